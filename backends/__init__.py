@@ -1,0 +1,1 @@
+"""What computes the device side. Installed as `harness.backends`."""

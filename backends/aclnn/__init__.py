@@ -1,0 +1,1 @@
+"""The one aclnn call path. CANN and the emulator both lie beneath it, behind `runtime.Runtime`."""

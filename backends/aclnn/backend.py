@@ -1,0 +1,41 @@
+"""A backend that runs cases as aclnn calls on some runtime."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from harness.backend import Backend, DeviceRun, Job
+from harness.registry.names import BUILT_IN, Entry
+from harness.results import Source
+
+if TYPE_CHECKING:
+    from harness.backends.aclnn.call import Call
+    from harness.backends.aclnn.runtime import Runtime
+
+
+class AclnnBackend(Backend):
+    runtime: Runtime  # set by `open`
+    # Keeping the last call lets `harness debug` show its argument list, after a refusal too.
+    keeps_calls = False
+    last_call: Call | None = None
+
+    def run(self, job: Job) -> DeviceRun:
+        from harness.backends.aclnn.call import Call  # imports torch, which probing must not
+
+        executor = device_executor(job)
+        call = Call(self.runtime, job, self.name)
+        if self.keeps_calls:
+            self.last_call = call
+        try:
+            return replace(executor.value(call, job), device=executor.source)
+        finally:
+            call.release()
+
+
+def device_executor(job: Job) -> Entry:
+    from harness.backends.aclnn.binding import BindByName
+
+    if name := job.case.device or job.registry.default("device", job.case.op):
+        return job.registry.get("device", name)
+    return Entry(BindByName(), Source("bound by name", BUILT_IN))

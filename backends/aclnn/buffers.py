@@ -1,0 +1,175 @@
+"""Device memory with guard bands, and what changed in it during a call."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from harness.backends.aclnn.runtime import Bytes, Runtime
+from harness.cases.model import Shape, contiguous_strides, span
+from harness.dtypes import DType
+from harness.results import Finding
+
+GUARD = 512  # bytes on each side; a multiple of 64, so that the data stays aligned
+
+# Around an input lies NaN, so that a stray read spoils the result. Around anything written lies another
+# byte, or a kernel that overruns both would copy one guard onto the other unseen.
+AROUND_INPUT = 0xFF
+AROUND_OUTPUT = 0xA5
+# The first fill is NaN or hugely negative in every float type, so a right result rarely needs the second.
+FILLS = (0xFE, 0x5B)
+
+_WORDS = {1: np.uint8, 2: np.uint16, 4: np.uint32, 8: np.uint64, 16: np.uint64}
+_CHUNK = 1 << 18
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """Where a tensor's elements lie in its storage."""
+
+    shape: Shape
+    dtype: DType
+    strides: Shape
+    offset: int = 0
+    storage_elements: int = 0  # at least; the view may need more
+
+    @property
+    def size(self) -> int:
+        """Of the storage, in bytes."""
+        return max(span(self.shape, self.strides, self.offset), self.storage_elements) * self.dtype.size
+
+    @property
+    def is_dense(self) -> bool:
+        """Whether the storage holds the elements in row-major order and nothing else."""
+        return self.strides == contiguous_strides(self.shape) and (self.size == math.prod(self.shape) * self.dtype.size)
+
+    def elements(self, storage: Bytes) -> NDArray[np.unsignedinteger]:
+        """The elements' bits, writable in place, with a last axis for the one or two words of each."""
+        size = self.dtype.size
+        words = max(size // 8, 1)
+        if 0 in self.shape:
+            return np.empty((*self.shape, words), _WORDS[size])
+        strides = (*(stride * size for stride in self.strides), size // words)
+        return np.ndarray((*self.shape, words), _WORDS[size], storage, self.offset * size, strides)
+
+
+def bytes_of(tensor: torch.Tensor) -> Bytes:
+    """A tensor's elements in row-major order; not a copy where they already lie so."""
+    if not tensor.numel():
+        return np.empty(0, np.uint8)
+    flat = tensor.detach().resolve_conj().resolve_neg().contiguous()
+    return flat.as_strided((flat.numel(),), (1,)).view(torch.uint8).numpy()
+
+
+def tensor_of(data: Bytes, shape: Shape, dtype: DType) -> torch.Tensor:
+    if not data.size:
+        return torch.empty(shape, dtype=dtype.to_torch())
+    return torch.from_numpy(data).view(dtype.to_torch()).view(shape)
+
+
+def same_bytes(first: Bytes, second: Bytes) -> bool:
+    return first.size == second.size and all(
+        first[start : start + _CHUNK].tobytes() == second[start : start + _CHUNK].tobytes()
+        for start in range(0, first.size, _CHUNK)
+    )
+
+
+class Buffer:
+    """One allocation: a guard, the storage, the allocator's slack, and another guard."""
+
+    def __init__(self, runtime: Runtime, name: str, view: View, content: Bytes | None, written: bool) -> None:
+        """`content` is an input's elements in row-major order; a pure output has none."""
+        self.name = name
+        self.view = view
+        self.content = content
+        self._runtime = runtime
+        self._around = AROUND_OUTPUT if written else AROUND_INPUT
+        self._size = view.size
+        self._dense = view.is_dense
+        # aclrtMalloc rounds up to 32 bytes and adds 32, and kernels are allowed to rely on that.
+        self._slack = -self._size % 32 + 32
+        self._total = GUARD + self._size + self._slack + GUARD
+        self._base = runtime.malloc(self._total)
+        self.address = self._base + GUARD
+
+    def free(self) -> None:
+        self._runtime.free(self._base)
+
+    def reset(self, fill: int) -> None:
+        """Lay out the guards and the content, or `fill` where there is no content."""
+        runtime = self._runtime
+        runtime.memset(self._base, self._around, GUARD)
+        runtime.memset(self.address + self._size, self._around, self._slack + GUARD)
+        if not self._size:
+            return
+        if not self._dense:
+            storage = np.full(self._size, self._around, np.uint8)
+            elements = self.view.elements(storage)
+            if self.content is None:
+                elements[...] = _repeated(fill, elements)
+            else:
+                elements[...] = self.content.view(elements.dtype).reshape(elements.shape)
+            runtime.upload(self.address, storage)
+        elif self.content is None:
+            runtime.memset(self.address, fill, self._size)
+        else:
+            runtime.upload(self.address, self.content)
+
+    def fetch(self) -> Bytes:
+        """The whole allocation, guards included."""
+        return self._runtime.download(self._base, self._total)
+
+    def elements(self, image: Bytes) -> Bytes:
+        """The elements in a fetched image, in row-major order."""
+        storage = image[GUARD : GUARD + self._size]
+        if self._dense:
+            return storage
+        return np.ascontiguousarray(self.view.elements(storage)).reshape(-1).view(np.uint8)
+
+    def stray_writes(self, image: Bytes) -> list[Finding]:
+        end = GUARD + self._size
+        around = bytes([self._around])
+        found = []
+        if before := len(image[:GUARD].tobytes().lstrip(around)):
+            found.append(self._stray(f"up to {before} bytes before its start"))
+        if after := len(image[end:].tobytes().rstrip(around)):
+            if after > self._slack:
+                found.append(self._stray(f"up to {after} bytes past its end"))
+            else:
+                where = f"up to {after} bytes past its end, inside the allocator's {self._slack} bytes of slack"
+                found.append(self._stray(where, warning=True))
+        if not self._dense:
+            gaps = image[GUARD:end].copy()
+            elements = self.view.elements(gaps)
+            elements[...] = _repeated(self._around, elements)
+            if count := np.count_nonzero(gaps != self._around):
+                found.append(self._stray(f"in the gaps between its elements ({count} bytes)"))
+        return found
+
+    def _stray(self, where: str, warning: bool = False) -> Finding:
+        return Finding("out_of_bounds_write", f"{self.name} was written {where}", warning)
+
+
+def _repeated(byte: int, like: NDArray[np.unsignedinteger]) -> int:
+    return int.from_bytes(bytes([byte]) * like.itemsize, "little")
+
+
+def as_words(data: Bytes, dtype: DType) -> NDArray[np.unsignedinteger]:
+    """One row of words per element."""
+    return data.view(_WORDS[dtype.size]).reshape(-1, max(dtype.size // 8, 1))
+
+
+def still_filled(data: Bytes, dtype: DType, fill: int) -> NDArray[np.intp]:
+    """The flat indexes of the elements whose every byte is `fill`."""
+    words = as_words(data, dtype)
+    equal = words == _repeated(fill, words)
+    return np.flatnonzero(equal if words.shape[1] == 1 else equal.all(axis=1))
+
+
+def differing(first: Bytes, second: Bytes, dtype: DType) -> NDArray[np.intp]:
+    """The flat indexes of the elements whose bits differ."""
+    return np.flatnonzero((as_words(first, dtype) != as_words(second, dtype)).any(axis=1))

@@ -1,0 +1,195 @@
+"""What a device executor works with: it makes descriptors, calls the operator and reads results back."""
+
+from __future__ import annotations
+
+import ctypes
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import torch
+
+from harness import dtypes
+from harness.backend import DeviceRun, Job, Slot
+from harness.backends.aclnn import abi
+from harness.backends.aclnn.buffers import bytes_of, tensor_of
+from harness.backends.aclnn.descriptors import Descriptors, DeviceTensor, DeviceTensorList, layout_of
+from harness.backends.aclnn.invocation import Invocation
+from harness.backends.aclnn.runtime import Operator, Runtime
+from harness.cases.model import Layout, ListSpec, Output, ScalarSpec, Spec, TensorSpec
+from harness.errors import CaseError, Unverified
+from harness.results import Source
+from harness.signature import C_NAMES, PLAIN_TYPES
+
+
+class Call:
+    """The device side of one case.
+
+    Public: `tensor`, `output`, `tensor_list`, `scalar`, `value` and `run`. The rest serves the harness.
+    """
+
+    def __init__(self, runtime: Runtime, job: Job, backend: str) -> None:
+        self.runtime = runtime
+        self.job = job
+        self.descriptors = Descriptors(runtime)
+        self.invocations: list[Invocation] = []
+        self._backend = backend
+        self._slots_taken = 0
+        self._results: dict[DeviceTensor, None] = {}
+
+    def tensor(self, host: torch.Tensor | None, name: str, format: str | None = None) -> DeviceTensor | None:
+        """Copy an input to the device; None stays None, a NULL pointer.
+
+        The case's layout for `name` applies, and its format wins over the one given here.
+        """
+        if host is None:
+            return None
+        spec = self.spec(name)
+        layout = spec.layout if isinstance(spec, TensorSpec) else Layout()
+        return self.place(host, name, _with_format(layout, format))
+
+    def output(self, name: str, format: str | None = None) -> DeviceTensor | None:
+        """Room for the golden's next result, as far as the case does not describe `name` itself."""
+        declared = self.job.case.output(name) or Output(name)
+        if declared.absent:
+            return None
+        slot = self.take_slot(name)
+        shape = slot.shape if declared.shape is None else declared.shape
+        tensor = self.allocate(name, Slot(shape, declared.dtype or slot.dtype), _with_format(declared.layout, format))
+        tensor.dynamic = declared.dynamic
+        return tensor
+
+    def tensor_list(self, members: Sequence[DeviceTensor]) -> DeviceTensorList:
+        return self.descriptors.tensor_list(members)
+
+    def scalar(self, value: Any, name: str = "") -> Any:
+        """An `aclScalar*`, of the dtype that the case gives `name`, or else the widest of its kind."""
+        if value is None:
+            return None
+        spec = self.spec(name)
+        return self.descriptors.scalar(value, spec.dtype if isinstance(spec, ScalarSpec) else None)
+
+    def value(self, value: Any, type: str) -> Any:
+        """A plain value or an array as the signature type `type`, such as `int8`, `double` or `ints`."""
+        if value is None:
+            return None
+        if type == "dtype" and isinstance(value, str | torch.dtype):
+            try:
+                value = dtypes.parse(str(value)).acl
+            except ValueError as error:
+                raise CaseError(str(error)) from None
+        if type in PLAIN_TYPES:
+            return abi.plain(value, type)
+        if type not in ("ints", "floats", "bools") or not isinstance(value, list | tuple):
+            raise CaseError(f"{value!r} cannot be passed as {C_NAMES.get(type, type)}")
+        return self.descriptors.array(type, value)
+
+    def run(self, *arguments: Any, op: str | None = None) -> None:
+        """Call the case's operator, or `op`, with this C argument list, less the workspace size and executor."""
+        self.plan(arguments, op).launch()
+
+    def operator(self, name: str | None = None) -> Operator:
+        name = name or self.job.case.op
+        if operator := self.runtime.operator(name, self.job.registry):
+            return operator
+        raise Unverified(f"{self._backend} has no kernel for {name}, so nothing was compared")
+
+    def plan(self, arguments: Sequence[Any], op: str | None = None) -> Invocation:
+        """Phase one alone."""
+        c_arguments = [_as_c(argument) for argument in arguments]
+        invocation = Invocation(self.runtime, self.descriptors, self.operator(op), c_arguments, self.job.settings)
+        self.invocations.append(invocation)
+        invocation.plan()
+        return invocation
+
+    def spec(self, name: str) -> Spec:
+        """What the case says of an argument, or of a list's item such as `x[2]`."""
+        if item := re.fullmatch(r"(.+)\[(\d+)\]", name):
+            spec = self.job.case.spec(item[1])
+            return spec.items[int(item[2])] if isinstance(spec, ListSpec) and int(item[2]) < len(spec.items) else None
+        return self.job.case.spec(name)
+
+    def place(self, host: torch.Tensor, name: str, layout: Layout) -> DeviceTensor:
+        """Copy a tensor to the device in this layout."""
+        if not isinstance(host, torch.Tensor):
+            raise CaseError(f"{name} must be a tensor, not {host!r}")
+        layout = layout_of(host, layout, self.job.settings.strided)
+        in_place = self.job.case.output(name.partition("[")[0]) is not None
+        dtype = dtypes.from_torch(host.dtype)
+        return self.descriptors.tensor(name, tuple(host.shape), dtype, layout, bytes_of(host), in_place)
+
+    def allocate(self, name: str, slot: Slot, layout: Layout) -> DeviceTensor:
+        """A prefilled output."""
+        if layout.strides is None and slot.strides is not None:
+            layout = replace(layout, strides=slot.strides)
+        return self.descriptors.tensor(name, slot.shape, slot.dtype, layout, None, written=True)
+
+    def take_slot(self, name: str) -> Slot:
+        slots = self.job.slots
+        self._slots_taken += 1
+        if self._slots_taken <= len(slots):
+            return slots[self._slots_taken - 1]
+        if self.job.case.expect and slots:
+            return slots[-1]  # no golden accepts these arguments, so any room will do
+        raise CaseError(f"the golden returned {len(slots)} tensors, which leaves none for the output {name}")
+
+    def read(self, tensor: DeviceTensor) -> torch.Tensor:
+        """A result on the host. Reading it marks it as one, so an input that is read was written in place."""
+        self._results[tensor] = None
+        for invocation in reversed(self.invocations):
+            if (data := invocation.elements(tensor)) is not None:
+                if data.size != tensor.dtype.size * torch.Size(tensor.shape).numel():
+                    raise CaseError(f"the operator made {tensor.name} {list(tensor.shape)}, more than its room")
+                return tensor_of(data, tensor.shape, tensor.dtype)
+        raise CaseError(f"{tensor.name} is read as a result, but no operator was called with it")
+
+    def collect(self, results: Any) -> DeviceRun:
+        """Read back the device tensors that an executor returned."""
+        tensors = list(_device_tensors(results))
+        return self.report([self.read(tensor) for tensor in tensors], [tensor.name for tensor in tensors])
+
+    def report(self, outputs: Sequence[torch.Tensor], names: Sequence[str] = ()) -> DeviceRun:
+        """The outputs, with all that the checks saw."""
+        if not self._results:
+            raise CaseError("the device executor read nothing back from an operator, so there is nothing to compare")
+        findings = [finding for call in self.invocations for finding in call.findings(self._results)]
+        times = [call.device_time_us for call in self.invocations if call.device_time_us is not None]
+        operator = self.invocations[-1].operator
+        return DeviceRun(
+            outputs=tuple(outputs),
+            names=tuple(names),
+            findings=tuple(findings),
+            kernel=Source(operator.name, operator.file),
+            device_time_us=sum(times) if times else None,
+        )
+
+    def release(self) -> None:
+        try:
+            for invocation in self.invocations:
+                invocation.discard()
+        finally:
+            self.descriptors.release()
+
+
+def _with_format(layout: Layout, format: str | None) -> Layout:
+    return replace(layout, format=dtypes.parse_format(format)) if format and not layout.format else layout
+
+
+def _as_c(argument: Any) -> Any:
+    if argument is None:
+        return ctypes.c_void_p()
+    return argument.pointer if isinstance(argument, DeviceTensor | DeviceTensorList) else argument
+
+
+def _device_tensors(results: Any) -> Iterator[DeviceTensor]:
+    if isinstance(results, DeviceTensor):
+        yield results
+    elif isinstance(results, DeviceTensorList):
+        yield from results.members
+    elif isinstance(results, list | tuple):
+        for item in results:
+            yield from _device_tensors(item)
+    elif results is not None:
+        # A host tensor could have been computed by anything, the golden included.
+        raise CaseError(f"a device executor must return tensors from call.output(), not a {type(results).__name__}")

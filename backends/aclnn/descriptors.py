@@ -1,0 +1,190 @@
+"""Host values as device descriptors, owned by one scope that releases them on every path."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import torch
+
+from harness import dtypes
+from harness.backends.aclnn import abi
+from harness.backends.aclnn.buffers import FILLS, Buffer, View, bytes_of
+from harness.backends.aclnn.runtime import Bytes, Runtime, TensorDescriptor
+from harness.cases.model import Layout, Shape, contiguous_strides
+from harness.dtypes import DType
+from harness.errors import CaseError
+from harness.signature import DESCRIPTOR_TYPES
+
+
+@dataclass(eq=False)
+class DeviceTensor:
+    """A tensor in device memory, and its `aclTensor*`."""
+
+    buffer: Buffer
+    descriptor: TensorDescriptor
+    pointer: Any
+    dynamic: bool = False
+    shape: Shape = field(init=False)  # after the call; differs from the descriptor's only when dynamic
+
+    def __post_init__(self) -> None:
+        self.shape = self.descriptor.shape
+
+    @property
+    def name(self) -> str:
+        return self.buffer.name
+
+    @property
+    def dtype(self) -> DType:
+        return self.descriptor.dtype
+
+
+@dataclass(eq=False)
+class DeviceTensorList:
+    """Device tensors, and their `aclTensorList*`."""
+
+    members: list[DeviceTensor]
+    pointer: Any
+
+
+class Descriptors:
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
+        self._buffers: list[Buffer] = []
+        self._owned: dict[int, str] = {}
+        self._tensors: dict[int, list[DeviceTensor]] = {}
+        self._labels: dict[int, Any] = {}
+
+    def release(self) -> None:
+        while self._owned and not self._runtime.broken:
+            handle, kind = self._owned.popitem()
+            self._runtime.destroy(kind, handle)
+        while self._buffers and not self._runtime.broken:
+            self._buffers.pop().free()
+
+    def buffer(self, name: str, view: View, content: Bytes | None, written: bool) -> Buffer:
+        buffer = Buffer(self._runtime, name, view, content, written)
+        self._buffers.append(buffer)
+        buffer.reset(FILLS[0])
+        return buffer
+
+    def tensor(
+        self, name: str, shape: Shape, dtype: DType, layout: Layout, content: Bytes | None, written: bool
+    ) -> DeviceTensor:
+        strides = contiguous_strides(shape) if layout.strides is None else layout.strides
+        if len(strides) != len(shape):
+            raise CaseError(f"{name} has the shape {list(shape)} but {len(strides)} strides")
+        stored = math.prod(layout.storage_shape) if layout.storage_shape else 0
+        view = View(shape, dtype, strides, layout.offset, stored)
+        buffer = self.buffer(name, view, content, written)
+        storage_shape = layout.storage_shape or (shape if view.is_dense else (view.size // dtype.size,))
+        number = dtypes.FORMATS[layout.format or "ND"]
+        descriptor = TensorDescriptor(shape, dtype, strides, layout.offset, number, storage_shape, buffer.address)
+        tensor = DeviceTensor(buffer, descriptor, None)
+        self.describe_afresh(tensor)
+        return tensor
+
+    def describe_afresh(self, tensor: DeviceTensor) -> None:
+        """Give the tensor a new descriptor, with the shape it was made with."""
+        handle = self._runtime.create_tensor(tensor.descriptor)
+        self._tensors[handle] = [tensor]
+        tensor.pointer = self._own("tensor", handle, tensor)
+
+    def tensor_list(self, members: Sequence[DeviceTensor]) -> DeviceTensorList:
+        # A list destroys its members, so it gets descriptors of its own: nothing can be freed twice.
+        handles = [self._runtime.create_tensor(member.descriptor) for member in members]
+        pointer = self._list("tensors", "tensor", handles, list(members))
+        self._tensors[abi.handle_of(pointer) or 0] = list(members)
+        return DeviceTensorList(list(members), pointer)
+
+    def scalar(self, value: Any, dtype: DType | None = None) -> Any:
+        """An `aclScalar*`; without a dtype it is a bool, int64, double or complex128, as torch_npu sends."""
+        dtype = dtype or _natural_dtype(value)
+        return self._own("scalar", self._runtime.create_scalar(_encode(value, dtype), dtype), (value, dtype))
+
+    def scalar_list(self, members: Sequence[Any]) -> Any:
+        """An `aclScalarList*` with copies of these `aclScalar*`."""
+        values = [self._labels[abi.handle_of(member) or 0] for member in members]
+        handles = [self._runtime.create_scalar(_encode(value, dtype), dtype) for value, dtype in values]
+        return self._list("scalars", "scalar", handles, values)
+
+    def array(self, kind: str, values: Sequence[Any]) -> Any:
+        """An `aclIntArray*`, `aclFloatArray*` or `aclBoolArray*`, for `ints`, `floats` or `bools`."""
+        item_type = {"ints": "int64", "floats": "float", "bools": "bool"}[kind]
+        items = [abi.plain(value, item_type).value for value in values]
+        return self._own(kind, self._runtime.create_array(kind, items), items)
+
+    def tensors_behind(self, argument: Any) -> list[DeviceTensor]:
+        """The tensors that a C argument points at."""
+        if abi.type_of(argument) not in ("tensor", "tensors", "pointer"):
+            return []
+        return self._tensors.get(abi.handle_of(argument) or 0, [])
+
+    def label(self, argument: Any) -> str:
+        """A C argument as text for a person."""
+        kind = abi.type_of(argument)
+        if kind not in (*DESCRIPTOR_TYPES, "pointer"):
+            return f"{kind} {argument.value!r}"
+        handle = abi.handle_of(argument)
+        if handle is None:
+            return "NULL"
+        if tensors := self.tensors_behind(argument):
+            return f"{kind} " + "; ".join(_tensor_label(tensor) for tensor in tensors)
+        return f"{kind} {self._labels.get(handle, hex(handle))}"
+
+    def _own(self, kind: str, handle: int, label: Any) -> Any:
+        self._owned[handle] = kind
+        self._labels[handle] = label
+        return abi.pointer(kind, handle)
+
+    def _list(self, kind: str, member_kind: str, members: list[int], label: Any) -> Any:
+        self._owned.update(dict.fromkeys(members, member_kind))  # ours until the list exists
+        handle = self._runtime.create_list(kind, members)
+        for member in members:
+            del self._owned[member]
+        return self._own(kind, handle, label)
+
+
+def layout_of(tensor: torch.Tensor, layout: Layout, strided: bool) -> Layout:
+    """Where an input goes: as the case lays it out, else as the host tensor lies, else spread out if asked."""
+    if layout.strides is not None and len(layout.strides) == tensor.dim():
+        return layout
+    if not tensor.is_contiguous():
+        return replace(layout, strides=tuple(tensor.stride()))
+    # A storage shape or a blocked format fixes where the elements are.
+    if strided and layout.storage_shape is None and layout.format in _PLAIN_FORMATS:
+        return replace(layout, strides=tuple(2 * s for s in contiguous_strides(tuple(tensor.shape))))
+    return replace(layout, strides=None) if layout.strides else layout
+
+
+_PLAIN_FORMATS = (None, "ND", "NC", "NCL", "NCHW", "NHWC", "HWCN", "NCDHW", "NDHWC")
+
+
+def _tensor_label(tensor: DeviceTensor) -> str:
+    descriptor = tensor.descriptor
+    text = f"{tensor.name}: {descriptor.dtype} {list(descriptor.shape)} {dtypes.FORMAT_NAMES[descriptor.format]}"
+    if not tensor.buffer.view.is_dense:
+        text += f" strides {list(descriptor.strides)} offset {descriptor.offset}"
+    return text
+
+
+def _natural_dtype(value: Any) -> DType:
+    if isinstance(value, bool):
+        return dtypes.BOOL
+    if isinstance(value, int):
+        return dtypes.INT64 if value < 2**63 else dtypes.parse("uint64")
+    return dtypes.COMPLEX128 if isinstance(value, complex) else dtypes.FP64
+
+
+def _encode(value: Any, dtype: DType) -> bytes:
+    if not isinstance(value, int | float | complex) or (isinstance(value, complex) and dtype.kind != "complex"):
+        raise CaseError(f"{value!r} cannot be passed as a {dtype} scalar")
+    if dtype.is_integer:
+        assert not isinstance(value, complex)
+        if not math.isfinite(value) or not abi.fits(int(value), dtype.name):
+            raise CaseError(f"{value} does not fit an {dtype} scalar")
+        return int(value).to_bytes(dtype.size, "little", signed=dtype.kind == "int")
+    wide = torch.tensor(value, dtype=torch.complex128 if dtype.kind == "complex" else torch.float64)
+    return bytes_of(wide.to(dtype.to_torch())).tobytes()

@@ -1,0 +1,115 @@
+"""What lies beneath the call path: device memory, descriptors and operators, as the ACL C API has them.
+
+Addresses and handles are plain integers. A call that fails raises DeviceFailure or CaseError.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from harness.cases.model import Shape
+from harness.dtypes import DType
+from harness.registry.names import Registry
+from harness.signature import Signature
+
+Bytes = NDArray[np.uint8]
+
+
+@dataclass(frozen=True, slots=True)
+class TensorDescriptor:
+    """The arguments of aclCreateTensor."""
+
+    shape: Shape
+    dtype: DType
+    strides: Shape
+    offset: int
+    format: int
+    storage_shape: Shape
+    address: int
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """What phase one returns."""
+
+    workspace_size: int
+    executor: int
+
+
+class Operator(ABC):
+    name: str
+    file: str  # the library or plugin that supplied it
+    signature: Signature | None  # None where no header is installed
+
+    @abstractmethod
+    def plan(self, arguments: Sequence[Any]) -> Plan:
+        """Phase one, with ctypes arguments. Raises Refusal for a status other than 0."""
+
+    @abstractmethod
+    def launch(self, plan: Plan, workspace: int | None) -> None:
+        """Phase two. It frees the executor, on failure too, and need not finish before `synchronize`."""
+
+    @abstractmethod
+    def discard(self, plan: Plan) -> None:
+        """Free an executor that was never launched."""
+
+
+class Runtime(ABC):
+    # After a fatal failure nothing more may be asked of the device, not even to free memory.
+    broken = False
+
+    @abstractmethod
+    def operator(self, name: str, registry: Registry) -> Operator | None: ...
+
+    @abstractmethod
+    def malloc(self, size: int) -> int:
+        """A 64-byte-aligned block with undefined content. The size is above 0."""
+
+    @abstractmethod
+    def free(self, address: int) -> None: ...
+
+    @abstractmethod
+    def memset(self, address: int, value: int, size: int) -> None: ...
+
+    @abstractmethod
+    def upload(self, address: int, data: Bytes) -> None: ...
+
+    @abstractmethod
+    def download(self, address: int, size: int) -> Bytes:
+        """The bytes on the host. They may change with the next write to that memory, but survive `free`."""
+
+    @abstractmethod
+    def create_tensor(self, descriptor: TensorDescriptor) -> int: ...
+
+    @abstractmethod
+    def create_scalar(self, value: bytes, dtype: DType) -> int: ...
+
+    @abstractmethod
+    def create_array(self, kind: str, values: Sequence[Any]) -> int:
+        """`kind` is `ints`, `floats` or `bools`."""
+
+    @abstractmethod
+    def create_list(self, kind: str, members: Sequence[int]) -> int:
+        """`kind` is `tensors` or `scalars`. From here on the list owns its members."""
+
+    @abstractmethod
+    def destroy(self, kind: str, handle: int) -> None: ...
+
+    @abstractmethod
+    def view_shape(self, handle: int) -> Shape:
+        """A tensor's shape now, which an operator with a data-dependent output has rewritten."""
+
+    @abstractmethod
+    def synchronize(self) -> None: ...
+
+    def time_us(self, launch: Callable[[], None]) -> float | None:
+        """Launch and synchronise. Returns the device's own time for it, where there is a device."""
+        launch()
+        self.synchronize()
+        return None

@@ -1,0 +1,20 @@
+"""The `emu` backend."""
+
+from __future__ import annotations
+
+from harness.backend import Availability
+from harness.backends.aclnn.backend import AclnnBackend
+
+
+class EmulatorBackend(AclnnBackend):
+    emulated = True
+
+    def probe(self) -> Availability:
+        if self.name != "emu":
+            return Availability(False, "the emulator has no devices", fix="use --backend emu")
+        return Availability(True, "CPU emulation of aclnn; needs nothing but torch")
+
+    def open(self, card: int) -> None:
+        from harness.backends.emulator.runtime import EmulatedRuntime
+
+        self.runtime = EmulatedRuntime()

@@ -1,0 +1,140 @@
+"""The two phases of an emulated operator: from C arguments to a kernel, and its results into device memory."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import torch
+
+from harness import dtypes
+from harness.backends.aclnn import abi
+from harness.backends.aclnn.runtime import Operator, Plan
+from harness.backends.emulator.kernel import Kernel, refuse, require, require_dtype, require_shape
+from harness.cases.model import contiguous_strides
+from harness.errors import DeviceFailure, Refusal, Skipped, Unverified
+from harness.registry.plugins import describe
+from harness.signature import DESCRIPTOR_TYPES, Parameter
+
+if TYPE_CHECKING:
+    from harness.backends.emulator.runtime import EmulatedRuntime
+
+MAX_RANK = 8
+
+
+class EmulatedOperator(Operator):
+    def __init__(self, runtime: EmulatedRuntime, name: str, kernel: Kernel, file: str) -> None:
+        self.name = name
+        self.file = file
+        self.signature = kernel.signature
+        self._runtime = runtime
+        self._kernel = kernel
+
+    def plan(self, arguments: Sequence[Any]) -> Plan:
+        try:
+            writes = self._compute(arguments)
+        except Refusal as refusal:
+            text = f"{self.name} refused the call with {abi.status_text(refusal.status or 0)}: {refusal}"
+            raise Refusal(refusal.status, text, malformed=refusal.malformed) from None
+        return Plan(0, self._runtime.create("executor", writes))
+
+    def launch(self, plan: Plan, workspace: int | None) -> None:
+        for write in self._runtime.content("executor", plan.executor):
+            self._runtime.enqueue(write)
+        self.discard(plan)
+
+    def discard(self, plan: Plan) -> None:
+        self._runtime.destroy("executor", plan.executor)
+
+    def _compute(self, arguments: Sequence[Any]) -> list[Callable[[], Any]]:
+        kernel = self._kernel
+        if problem := abi.mismatch(kernel.signature, arguments):
+            raise Refusal(abi.PARAM_INVALID, problem, malformed=True)
+        passed = list(zip(kernel.signature.parameters, arguments, strict=True))
+        values = {parameter: self._decode(parameter, argument) for parameter, argument in passed}
+        _check_tensors(kernel, values)
+        inputs = [value for parameter, value in values.items() if not parameter.is_pure_output]
+        outputs = {p.name: value for p, value in values.items() if p.name in kernel.wanted_outputs}
+        try:
+            with torch.no_grad():
+                results = kernel.function(*inputs, **outputs)
+        except (Refusal, Unverified, Skipped, MemoryError):
+            raise
+        except Exception as error:
+            # Not a refusal: a kernel that merely breaks must not satisfy a case that expects one.
+            raise DeviceFailure(f"the emulator's {self.name} kernel raised {describe(error)}") from error
+        if results is None:
+            return []
+        written = [(parameter, argument) for parameter, argument in passed if parameter.is_written]
+        results = [results] if len(written) == 1 else list(results)
+        if len(results) != len(written):
+            raise DeviceFailure(f"the {self.name} kernel returned {len(results)} results for {len(written)} outputs")
+        return [
+            write
+            for (parameter, argument), result in zip(written, results, strict=True)
+            if result is not None and values[parameter] is not None
+            for write in self._writes(parameter, abi.handle_of(argument) or 0, values[parameter], result)
+        ]
+
+    def _decode(self, parameter: Parameter, argument: Any) -> Any:
+        kind = parameter.type
+        runtime = self._runtime
+        if kind in DESCRIPTOR_TYPES or kind == "string":
+            handle = abi.handle_of(argument)
+            if handle is None:
+                require(parameter.optional, f"{parameter.name} is NULL", abi.PARAM_NULLPTR)
+                return None
+            if kind == "string":
+                return abi.pointer("string", handle).value.decode()
+            if kind == "tensor":
+                return runtime.view(handle)
+            content = runtime.content(kind, handle)
+            if kind == "tensors":
+                return [runtime.view(member) for member in content]
+            return [runtime.content("scalar", member) for member in content] if kind == "scalars" else content
+        if kind in ("float", "double"):
+            return argument.value
+        number = int(argument.value) if argument else 0
+        if kind != "dtype":
+            return bool(number) if kind == "bool" else number
+        if number not in dtypes.BY_ACL:
+            require(parameter.optional and number == -1, f"{parameter.name} is {number}, not a known aclDataType")
+            return None
+        return dtypes.BY_ACL[number].to_torch()
+
+    def _writes(self, parameter: Parameter, handle: int, target: Any, result: Any) -> list[Callable[[], Any]]:
+        name = parameter.name
+        if parameter.type == "tensors":
+            require(len(result) == len(target), f"{name} holds {len(target)} tensors and must hold {len(result)}")
+            return [_write(f"{name}[{i}]", *pair) for i, pair in enumerate(zip(target, result, strict=True))]
+        if parameter.role != "dynamic":
+            return [_write(name, target, result)]
+        if result.numel() > target.numel():
+            refuse(f"{name} has room for {target.numel()} elements and needs {result.numel()}")
+        require(target.is_contiguous(), f"{name} must be contiguous")
+        shape = tuple(result.shape)
+        strides = contiguous_strides(shape)
+        reshape = partial(self._runtime.reshape, handle, shape, strides)
+        return [_write(name, target.as_strided(shape, strides), result), reshape]
+
+
+def _write(name: str, target: torch.Tensor, result: torch.Tensor) -> Callable[[], Any]:
+    require_shape(target, name, result.shape)
+    if result.untyped_storage().data_ptr() == target.untyped_storage().data_ptr():
+        result = result.clone()
+    return partial(target.copy_, result.detach())
+
+
+def _check_tensors(kernel: Kernel, values: dict[Parameter, Any]) -> None:
+    """What every aclnn operator checks before its own rules."""
+    first = True
+    for parameter, value in values.items():
+        if value is None or parameter.type not in ("tensor", "tensors"):
+            continue
+        for tensor in value if parameter.type == "tensors" else [value]:
+            if first and kernel.dtypes:
+                require_dtype(tensor, parameter.name, kernel.dtypes)
+            if tensor.dim() > MAX_RANK:
+                refuse(f"{parameter.name} has rank {tensor.dim()}, above {MAX_RANK}")
+        first = False

@@ -1,0 +1,45 @@
+"""What a file format supplies. Formats are found by file suffix, through entry points."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from harness import extensions
+from harness.cases.model import Case
+
+if TYPE_CHECKING:
+    from harness.results import Result
+    from harness.runner.workbench import Workbench
+
+
+class Format(ABC):
+    @abstractmethod
+    def claims(self, path: Path) -> bool:
+        """Whether a file met in a folder is meant as a case file.
+
+        A broken case file must be claimed too: passing over it would turn a run green.
+        """
+
+    @abstractmethod
+    def read(self, path: Path, plugins: tuple[Path, ...]) -> list[Case]:
+        """The file's cases, or InvalidFiles with all its problems. Plugins may be read, never run."""
+
+    def execute(self, case: Case, workbench: Workbench) -> Result | None:
+        """A format whose tests are programs runs them here. None takes the usual golden-and-device path."""
+        return None
+
+
+def suffixes() -> list[str]:
+    return [f".{name}" for name in extensions.names("formats")]
+
+
+def format_of(path: Path) -> Format | None:
+    return _by_suffix(path.suffix.lower())
+
+
+@cache
+def _by_suffix(suffix: str) -> Format | None:
+    return extensions.load("formats", suffix[1:])() if suffix in suffixes() else None

@@ -1,0 +1,1 @@
+"""Names for goldens, device executors, kernels and standards, and the plugins that supply them."""

@@ -1,0 +1,1 @@
+"""aclnn on an Ascend NPU, through ctypes."""

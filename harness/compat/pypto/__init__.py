@@ -1,0 +1,1 @@
+"""PyPTO's TestBuilder tests as cases."""

@@ -1,0 +1,71 @@
+"""Reading tensors of any dtype and strides as small flat arrays, in row-major order."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+# Small enough that a chunk and its temporaries stay in the cache.
+CHUNK_SIZE = 2**16
+
+# Multiples of the golden ratio cover [0, 1) evenly, and fall in step with no row length.
+_SAMPLE_POINTS = np.sort(np.arange(1024) * (math.sqrt(5) - 1) / 2 % 1)
+
+
+def on_host(tensor: torch.Tensor) -> torch.Tensor:
+    """The tensor as dense CPU values, outside autograd."""
+    if tensor.requires_grad:
+        tensor = tensor.detach()
+    return tensor.cpu() if tensor.layout == torch.strided else tensor.cpu().to_dense()
+
+
+def split(tensors: Sequence[torch.Tensor]) -> Iterator[Sequence[torch.Tensor]]:
+    """Cut tensors of one shape at the same places, into views of at most CHUNK_SIZE elements."""
+    size = tensors[0].numel()
+    if size <= CHUNK_SIZE:
+        if size:
+            yield tensors
+        return
+    if all(tensor.is_contiguous() for tensor in tensors):
+        tensors = [tensor.view(-1) for tensor in tensors]
+    rows = len(tensors[0])
+    step = CHUNK_SIZE // (size // rows)
+    for row in range(0, rows, max(step, 1)):
+        if step:
+            yield [tensor[row : row + step] for tensor in tensors]
+        else:
+            yield from split([tensor[row] for tensor in tensors])
+
+
+def to_array(piece: torch.Tensor, dtype: torch.dtype) -> Array:
+    """A flat array that may share the tensor's memory. A complex element becomes two values."""
+    if piece.dtype != dtype:
+        piece = piece.to(dtype, memory_format=torch.contiguous_format)
+    array = piece.numpy(force=True).ravel()
+    return array.view(array.real.dtype) if dtype.is_complex else array
+
+
+def sample(tensor: torch.Tensor) -> torch.Tensor:
+    """All of a small tensor; of a large one, elements from all over it, the same on every call."""
+    if tensor.numel() <= len(_SAMPLE_POINTS):
+        return tensor
+    positions = (_SAMPLE_POINTS * tensor.numel()).astype(np.int64)
+    if tensor.is_contiguous():
+        tensor = tensor.view(-1)
+    index = tuple(map(torch.from_numpy, np.unravel_index(positions, tensor.shape)))
+    if tensor.element_size() == 1:  # older torch cannot index fp8
+        return tensor.view(torch.uint8)[index].view(tensor.dtype)
+    return tensor[index]
+
+
+def round_to(values: Array, dtype: torch.dtype) -> Array:
+    """Round to a float dtype, keeping the array's own."""
+    tensor = torch.from_numpy(values)
+    return tensor.to(dtype).to(tensor.dtype).numpy()

@@ -1,0 +1,240 @@
+"""The entries of `inputs` and `params`: tensors, scalars, plain values and lists of them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+from harness import dtypes
+from harness.cases import yaml_values as read
+from harness.cases.model import AttrSpec, Constant, Data, Layout, ListSpec, ScalarSpec, Shape, Spec, TensorSpec, span
+from harness.cases.yaml_data import DATA_KEYS, DEFAULT_DATA, DataReader, data_key, npy_file
+from harness.cases.yaml_nodes import Invalid, Node, Problems, Reported
+from harness.signature import INTEGER_TYPES, PLAIN_TYPES
+
+MAX_LIST_ITEMS = 4096
+MAX_READ_CHARACTERS = 64 * 2**20
+
+# What a case says for all its tensors.
+INHERITED_KEYS = ("dtype", "shape", "range", "normal", "value", "specials")
+LAYOUT_FIELDS: dict[str, Callable[[Node], Any]] = {
+    "format": read.memory_format,
+    "strides": read.shape,
+    "offset": read.count,
+    "storage_shape": read.shape,
+}
+TEXT_TYPES = ("string", "dtype", "layout", "memory_format")
+TYPES = ("tensor", "scalar", *PLAIN_TYPES, "layout", "memory_format", "hidden")
+TENSOR_KEYS = ("type", "dtype", "shape", "shapes", *DATA_KEYS, "specials", *LAYOUT_FIELDS, "requires_grad", "cast")
+VALUE_KEYS = ("type", "dtype", "value", "values", "range", "normal", "cast")
+LIST_KEYS = ("items", "count", "tuple")
+
+
+def read_fields(
+    fields: dict[str, Node], readers: dict[str, Callable[[Node], Any]], problems: Problems
+) -> dict[str, Any]:
+    """Each field that has a reader. All are tried before giving up, so that all their problems are listed."""
+    before = problems.count
+    values = {key: problems.attempt(readers[key], node) for key, node in fields.items() if key in readers}
+    if problems.count > before:
+        raise Reported
+    return values
+
+
+def read_layout(fields: dict[str, Node], shape: Shape | None, problems: Problems) -> Layout:
+    layout = Layout(**read_fields(fields, LAYOUT_FIELDS, problems))
+    if shape is None:
+        return layout
+    if layout.strides is not None and len(layout.strides) != len(shape):
+        raise Invalid(fields["strides"], f"{len(layout.strides)} strides for the shape {list(shape)}", "give one each")
+    needed = span(shape, layout.strides, layout.offset)
+    if layout.storage_shape is not None and (room := math.prod(layout.storage_shape)) < needed:
+        raise Invalid(fields["storage_shape"], f"the storage holds {room} elements, and the view needs {needed}")
+    return layout
+
+
+class ArgumentReader:
+    """Reads the arguments of all cases that say the same for their tensors. Equal entries share one spec."""
+
+    def __init__(self, problems: Problems, spend: Callable[[Node], None]) -> None:
+        self._inherited: dict[str, Node] = {}
+        self._problems = problems
+        self._spend = spend
+        self._known: dict[tuple[str, bool], tuple[Spec, frozenset[str]]] = {}
+        self._taken: set[str] = set()
+
+    def read(self, node: Node, is_input: bool, inherited: dict[str, Node]) -> tuple[Spec, frozenset[str]]:
+        """The spec, and which of the case's own keys it took."""
+        key = (node.source, is_input)
+        if key not in self._known:
+            self._spend(node)
+            self._inherited, self._taken = inherited, set()
+            self._known[key] = (self._spec(node, is_input), frozenset(self._taken))
+        return self._known[key]
+
+    def _inherit(self, key: str | None) -> Node | None:
+        if key not in self._inherited:
+            return None
+        self._taken.add(key)
+        return self._inherited[key]
+
+    def _spec(self, node: Node, is_input: bool) -> Spec:
+        if node.is_null:
+            return None
+        if node.is_list:
+            if is_input and any(item.is_text and not item.is_null for item in node.value):
+                hint = "write {shape: [2, 3]} or {values: [2, 3]} for a tensor; an array belongs under 'params'"
+                raise Invalid(node, "a list under 'inputs' holds tensors, not numbers", hint)
+            return ListSpec(self._each(node.value, lambda item: self._spec(item, is_input)))
+        if node.is_mapping:
+            return self._described(node, is_input)
+        value = read.literal(node)
+        if is_input and isinstance(value, str):
+            raise Invalid(node, f"expected a tensor, found {read.describe(node)}", "write it like {shape: [2, 3]}")
+        return AttrSpec(Constant(value))
+
+    def _each(self, nodes: list[Node], read_item: Callable[[Node], Spec]) -> tuple[Spec, ...]:
+        before = self._problems.count
+        items = tuple(self._problems.attempt(read_item, node) for node in nodes)
+        if self._problems.count > before:
+            raise Reported
+        return items
+
+    def _described(self, node: Node, is_input: bool) -> Spec:
+        fields = node.value
+        kind = "tensor" if is_input else "scalar" if "dtype" in fields else None
+        if "type" in fields:
+            kind = read.choice(fields["type"], "type", TYPES)
+        keys_are_known = self._check_keys(fields, kind)
+        if "items" in fields:
+            spec = self._spec(fields["items"].holding(read.sequence(fields["items"])), is_input)
+        elif kind == "tensor":
+            spec = self._tensors(node, keys_are_known)
+        elif keys_are_known:
+            spec = self._values(node, kind)
+        if not keys_are_known:
+            raise Reported
+        return self._listed(fields, spec)
+
+    def _check_keys(self, fields: dict[str, Node], kind: str | None) -> bool:
+        if "items" in fields:
+            known, what = ["items", "tuple"], "beside 'items'"
+        elif kind == "tensor":
+            known, what = [*TENSOR_KEYS, *LIST_KEYS], ""
+        else:
+            known = [key for key in (*VALUE_KEYS, *LIST_KEYS) if key != "dtype" or kind == "scalar"]
+            what = "on a scalar" if kind == "scalar" else "on a plain value"
+        idle = [key for key in fields if key not in known and key in (*TENSOR_KEYS, *LIST_KEYS)]
+        for key in idle:
+            self._problems.add(fields[key], f"'{key}' has no effect {what}", "remove it; a tensor goes under 'inputs'")
+        return self._problems.check_keys(fields, known + idle) and not idle
+
+    def _listed(self, fields: dict[str, Node], spec: Spec) -> Spec:
+        if repeat := fields.get("count"):
+            if isinstance(spec, ListSpec):
+                raise Invalid(repeat, "'count' has no effect on what is already a list", "remove it")
+            if read.count(repeat) > MAX_LIST_ITEMS:
+                raise Invalid(repeat, f"more than the limit of {MAX_LIST_ITEMS} items")
+            spec = ListSpec((spec,) * read.count(repeat))
+        if "tuple" not in fields:
+            return spec
+        if not isinstance(spec, ListSpec):
+            raise Invalid(fields["tuple"], "'tuple' has no effect on what is not a list", "remove it")
+        return ListSpec(spec.items, read.flag(fields["tuple"]))
+
+    def _dtype(self, fields: dict[str, Node], fallback: dtypes.DType = dtypes.FP32) -> dtypes.DType:
+        node = fields.get("dtype") or self._inherit("dtype")
+        return read.dtype(node) if node else fallback
+
+    def _tensors(self, node: Node, keys_are_known: bool) -> Spec:
+        fields = node.value
+        # Each key alone first, so that a bad shape does not hide a bad dtype.
+        alone = {"dtype": read.dtype, "shape": read.shape, "requires_grad": read.flag, "cast": read.flag}
+        loose = DataReader(dtypes.COMPLEX128)
+        drawn = {} if "cast" in fields else {key: lambda n, k=key: loose.drawn(k, n) for key in ("range", "normal")}
+        read_fields(fields, alone | drawn | LAYOUT_FIELDS, self._problems)
+        if not keys_are_known:
+            raise Reported
+        if "shapes" not in fields:
+            return self._tensor(node, fields.get("shape"))
+        if "shape" in fields:
+            raise Invalid(fields["shape"], "'shape' has no effect beside 'shapes'", "keep one")
+        shapes = read.sequence(fields["shapes"], "[[2, 3], [4]]")
+        return ListSpec(self._each(shapes, lambda shape: self._tensor(node, shape)))
+
+    def _tensor(self, node: Node, shape_node: Node | None) -> TensorSpec:
+        fields = node.value
+        key = data_key(fields)
+        cast = "cast" in fields and read.flag(fields["cast"])
+        specials = fields.get("specials")
+        data: Data
+        if key == "file":
+            data, stored, own_shape = npy_file(fields[key], self._problems.file.parent)
+            reader = DataReader(self._dtype(fields, stored), cast)
+            shape = _agreed_shape(shape_node, own_shape, fields[key])
+        elif key == "values":
+            reader = DataReader(self._dtype(fields), cast)
+            data, own_shape = reader.values(fields[key])
+            shape = _agreed_shape(shape_node, own_shape, fields[key])
+        else:
+            reader = DataReader(self._dtype(fields), cast)
+            data = reader.drawn(key, fields[key]) if key else self._inherited_data(reader)
+            specials = specials or (None if key else self._inherit("specials"))
+            if not (shape_node := shape_node or self._inherit("shape")):
+                raise Invalid(node.missing("shape"), "a tensor needs a shape", "add 'shape', 'values' or 'file'")
+            shape = read.shape(shape_node)
+        return TensorSpec(
+            reader.dtype,
+            shape,
+            data,
+            tuple(map(reader.real, read.sequence(specials, "[nan, inf, 0]"))) if specials else (),
+            read_layout(fields, shape, self._problems),
+            "requires_grad" in fields and read.flag(fields["requires_grad"]),
+        )
+
+    def _inherited_data(self, reader: DataReader) -> Data:
+        key = data_key(self._inherited)
+        node = self._inherit(key)
+        return reader.drawn(key, node) if key and node else DEFAULT_DATA
+
+    def _values(self, node: Node, kind: str | None) -> Spec:
+        fields = node.value
+        key = data_key(fields)
+        if key is None:
+            raise Invalid(node.missing("value"), "a parameter needs a value", "add 'value', 'values' or 'range'")
+        if key == "values":
+            items = read.sequence(fields[key], "[1, 2]")
+            return ListSpec(self._each(items, lambda item: self._value(fields, kind, "value", item)))
+        return self._value(fields, kind, key, fields[key])
+
+    def _value(self, fields: dict[str, Node], kind: str | None, key: str, node: Node) -> Spec:
+        cast = "cast" in fields and read.flag(fields["cast"])
+        if kind == "scalar":
+            reader = DataReader(self._dtype(fields), cast)
+            return ScalarSpec(reader.dtype, reader.drawn(key, node))
+        if key == "value" and (cast or kind in (None, "hidden")):
+            return AttrSpec(Constant(read.literal(node)), kind)
+        if kind in TEXT_TYPES and not cast:
+            if key != "value":
+                raise Invalid(node, f"a {kind} cannot be drawn from a {key}", "write 'value'")
+            return AttrSpec(Constant(_text_value(node, kind)), kind)
+        is_number = kind in (*INTEGER_TYPES, "bool", "float")
+        return AttrSpec(DataReader(dtypes.parse(kind) if is_number else dtypes.FP64, cast).drawn(key, node), kind)
+
+
+def _text_value(node: Node, kind: str | None) -> str:
+    if kind == "dtype":
+        read.dtype(node)
+    return node.value if node.quoted else read.text(node)
+
+
+def _agreed_shape(shape_node: Node | None, own: Shape, data_node: Node) -> Shape:
+    """Flat data may be given any shape of its size."""
+    if shape_node is None:
+        return own
+    shape = read.shape(shape_node)
+    if shape != own and not (len(own) <= 1 and math.prod(own) == math.prod(shape)):
+        message = f"the data has the shape {list(own)}, which does not fit {list(shape)}"
+        raise Invalid(data_node, message, "correct 'shape' or leave it out")
+    return shape

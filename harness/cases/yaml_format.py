@@ -1,0 +1,181 @@
+"""Our own case files. docs/cases.md describes them."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from pathlib import Path
+
+from harness.cases import yaml_values as read
+from harness.cases.formats import Format
+from harness.cases.model import Case
+from harness.cases.yaml_arguments import INHERITED_KEYS
+from harness.cases.yaml_case import CASE_KEYS, CaseReader
+from harness.cases.yaml_kinds import is_case_file, other_kind
+from harness.cases.yaml_layers import Fields, overlay
+from harness.cases.yaml_matrix import Axes, expand, read_axes
+from harness.cases.yaml_nodes import MAX_FILE_BYTES, MAX_PROBLEMS, Invalid, Node, Problems, parse
+from harness.errors import InvalidFiles, Problem
+
+VERSION = 1
+MAX_CASES = 200_000
+SHARED_KEYS = tuple(key for key in CASE_KEYS if key != "name")
+FILE_KEYS = ("version", "defaults", "cases", *SHARED_KEYS)
+
+
+class YamlFormat(Format):
+    def claims(self, path: Path) -> bool:
+        return is_case_file(path)
+
+    def read(self, path: Path, plugins: tuple[Path, ...] = ()) -> list[Case]:
+        return read_cases(read_text(path), path)
+
+
+def read_text(path: Path) -> str:
+    """A case file's text, whatever its format."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+        if len(data) <= MAX_FILE_BYTES:
+            return data.decode("utf-8-sig")
+        problem = Problem(path, f"larger than the limit of {MAX_FILE_BYTES // 2**20} MiB", suggestion="split the file")
+    except OSError as error:
+        problem = Problem(path, f"cannot be read: {error.strerror}")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        problem = Problem(path, "not UTF-8 text", line, suggestion="save the file as UTF-8")
+    raise InvalidFiles([problem])
+
+
+def read_cases(text: str, path: Path) -> list[Case]:
+    problems = Problems(path)
+    root = parse(text, problems)
+    if root is None or not root.is_mapping or "cases" not in root.value:
+        if kind := other_kind(text):
+            raise InvalidFiles([Problem(path, f"this is {kind[0]}, not a case file", suggestion=kind[1])])
+        if root is None or not root.is_mapping:
+            problems.stop("the file has no cases", 1, "it needs 'op' and a list under 'cases'")
+    cases = _File(root, problems).cases()
+    problems.raise_any()
+    return cases
+
+
+@dataclass(frozen=True)
+class _Template:
+    """An item of `cases`, before its matrix is expanded."""
+
+    node: Node
+    fields: Fields  # with the defaults
+    axes: Axes
+    own_keys: Fields  # what it says itself for all its tensors
+
+
+class _File:
+    def __init__(self, root: Node, problems: Problems) -> None:
+        self._root = root
+        self._problems = problems
+        self._reader = CaseReader(problems)
+        self._lines_by_name: dict[str, int] = {}
+
+    def cases(self) -> list[Case]:
+        self._check_version()
+        self._problems.check_keys(self._root.value, FILE_KEYS)
+        shared = self._shared_fields()
+        shared_axes = self._axes(shared, shared)
+        templates = []
+        total = 0
+        for node in self._problems.attempt(self._items) or ():
+            if template := self._problems.attempt(self._template, node, shared, shared_axes):
+                templates.append(template)
+                total += math.prod(map(len, template.axes.values()))
+            if total > MAX_CASES:
+                message = f"with each matrix expanded, the file has more cases than the limit of {MAX_CASES:,}"
+                self._problems.stop(message, node.line, "vary fewer fields or split the file")
+        return [case for template in templates for case in self._expanded(template)]
+
+    def _check_version(self) -> None:
+        node = self._root.value.get("version")
+        if node and self._problems.attempt(read.number, node) not in (None, VERSION):
+            message = f"version {node.value} of the case format is not known; this harness reads version {VERSION}"
+            raise InvalidFiles([Problem(self._problems.file, message, node.line, "version", "upgrade the harness")])
+
+    def _items(self) -> list[Node]:
+        node = self._root.value.get("cases") or self._root.missing("cases")
+        if node.is_null or node.value == []:
+            raise Invalid(node, "the file has no cases", "list them under 'cases'")
+        return read.sequence(node, "a list whose items start with '- name:'")
+
+    def _shared_fields(self) -> Fields:
+        """The top of the file and `defaults` are one layer."""
+        fields = {key: node for key, node in self._root.value.items() if key in SHARED_KEYS}
+        node = self._root.value.get("defaults")
+        if node and not node.is_null:
+            defaults = self._problems.attempt(read.mapping, node, "{dtype: fp16}") or {}
+            self._problems.check_keys(defaults, SHARED_KEYS)
+            for key in fields.keys() & defaults.keys():
+                self._problems.add(fields[key], f"'{key}' has no effect, as 'defaults' gives it too", "keep one")
+            fields |= defaults
+        self._reader.settings(fields)
+        return fields
+
+    def _axes(self, own: Fields, fields: Fields) -> Axes:
+        if "matrix" not in own or own["matrix"].is_null:
+            return {}
+        return self._problems.attempt(read_axes, own["matrix"], fields, self._problems) or {}
+
+    def _template(self, node: Node, shared: Fields, shared_axes: Axes) -> _Template:
+        own = read.mapping(node, "{name: small, inputs: {x: {shape: [4]}}}")
+        self._problems.check_keys(own, CASE_KEYS)
+        fields = overlay(shared, own)
+        own_axes = self._axes(own, fields)
+        opted_out = "matrix" in own and own["matrix"].is_null
+        axes = {key: axis for key, axis in shared_axes.items() if not opted_out and not _gives(own, key)}
+        own_keys = {key: own[key] for key in INHERITED_KEYS if key in own and not own[key].is_null}
+        if own_axes:
+            self._reader.settings(fields)  # the matrix may hide a bad value from every entry
+            own_keys |= {key: own["matrix"].value[key] for key in INHERITED_KEYS if key in own_axes}
+        return _Template(node, fields, axes | own_axes, own_keys)
+
+    def _expanded(self, template: _Template) -> list[Case]:
+        before = self._problems.count
+        name = self._problems.attempt(_name, template.node)
+        cases = []
+        taken: set[str] = set()
+        for suffix, fields in expand(template.fields, template.axes):
+            if name:
+                self._claim_name(name + suffix, template.node.value["name"])
+            if case := self._reader.case(f"{name}{suffix}", template.node, fields, taken):
+                cases.append(case)
+            if self._problems.count > before + MAX_PROBLEMS:
+                break  # the same few problems, over and over
+        if self._problems.count == before:
+            for key in template.own_keys.keys() - taken:
+                self._problems.add(template.own_keys[key], f"'{key}' has no effect: no input takes it", "remove it")
+        return cases
+
+    def _claim_name(self, name: str, node: Node) -> None:
+        if name in self._lines_by_name:
+            message = f"repeated case name '{name}', first on line {self._lines_by_name[name]}"
+            self._problems.add(node, message, "rename one")
+        self._lines_by_name.setdefault(name, node.line)
+
+
+def _name(case: Node) -> str:
+    if "name" not in case.value:
+        raise Invalid(case.missing("name"), "the case has no name", "add 'name', which also seeds its data")
+    node = case.value["name"]
+    name = node.value if node.is_null and node.value else read.text(node)
+    if len(name.splitlines()) > 1 or name != name.rstrip("\n"):
+        raise Invalid(node, "a name must be one line")
+    return name
+
+
+def _gives(fields: Fields, dotted: str) -> bool:
+    """Whether a case sets this field itself, which then no shared matrix varies."""
+    for key in dotted.split("."):
+        if key not in fields:
+            return False
+        if not fields[key].is_mapping:
+            return True
+        fields = fields[key].value
+    return True

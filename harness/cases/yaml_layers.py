@@ -1,0 +1,86 @@
+"""How a case lies over the defaults, and a matrix entry over the case."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from harness.cases.yaml_data import DATA_KEYS
+from harness.cases.yaml_nodes import Node
+
+Fields = dict[str, Node]
+
+SECTIONS = ("inputs", "params", "outputs")
+
+# The inherited keys that a key takes the place of.
+_DISPLACES: dict[str, tuple[str, ...]] = {
+    **dict.fromkeys(DATA_KEYS, DATA_KEYS),
+    "values": (*DATA_KEYS, "shape"),
+    "file": (*DATA_KEYS, "shape"),
+    "shape": ("shapes",),
+    "shapes": ("shape",),
+    "standard": ("rtol", "atol"),
+    "rtol": ("standard",),
+    "atol": ("standard",),
+}
+
+
+def overlay(below: Fields, above: Fields) -> Fields:
+    """Sections merge entry by entry and tags add up. Anything else is replaced."""
+    fields = _replaced(below, above)
+    for key in SECTIONS:
+        if key in below and key in above and below[key].is_mapping and above[key].is_mapping:
+            fields[key] = above[key].holding(_merged_section(below[key].value, above[key].value))
+    if "tags" in below and "tags" in above and not (below["tags"].is_null or above["tags"].is_null):
+        fields["tags"] = above["tags"].holding([*_items(below["tags"]), *_items(above["tags"])])
+    return fields
+
+
+def assign(fields: Fields, path: Sequence[str], value: Node) -> Fields:
+    """Set the field at a dotted path, such as `inputs.x.shape`."""
+    head = path[0]
+    if head in SECTIONS:
+        return overlay(fields, {head: _nested(path[1:], value)})
+    below = fields.get(head)
+    if len(path) > 1 and below and not below.is_null:
+        if head == "standard" and below.is_text:
+            below = below.holding({"name": below})
+        return fields | {head: _deep(below, path[1:], value)}
+    return overlay(fields, {head: _nested(path[1:], value)})
+
+
+def _replaced(below: Fields, above: Fields) -> Fields:
+    displaced = {other for key in above for other in _DISPLACES.get(key, ())}
+    return {key: node for key, node in below.items() if key not in displaced} | above
+
+
+def _merged_section(below: Fields, above: Fields) -> Fields:
+    # Whoever names every entry also decides their order.
+    entries = dict(above) if below.keys() <= above.keys() else below | above
+    for name, node in above.items():
+        if name in below and node.is_mapping and not below[name].is_null:
+            entries[name] = node.holding(_replaced(_long_form(below[name], node.value), node.value))
+    return entries
+
+
+def _long_form(entry: Node, above: Fields) -> Fields:
+    """A bare `2` is `{value: 2}` once something gives it a type."""
+    if entry.is_mapping:
+        return entry.value
+    is_typed = above.keys() <= {"type", "dtype"}
+    return {"value" if entry.is_text else "values": entry} if above and is_typed else {}
+
+
+def _items(node: Node) -> list[Node]:
+    return node.value if node.is_list else [node]
+
+
+def _nested(path: Sequence[str], value: Node) -> Node:
+    for key in reversed(path):
+        value = value.holding({key: value})
+    return value
+
+
+def _deep(below: Node | None, path: Sequence[str], value: Node) -> Node:
+    if not path or below is None or not below.is_mapping:
+        return _nested(path, value)
+    return below.holding(below.value | {path[0]: _deep(below.value.get(path[0]), path[1:], value)})

@@ -1,0 +1,150 @@
+"""The keys of a case that describe no argument: the standard, the outputs, an expected refusal and so on."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Callable
+from typing import Any
+
+from harness.backends.aclnn.abi import STATUS_NAMES
+from harness.cases import yaml_values as read
+from harness.cases.model import Expectation, Output, StandardSpec
+from harness.cases.yaml_arguments import LAYOUT_FIELDS, read_fields, read_layout
+from harness.cases.yaml_layers import Fields
+from harness.cases.yaml_nodes import Invalid, Node, Problems, Reported
+from harness.errors import suggest
+
+TOLERANCE_STANDARD = "allclose"
+STANDARD_KEYS = ("standard", "rtol", "atol")
+EXPECT_KEYS = ("status", "message", "required")
+OUTPUT_KEYS = ("dtype", "shape", *LAYOUT_FIELDS, "dynamic", *STANDARD_KEYS)
+
+
+def _operator(node: Node) -> str:
+    name = read.text(node)
+    if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name):
+        raise Invalid(node, f"{read.describe(node)} is not an operator's name", "write it like aclnnAdd")
+    return name if name.startswith("acl") else f"aclnn{name}"
+
+
+def _reason(node: Node) -> str | None:
+    word = read.text(node).lower()
+    if word in ("true", "yes") and not node.quoted:
+        raise Invalid(node, "a reason is needed", "write why in place of 'true'")
+    return None if word in ("false", "no") and not node.quoted else node.value
+
+
+def _position_or_name(node: Node) -> int | str:
+    return read.count(node) if not node.quoted and read.text(node).isdecimal() else read.text(node)
+
+
+# Keys that become the field of Case with the same name.
+SETTINGS: dict[str, Callable[[Node], Any]] = {
+    "op": _operator,
+    "golden": read.text,
+    "device": read.text,
+    "golden_args": read.texts,
+    "tags": lambda node: tuple(dict.fromkeys(read.texts(node))),
+    "skip": _reason,
+    "xfail": _reason,
+    "seed": read.text,
+    "api": read.text,
+    "result_from": _position_or_name,
+    "backward": read.flag,
+    "compute_times": read.count,
+    "extra": lambda node: read.frozen(node.holding(read.mapping(node))),
+    "defect": read.text,
+}
+
+
+def read_standard(fields: Fields, problems: Problems) -> StandardSpec | None:
+    """`rtol` and `atol` are options of the standard beside them, or else choose the plain tolerance rule."""
+    name, options = _name_and_options(fields["standard"]) if "standard" in fields else (None, {})
+    for key in ("rtol", "atol"):
+        if key in fields and options.setdefault(key, fields[key]) is not fields[key]:
+            raise Invalid(fields[key], f"'{key}' is also given inside 'standard'", "keep one")
+    if name is None and not options:
+        return None
+    readers = {key: _tolerance if key in ("rtol", "atol") else read.frozen for key in options}
+    return StandardSpec(name or TOLERANCE_STANDARD, tuple(read_fields(options, readers, problems).items()))
+
+
+def _name_and_options(node: Node) -> tuple[str | None, Fields]:
+    if not node.is_mapping:
+        return None if node.is_null else read.text(node), {}
+    options = dict(node.value)
+    if "name" in options:
+        return read.text(options.pop("name")), options
+    if "rtol" in options or "atol" in options:
+        return None, options
+    if len(options) == 1 and (only := next(iter(options.values()))).is_mapping:
+        return next(iter(options)), dict(only.value)
+    raise Invalid(node, "the standard has no name", "write it like {name: single_bm, type: high_precision}")
+
+
+def _tolerance(node: Node) -> float:
+    value = read.number(node)
+    if not 0 <= value < math.inf:
+        raise Invalid(node, f"a tolerance must be finite and not negative, found {read.describe(node)}")
+    return value
+
+
+def read_expectation(node: Node, problems: Problems) -> Expectation:
+    fields = read.mapping(node, "{status: 161002}")
+    keys_are_known = problems.check_keys(fields, EXPECT_KEYS)
+    values = read_fields(fields, {"status": _status, "message": _pattern, "required": read.flag}, problems)
+    if not keys_are_known:
+        raise Reported
+    if "status" not in values and "message" not in values:
+        raise Invalid(node, "any refusal at all would pass", "add 'status' or 'message'")
+    return Expectation(**values)
+
+
+def _status(node: Node) -> int:
+    word = read.text(node).upper()
+    if word[0].isalpha():
+        by_name = {name: status for status, name in STATUS_NAMES.items() if status}
+        for name in (word, f"ACLNN_ERR_{word}"):
+            if name in by_name:
+                return by_name[name]
+        raise Invalid(node, f"unknown status {read.describe(node)}", suggest(word, by_name))
+    if (status := read.count(node)) == 0:
+        raise Invalid(node, "status 0 is success, not a refusal", "remove 'expect'")
+    return status
+
+
+def _pattern(node: Node) -> str:
+    pattern = read.text(node)
+    try:
+        re.compile(pattern)
+    except (re.error, OverflowError, RecursionError) as error:
+        raise Invalid(node, f"not a regular expression: {error}", "put a backslash before ( ) [ ] * + ?") from None
+    return pattern
+
+
+def read_outputs(node: Node, problems: Problems) -> tuple[Output, ...]:
+    if not node.is_mapping:
+        return tuple(map(Output, distinct_names(node)))
+    readers = {name: lambda item, name=name: _output(name, item, problems) for name in node.value}
+    return tuple(read_fields(node.value, readers, problems).values())
+
+
+def _output(name: str, node: Node, problems: Problems) -> Output:
+    if node.is_null and node.value:
+        return Output(name, absent=True)
+    fields = read.mapping(node, "{dtype: fp32}, or {} to leave all to the golden, or null to pass NULL")
+    keys_are_known = problems.check_keys(fields, OUTPUT_KEYS)
+    values = read_fields(fields, {"dtype": read.dtype, "shape": read.shape, "dynamic": read.flag}, problems)
+    layout = read_layout(fields, values.get("shape"), problems)
+    standard = read_standard(fields, problems)
+    if not keys_are_known:
+        raise Reported
+    return Output(name, layout=layout, standard=standard, **values)
+
+
+def distinct_names(node: Node) -> tuple[str, ...]:
+    names = read.texts(node)
+    if len(set(names)) < len(names):
+        raise Invalid(node, "a name is repeated in this list", "keep one")
+    return names

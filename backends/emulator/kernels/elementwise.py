@@ -1,0 +1,132 @@
+"""Declaring an elementwise operator and its in-place twin."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from harness.backends.emulator.kernel import Kernel, dtype_set, kernel, require_dtype, require_same_dtype, widen
+from harness.backends.emulator.kernels.promotion import (
+    Number,
+    broadcast_shape,
+    common_dtype,
+    is_inexact,
+    number_as_tensor,
+    require_castable,
+    require_fits,
+)
+from harness.dtypes import DType
+from harness.registry.names import register
+from harness.signature import Parameter, Signature
+
+# Scalars that scale an operand and have no say in the common dtype.
+_COEFFICIENTS = ("alpha", "value", "weight")
+
+
+class Rule(Enum):
+    """How the dtypes of the inputs and the output relate."""
+
+    PROMOTED = auto()  # computed in the inputs' common dtype, and cast to the output's
+    FLOATING = auto()  # likewise, but integers and bools are computed in fp32
+    SAME = auto()  # every tensor has one dtype
+    COMPARED = auto()  # a bool result, cast to any output
+    TESTED = auto()  # a bool result in a bool output
+
+
+@dataclass(frozen=True)
+class _Elementwise:
+    parameters: tuple[Parameter, ...]
+    function: Callable[..., Tensor]
+    allowed: tuple[DType, ...]
+    rule: Rule
+    check: Callable[..., None] | None
+
+    def __call__(self, arguments: tuple[Any, ...], out: Tensor, out_name: str) -> Tensor:
+        given = list(zip(self.parameters, arguments, strict=True))
+        tensors = {p.name: value for p, value in given if isinstance(value, Tensor)}
+        for name, tensor in tensors.items():
+            require_dtype(tensor, name, self.allowed)
+        if self.rule is Rule.SAME:
+            require_same_dtype(**tensors | {out_name: out})
+        if self.rule is Rule.TESTED:
+            require_dtype(out, out_name, "bool")
+        shape = broadcast_shape(list(tensors.values()))
+        dtype = self._dtype(given)
+        if self.check:
+            self.check(dtype, *arguments)
+        result = self.function(*(self._operand(parameter, value, dtype) for parameter, value in given))
+        require_castable(result.dtype, out.dtype, out_name)
+        return result.expand(shape)
+
+    def _dtype(self, given: list[tuple[Parameter, Any]]) -> torch.dtype:
+        counted = ("tensor",) if self.rule is Rule.SAME else ("tensor", "scalar")
+        dtype = common_dtype(
+            value
+            for parameter, value in given
+            if parameter.type in counted and value is not None and not _is_coefficient(parameter)
+        )
+        return torch.float32 if self.rule is Rule.FLOATING and not is_inexact(dtype) else dtype
+
+    def _operand(self, parameter: Parameter, value: Any, dtype: torch.dtype) -> Any:
+        if value is None or parameter.type not in ("tensor", "scalar"):
+            return value
+        if isinstance(value, Tensor):
+            return widen(value.to(dtype))
+        if _is_coefficient(parameter):
+            require_fits(value, parameter.name, dtype)
+        if self.rule is Rule.COMPARED:
+            return widen(number_as_tensor(value).to(dtype))  # so that fp16 0.1 equals the scalar 0.1
+        return scalar_operand(value, dtype)
+
+
+def _is_coefficient(parameter: Parameter) -> bool:
+    return parameter.type == "scalar" and parameter.name in _COEFFICIENTS
+
+
+def scalar_operand(value: Number, dtype: torch.dtype) -> Tensor:
+    """A scalar in the precision in which tensors of `dtype` are computed."""
+    return number_as_tensor(value).to(widen(torch.empty(0, dtype=dtype)).dtype)
+
+
+def kernel_with_output(op: str, inputs: str, out: str, dtypes: str, function: Callable[..., Tensor]) -> None:
+    """Register a kernel that gets its one output by position, since families differ in what they call it."""
+
+    def call(*values: Any, **outputs: Tensor) -> Tensor:
+        return function(*values, outputs[out])
+
+    register("kernel", op, Kernel(Signature.parse(f"{inputs}, out {out}"), call, dtype_set(dtypes), (out,)))
+
+
+def elementwise(
+    name: str,
+    inputs: str,
+    function: Callable[..., Tensor],
+    dtypes: str,
+    rule: Rule = Rule.PROMOTED,
+    *,
+    out: str = "out",
+    in_place: str | None = "selfRef",
+    check: Callable[..., None] | None = None,
+) -> None:
+    """Register `aclnn<name>`, and `aclnnInplace<name>`, whose first parameter is called `in_place`, if there is one.
+
+    `function` gets tensors and scalars as tensors of one dtype, widened, and other values as they are.
+    `check` is called first, with the common dtype and the arguments as they were passed.
+    """
+    parameters = Signature.parse(inputs).parameters
+    compute = _Elementwise(parameters, function, dtype_set(dtypes), rule, check)
+    kernel_with_output(f"aclnn{name}", inputs, out, dtypes, lambda *values: compute(values[:-1], values[-1], out))
+    if in_place is None:
+        return
+    if rule is Rule.FLOATING:
+        dtypes = " ".join(dtype.name for dtype in compute.allowed if dtype.kind in ("float", "complex"))
+    written = Parameter(in_place, "tensor", "inout")
+    twin = _Elementwise((written, *parameters[1:]), function, compute.allowed, rule, check)
+    kernel(f"aclnnInplace{name}", str(Signature(twin.parameters)), dtypes=dtypes)(
+        lambda *arguments: twin(arguments, arguments[0], in_place)
+    )

@@ -1,0 +1,107 @@
+"""Elementwise operators on three or more operands: multiply-add, interpolation, clamping and selection."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import reduce
+
+import torch
+from torch import Tensor
+
+from harness.backends.aclnn.abi import PARAM_NULLPTR
+from harness.backends.emulator.kernel import kernel, require, require_dtype, require_same_dtype, require_shape, widen
+from harness.backends.emulator.kernels.elementwise import Rule, elementwise
+from harness.backends.emulator.kernels.promotion import (
+    ANY,
+    REAL,
+    REAL_OR_BOOL,
+    broadcast_shape,
+    common_dtype,
+    require_castable,
+    signed,
+)
+
+
+def add_product(x: Tensor, a: Tensor, b: Tensor, value: Tensor) -> Tensor:
+    return x + value * a * b
+
+
+def add_quotient(x: Tensor, a: Tensor, b: Tensor, value: Tensor) -> Tensor:
+    total = x + value * a / b
+    return total if x.is_floating_point() else total.to(x.dtype)
+
+
+def _clamp(x: Tensor, low: Tensor | None, high: Tensor | None) -> Tensor:
+    require(low is not None or high is not None, "both bounds are NULL", PARAM_NULLPTR)
+    if low is not None:
+        x = torch.maximum(x, low)
+    return x if high is None else torch.minimum(x, high)
+
+
+def _check_hardtanh(dtype: torch.dtype, x: Tensor, low: float, high: float) -> None:
+    require(not low > high, f"clipValueMin {low} is above clipValueMax {high}")
+
+
+_SCALED_PAIR = "tensor self, tensor tensor1, tensor tensor2, scalar value"
+elementwise("Addcmul", _SCALED_PAIR, add_product, "floats fp64 int8 int32 int64 uint8")
+elementwise("Addcdiv", _SCALED_PAIR, add_quotient, "floats fp64 int64")
+elementwise("Lerp", "tensor self, tensor end, tensor weight", torch.lerp, "floats", Rule.SAME)
+elementwise("Lerps", "tensor self, tensor end, scalar weight", torch.lerp, "floats", Rule.SAME)
+
+elementwise("Clamp", "tensor self, scalar? clipValueMin, scalar? clipValueMax", _clamp, REAL_OR_BOOL, in_place=None)
+elementwise(
+    "ClampTensor", "tensor self, tensor? clipValueMin, tensor? clipValueMax", _clamp, REAL_OR_BOOL, in_place=None
+)
+elementwise("ClampMin", "tensor self, scalar clipValueMin", torch.maximum, REAL, in_place=None)
+elementwise("ClampMax", "tensor self, scalar clipValueMax", torch.minimum, REAL)
+elementwise("ClampMinTensor", "tensor self, tensor clipValueMin", torch.maximum, REAL_OR_BOOL)
+elementwise("ClampMaxTensor", "tensor self, tensor max", torch.minimum, REAL_OR_BOOL)
+elementwise(
+    "Hardtanh", "tensor self, scalar clipValueMin, scalar clipValueMax", _clamp, REAL, Rule.SAME, check=_check_hardtanh
+)
+
+
+@kernel("aclnnFusedMulAddN", "tensor x1, tensor x2, tensor x3, out y", dtypes="floats int16 int32")
+def multiply_add(x1: Tensor, x2: Tensor, x3: Tensor, *, y: Tensor) -> Tensor:
+    require_same_dtype(x1=x1, x2=x2, x3=x3, y=y)
+    require_shape(x2, "x2", x1.shape)
+    require(x3.numel() == 1, f"x3 has {x3.numel()} elements and must have one")
+    return widen(x1) * widen(x3).reshape(()) + widen(x2)
+
+
+@kernel(
+    "aclnnAddMatMatElementsPlus", "tensor c, tensor a, tensor b, tensor beta, tensor alpha, out cOut", dtypes="floats"
+)
+def scaled_multiply_add(c: Tensor, a: Tensor, b: Tensor, beta: Tensor, alpha: Tensor, *, cOut: Tensor) -> Tensor:
+    require_same_dtype(c=c, a=a, b=b, beta=beta, alpha=alpha, cOut=cOut)
+    require(beta.numel() == alpha.numel() == 1, "beta and alpha must have one element each")
+    broadcast_shape([c, a, b])
+    return add_product(widen(c) * beta.item(), widen(a), widen(b), widen(alpha).reshape(()))
+
+
+@kernel("aclnnSWhere", "tensor condition, tensor self, tensor other, out out", dtypes="bool uint8")
+def where(condition: Tensor, x: Tensor, other: Tensor, *, out: Tensor) -> Tensor:
+    require_dtype(x, "self", f"{ANY} uints")
+    require_dtype(other, "other", f"{ANY} uints")
+    broadcast_shape([condition, x, other])
+    dtype = common_dtype([x, other])
+    require_castable(dtype, out.dtype)
+    return torch.where(condition.bool(), signed(x.to(dtype)), signed(other.to(dtype)))
+
+
+def _fold(name: str, function: Callable[[Tensor, Tensor], Tensor], dtypes: str, broadcasts: bool = True) -> None:
+    @kernel(f"aclnn{name}", "tensors tensors, out out", dtypes=dtypes)
+    def fold(tensors: list[Tensor], *, out: Tensor) -> Tensor:
+        require(tensors, "tensors is empty")
+        for index, tensor in enumerate(tensors):
+            require_same_dtype(**{f"tensors[{index}]": tensor}, out=out)
+            if not broadcasts:
+                require_shape(tensor, f"tensors[{index}]", out.shape)
+        broadcast_shape(tensors)
+        return reduce(function, map(widen, tensors))
+
+
+_fold("AddN", torch.add, "floats int32 int64", broadcasts=False)
+_fold("Sum", torch.add, "fp16 fp32 int8 int32 uint8")
+_fold("MaxN", torch.maximum, "floats int8 int32 int64")
+_fold("MinN", torch.minimum, "floats int8 int32 int64 uint8")

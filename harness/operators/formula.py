@@ -1,0 +1,88 @@
+"""Declaring an operator's default golden as one expression."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import torch
+
+from harness import dtypes
+from harness.backend import Inputs
+from harness.cases.model import Case
+from harness.errors import CaseError, suggest
+from harness.registry.executors import Golden, Mode
+from harness.registry.names import register
+
+Function = Callable[..., Any]
+
+
+class _Formula(Golden):
+    pure = True
+
+    def __init__(self, parameters: str, function: Function) -> None:
+        self._is_optional = {word.removesuffix("?"): word.endswith("?") for word in parameters.split()}
+        self._function = function
+
+    def __call__(self, case: Case, inputs: Inputs, mode: Mode) -> Any:
+        for name in inputs:
+            if name not in self._is_optional:
+                raise CaseError(f"{case.op} has no parameter '{name}'; {suggest(name, self._is_optional)}")
+        if missing := [name for name, optional in self._is_optional.items() if not (optional or name in inputs)]:
+            raise CaseError(f"{case.op} needs {', '.join(missing)}, which the case does not give")
+        return self._function(*(inputs.get(name) for name in self._is_optional))
+
+
+def formula(name: str, parameters: str, function: Function, *, in_place: str | None = None) -> None:
+    """Make `function` the golden of `aclnn<name>`. It gets `parameters` by position; `x?` may be left out.
+
+    With `in_place`, it also serves `aclnnInplace<name>`, whose first parameter has that name.
+    """
+    op = name if name.startswith("acl") else f"aclnn{name}"
+    words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name).lower()
+    register("golden", f"golden_{words}", _Formula(parameters, function), op)
+    if in_place:
+        twin = " ".join([in_place, *parameters.split()[1:]])
+        formula(f"Inplace{name}", twin, lambda first, *rest: function(first, *rest).to(first.dtype))
+
+
+def torch_dtype(value: torch.dtype | str | int) -> torch.dtype:
+    """A parameter of the type aclDataType, which a case may give by name or by number."""
+    return (dtypes.BY_ACL[value] if isinstance(value, int) else dtypes.parse(str(value))).to_torch()
+
+
+def in_double(function: Function) -> Function:
+    """Computes in fp64 and rounds once to the dtype of the first argument, which torch need not support."""
+
+    def compute(first: torch.Tensor, *rest: Any) -> Any:
+        raised = [v.double() if isinstance(v, torch.Tensor) and v.is_floating_point() else v for v in rest]
+        result = function(first.double(), *raised)
+        return [part.to(first.dtype) for part in result] if isinstance(result, tuple) else result.to(first.dtype)
+
+    return compute
+
+
+def in_dtype(function: Function) -> Function:
+    """The input is first converted to the dtype in the last parameter, and the result rounded to it once."""
+
+    def compute(x: torch.Tensor, *options: Any) -> torch.Tensor:
+        *rest, named = options
+        dtype = torch_dtype(named)
+        wide = torch.promote_types(dtype, torch.float64) if dtype.is_floating_point else dtype
+        return function(x.to(dtype).to(wide), *rest).to(dtype)
+
+    return compute
+
+
+def or_numpy(function: Function, unsigned: Function) -> Function:
+    """torch hardly computes with uint16, uint32 and uint64, so those go to numpy."""
+
+    def compute(*values: Any) -> torch.Tensor:
+        kinds = [dtypes.from_torch(value.dtype) for value in values if isinstance(value, torch.Tensor)]
+        if not any(dtype.kind == "uint" and dtype.size > 1 for dtype in kinds):
+            return function(*values)
+        return torch.from_numpy(np.array(unsigned(*(v.numpy() if isinstance(v, torch.Tensor) else v for v in values))))
+
+    return compute

@@ -1,0 +1,43 @@
+"""Goldens of variances, histograms and divergences."""
+
+from __future__ import annotations
+
+import torch
+from torch import Tensor
+
+from harness.operators.formula import Function, formula, in_double
+
+
+def _corrected(function: Function) -> Function:
+    return in_double(lambda x, dims, lost, keep: function(x, dims or None, correction=int(lost), keepdim=keep))
+
+
+def _batch_norm_stats(x: Tensor, eps: float) -> tuple[Tensor, Tensor]:
+    variance, mean = torch.var_mean(x.double().transpose(0, 1).flatten(1), 1, correction=0)
+    return mean.float(), (1 / torch.sqrt(variance + eps)).float()
+
+
+def _bincount(x: Tensor, weights: Tensor | None, least_length: int) -> Tensor:
+    counts = torch.bincount(x, None if weights is None else weights.double(), least_length)
+    return counts if weights is None or weights.dtype != torch.float32 else counts.float()
+
+
+def _kl_div(x: Tensor, target: Tensor, reduction: int, log_target: bool) -> Tensor:
+    loss = torch.nn.functional.kl_div(x, target, reduction="none", log_target=log_target)
+    if reduction == 3:
+        return torch.atleast_1d(loss).mean(0).sum()
+    return {1: loss.mean(), 2: loss.sum()}.get(reduction, loss)
+
+
+for _name, _function in (
+    ("Std", torch.std),
+    ("StdMeanCorrection", torch.std_mean),
+    ("VarCorrection", torch.var),
+    ("VarMean", torch.var_mean),
+):
+    formula(_name, "self dim? correction keepdim", _corrected(_function))
+formula("Var", "self dim? unbiased keepdim", _corrected(torch.var))
+formula("BatchNormStats", "input eps", _batch_norm_stats)
+formula("Histc", "self bins min max", in_double(torch.histc))
+formula("Bincount", "self weights? minlength", _bincount)
+formula("KlDiv", "self target reduction logTarget", in_double(_kl_div))

@@ -1,0 +1,1 @@
+"""Kernels for neural-network operators, and for those that only move data."""

@@ -1,0 +1,268 @@
+"""Activation functions and their gradients."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from torch import Tensor, where
+
+from harness.backends.emulator.kernel import require
+from harness.backends.emulator.kernels.nn.declare import expanded, operator, total
+
+_SELU_ALPHA = 1.6732632423543772
+_SELU_SCALE = 1.0507009873554805
+_FAST_GELU_SLOPE = 1.702
+# With tanh(u) = 2 sigmoid(2u) - 1, the tanh form of GELU is x sigmoid(a x + b x^3).
+_GELU_LINEAR = 2 * math.sqrt(2 / math.pi)
+_GELU_CUBIC = 0.044715 * _GELU_LINEAR
+
+Formula = Callable[..., Tensor]
+
+
+def _forward(op: str, formula: Formula, scalars: str = "", **rules: Any) -> None:
+    parameters = ["tensor self", *(f"scalar {name}" for name in scalars.split()), "out out"]
+    operator(op, ", ".join(parameters), **rules)(formula)
+
+
+def _backward(op: str, rest: str, formula: Formula, **rules: Any) -> None:
+    """`rest` is the signature after `gradOutput`. Tensors have one shape, unless some may broadcast."""
+    operator(op, f"tensor gradOutput, {rest}", same_shape="" if "broadcast" in rules else "*", **rules)(formula)
+
+
+def sigmoid(x: Tensor) -> Tensor:
+    small = torch.exp(-x.abs())
+    return where(x < 0, small, 1) / (1 + small)
+
+
+def log_sigmoid(x: Tensor) -> Tensor:
+    return x.clamp(max=0) - torch.exp(-x.abs()).log1p()
+
+
+def swish(x: Tensor, beta: float | None = None) -> Tensor:
+    return x * sigmoid(x if beta is None else beta * x)
+
+
+def swish_backward(grad: Tensor, x: Tensor, beta: float | None = None) -> Tensor:
+    x = x if beta is None else beta * x
+    return grad * sigmoid(x) * (1 + x * sigmoid(-x))
+
+
+def uses_tanh(approximate: int | str | None) -> bool:
+    require(approximate in (None, 0, 1, "none", "tanh"), f"approximate is {approximate!r}, neither none nor tanh")
+    return approximate in (1, "tanh")
+
+
+def _normal_cdf(x: Tensor) -> Tensor:
+    return 0.5 * torch.erfc(-x / math.sqrt(2))
+
+
+def gelu(x: Tensor, approximate: int | str | None = None) -> Tensor:
+    return x * (sigmoid(_GELU_LINEAR * x + _GELU_CUBIC * x**3) if uses_tanh(approximate) else _normal_cdf(x))
+
+
+def gelu_backward(grad: Tensor, x: Tensor, approximate: int | str | None = None) -> Tensor:
+    if not uses_tanh(approximate):
+        return grad * (_normal_cdf(x) + x * torch.exp(-x * x / 2) / math.sqrt(2 * math.pi))
+    inner = _GELU_LINEAR * x + _GELU_CUBIC * x**3
+    return grad * sigmoid(inner) * (1 + x * sigmoid(-inner) * (_GELU_LINEAR + 3 * _GELU_CUBIC * x * x))
+
+
+def _elu(x: Tensor, alpha: float, scale: float, input_scale: float) -> Tensor:
+    return where(x > 0, scale * x, alpha * scale * torch.expm1(x * input_scale)).to(x.dtype)
+
+
+def _elu_backward(grad: Tensor, alpha: float, scale: float, input_scale: float, is_result: bool, x: Tensor) -> Tensor:
+    require(alpha >= 0 or not is_result, "alpha must not be negative when isResult is set")
+    slope = x + alpha * scale if is_result else alpha * scale * torch.exp(x * input_scale)
+    return where(x <= 0, grad * input_scale * slope, grad * scale).to(grad.dtype)
+
+
+def _celu(x: Tensor, alpha: float) -> Tensor:
+    require(alpha != 0, "alpha is 0")
+    return _elu(x, alpha, 1, 1 / alpha)
+
+
+def _threshold(x: Tensor, threshold: float, value: float) -> Tensor:
+    return x.masked_fill(x <= threshold, value)
+
+
+def _leaky_relu_backward(grad: Tensor, x: Tensor, slope: float, is_result: bool) -> Tensor:
+    require(slope >= 0 or not is_result, "negativeSlope must not be negative when selfIsResult is set")
+    return where(x > 0, grad, grad * slope)
+
+
+def _shrunk(x: Tensor, lambd: float) -> Tensor:
+    require(lambd >= 0, f"lambda is {lambd}, below 0")
+    return x.abs() <= lambd
+
+
+def _softplus(x: Tensor, beta: float = 1, threshold: float = 20) -> Tensor:
+    return where(x * beta > threshold, x, -log_sigmoid(-x * beta) / beta)
+
+
+def _hardsigmoid(x: Tensor) -> Tensor:
+    return (x + 3.0).clamp(0, 6) / 6
+
+
+def _logit(x: Tensor, eps: float) -> Tensor:
+    if eps >= 0:
+        x = where(x < eps, eps, where(x > 1 - eps, 1 - eps, x))
+    # Near one half the quotient is near 1, where its logarithm would lose digits.
+    return where((x - 0.5).abs() < 0.25, 2 * torch.atanh(2 * x - 1), torch.log(x / (1 - x)))
+
+
+def _logit_backward(x: Tensor, grad: Tensor, eps: float) -> Tensor:
+    outside = (x < max(eps, 0)) | (x > 1 - max(eps, 0))
+    return where(outside, 0.0 if eps >= 0 else math.nan, grad / (x * (1 - x)))
+
+
+def _prelu_slopes(x: Tensor, weight: Tensor) -> Tensor:
+    channels = x.shape[1] if x.dim() > 1 else 1
+    require(weight.numel() in (1, channels), f"weight holds {weight.numel()} slopes for {channels} channels")
+    return weight.reshape([weight.numel() if axis == 1 else 1 for axis in range(x.dim())])
+
+
+@operator(
+    "aclnnPreluBackward",
+    "tensor gradOutput, tensor self, tensor weight, out gradInput, out gradWeight",
+    same_dtype="*",
+)
+def _prelu_backward(grad: Tensor, x: Tensor, weight: Tensor) -> tuple[Tensor, Tensor]:
+    grad = expanded(grad, "gradOutput", x.shape)
+    slopes = _prelu_slopes(x, weight)
+    shared = [axis for axis in range(x.dim()) if axis != 1 or weight.numel() == 1]
+    return where(x > 0, grad, grad * slopes), total(where(x > 0, 0, grad * x), shared).reshape(weight.shape)
+
+
+def _relu_grad_by_mask(grad: Tensor, mask: Tensor, threshold: float) -> Tensor:
+    require(threshold == 0, f"threshold is {threshold} and must be 0")
+    return grad.masked_fill(mask == 0, 0)
+
+
+def _add_relu(x: Tensor, other: Tensor, alpha: float) -> Tensor:
+    whole = not (x.is_floating_point() or other.is_floating_point())
+    require(not whole or alpha % 1 == 0, f"alpha is {alpha}, but the tensors hold integers")
+    return _threshold(x + other * (int(alpha) if whole else alpha), 0, 0)
+
+
+_TWIN: dict[str, Any] = {"in_place": "selfRef"}
+_SAME: dict[str, Any] = {"same_dtype": "*"}
+_EITHER: dict[str, Any] = {"broadcast": "gradOutput self"}
+
+_forward("aclnnRelu", lambda x: _threshold(x, 0, 0), dtypes="floats int8 int32 int64", **_SAME, **_TWIN)
+_forward("aclnnThreshold", _threshold, "threshold value", dtypes="floats ints", **_TWIN)
+_forward("aclnnLeakyRelu", lambda x, slope: where(x > 0, x, x * slope), "negativeSlope", **_TWIN)
+_forward("aclnnElu", _elu, "alpha scale inputScale", **_TWIN)
+_forward("aclnnCelu", _celu, "alpha", **_TWIN)
+_forward("aclnnSelu", lambda x: _elu(x, _SELU_ALPHA, _SELU_SCALE, 1), dtypes="floats int8 int32", **_SAME, **_TWIN)
+_forward("aclnnSigmoid", sigmoid, **_TWIN)
+_forward("aclnnLogSigmoid", log_sigmoid, **_SAME)
+_forward("aclnnSilu", swish, **_SAME)
+_forward("aclnnMish", lambda x: x * torch.tanh(_softplus(x)), **_SAME, **_TWIN)
+_forward("aclnnGelu", gelu, **_SAME)
+_forward("aclnnFastGelu", lambda x: swish(x, _FAST_GELU_SLOPE), **_SAME)
+_forward("aclnnSoftplus", _softplus, "beta threshold")
+_forward("aclnnHardswish", lambda x: x * _hardsigmoid(x), in_place="self")
+_forward("aclnnHardshrink", lambda x, lambd: x.masked_fill(x.abs() <= lambd, 0), "lambd")
+_forward("aclnnSoftshrink", lambda x, lambd: where(_shrunk(x, lambd), 0, x - lambd * x.sign()), "lambd")
+_forward("aclnnErfinv", lambda x: torch.erfinv(x), dtypes="floats ints bool", **_TWIN)
+for _op in ("aclnnHardsigmoid", "aclnnHardsigmoidV2"):
+    _forward(_op, lambda x: _hardsigmoid(x).to(x.dtype), dtypes="floats int32", in_place="self", **_SAME)
+
+operator("aclnnSwish", "tensor self, scalar? betaOptional, out out", **_SAME)(swish)
+operator("aclnnGeluV2", "tensor x, int64 approximate, out y", **_SAME)(gelu)
+operator("aclnnSquaredRelu", "tensor input, out out", **_SAME)(lambda x: _threshold(x, 0, 0).square())
+operator("aclnnLogit", "tensor input, double eps, out out", **_SAME)(_logit)
+operator("aclnnLogitGrad", "tensor x, tensor dy, double eps, out out", same_shape="*", **_SAME)(_logit_backward)
+operator("aclnnPrelu", "tensor self, tensor weight, out out")(lambda x, w: where(x > 0, x, x * _prelu_slopes(x, w)))
+operator("aclnnHeaviside", "tensor input, tensor values, out out", broadcast="input values")(
+    lambda x, values: where(x == 0, values, x > 0)
+)
+operator(
+    "aclnnAddRelu",
+    "tensor self, tensor other, scalar alpha, out out",
+    dtypes="floats ints",
+    broadcast="self other",
+    **_TWIN,
+)(_add_relu)
+
+_backward(
+    "aclnnThresholdBackward",
+    "tensor self, scalar threshold, out out",
+    lambda grad, x, threshold: where(x <= threshold, 0, grad),
+    dtypes="floats int8 uint8 int32 int64",
+    **_SAME,
+    **_EITHER,
+)
+_backward(
+    "aclnnReluGradV4",
+    "tensor self, scalar threshold, out out",
+    _relu_grad_by_mask,
+    dtypes="floats int8 uint8 int32",
+    same_dtype="gradOutput out",
+    typed={"self": "uint8"},
+)
+_backward(
+    "aclnnLeakyReluBackward",
+    "tensor self, scalar negativeSlope, bool selfIsResult, out out",
+    _leaky_relu_backward,
+    dtypes="floats fp64",
+    **_EITHER,
+)
+_backward(
+    "aclnnEluBackward",
+    "scalar alpha, scalar scale, scalar inputScale, bool isResult, tensor selfOrResult, out gradInput",
+    _elu_backward,
+    same_dtype="gradOutput selfOrResult",
+)
+_backward(
+    "aclnnSeluBackward",
+    "tensor result, out gradInput",
+    lambda grad, y: _elu_backward(grad, _SELU_ALPHA, _SELU_SCALE, 1, True, y),
+    dtypes="floats int8 int32",
+)
+_backward(
+    "aclnnSigmoidBackward",
+    "tensor output, out gradInput",
+    lambda grad, y: grad * ((1 - y) * y).conj(),
+    dtypes="floats fp64 complex",
+    broadcast="gradOutput output",
+)
+_backward(
+    "aclnnLogSigmoidBackward",
+    "tensor self, tensor buffer, out gradInput",
+    lambda grad, x, buffer: grad * sigmoid(-x),
+    **_SAME,
+)
+_backward("aclnnSiluBackward", "tensor self, out gradInput", swish_backward, **_EITHER)
+_backward("aclnnSwishBackward", "tensor self, scalar? betaOptional, out gradInput", swish_backward, **_SAME)
+_backward("aclnnGeluBackward", "tensor self, out gradInput", gelu_backward, **_EITHER)
+_backward("aclnnGeluBackwardV2", "tensor self, string approximate, out gradInput", gelu_backward, **_EITHER)
+_backward(
+    "aclnnFastGeluBackward",
+    "tensor self, out gradInput",
+    lambda grad, x: swish_backward(grad, x, _FAST_GELU_SLOPE),
+    **_SAME,
+)
+_backward(
+    "aclnnSoftplusBackward",
+    "tensor self, scalar beta, scalar threshold, out gradInput",
+    lambda grad, x, beta, threshold: where(x * beta > threshold, grad, grad * sigmoid(x * beta)),
+    dtypes="floats fp64",
+)
+_backward("aclnnHardsigmoidBackward", "tensor self, out out", lambda grad, x: where(x.abs() < 3, grad / 6, 0))
+_backward(
+    "aclnnHardswishBackward",
+    "tensor self, out out",
+    lambda grad, x: where(x <= -3, 0, where(x < 3, grad * (x / 3 + 0.5), grad)),
+    **_SAME,
+)
+_backward(
+    "aclnnSoftshrinkBackward",
+    "tensor self, scalar lambda, out gradInput",
+    lambda grad, x, lambd: where(_shrunk(x, lambd), 0, grad),
+    **_EITHER,
+)

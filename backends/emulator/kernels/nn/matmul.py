@@ -1,0 +1,93 @@
+"""Matrix products. `cubeMathType` is validated, and the arithmetic is fp32 whatever it says."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from harness.backends.emulator.kernel import require, require_shape
+from harness.backends.emulator.kernels.nn.declare import (
+    REAL,
+    broadcast_shape,
+    expanded,
+    operator,
+    require_cube_math_type,
+    require_rank,
+)
+
+_END = "out out, int8 cubeMathType"
+_cube = partial(operator, typed={"*": "floats"})
+
+
+def _product(ranks: tuple[int, int] | None, left: Tensor, right: Tensor, mode: int) -> Tensor:
+    require_cube_math_type(mode)
+    for name, factor, rank in zip(("first", "second"), (left, right), ranks or (None, None), strict=True):
+        require_rank(factor, f"the {name} factor", rank or 1, rank or 6)
+    inner = right.shape[-2 if right.dim() > 1 else 0]
+    require(left.shape[-1] == inner, f"the shapes {list(left.shape)} and {list(right.shape)} cannot be multiplied")
+    broadcast_shape(left.shape[:-2], right.shape[:-2])
+    dtype = torch.promote_types(left.dtype, right.dtype)
+    dtype = dtype if dtype.is_floating_point else torch.int64
+    return left.to(dtype) @ right.to(dtype)
+
+
+def _blend(addend: Tensor, product: Tensor, beta: Any, alpha: Any) -> Tensor:
+    """With beta 0 the addend is not read, so its NaN does not spread."""
+    addend = expanded(addend, "the addend", product.shape)
+    return alpha * product + beta * addend if beta else alpha * product
+
+
+def _add_product(rank: int, addend: Tensor, left: Tensor, right: Tensor, beta: Any, alpha: Any, mode: int) -> Tensor:
+    return _blend(addend, _product((rank, rank), left, right, mode), beta, alpha)
+
+
+_cube("aclnnMatmul", f"tensor self, tensor mat2, {_END}")(partial(_product, None))
+_cube("aclnnMm", f"tensor self, tensor mat2, {_END}")(partial(_product, (2, 2)))
+_cube("aclnnBatchMatMul", f"tensor self, tensor mat2, {_END}")(partial(_product, (3, 3)))
+_cube("aclnnMv", f"tensor self, tensor vec, {_END}", same_dtype="*")(partial(_product, (2, 1)))
+
+_MATRICES = f"tensor self, tensor mat1, tensor mat2, scalar beta, scalar alpha, {_END}"
+_BATCHES = f"tensor self, tensor batch1, tensor batch2, scalar beta, scalar alpha, {_END}"
+_cube("aclnnAddmm", _MATRICES, in_place="selfRef")(partial(_add_product, 2))
+_cube("aclnnBaddbmm", _BATCHES, in_place="selfRef")(partial(_add_product, 3))
+
+
+@_cube("aclnnAddbmm", _BATCHES, in_place="selfRef")
+def addbmm(addend: Tensor, left: Tensor, right: Tensor, beta: Any, alpha: Any, mode: int) -> Tensor:
+    return _blend(addend, _product((3, 3), left, right, mode).sum(0), beta, alpha)
+
+
+@operator(
+    "aclnnAddmv", f"tensor self, tensor mat, tensor vec, scalar alpha, scalar beta, {_END}", dtypes=f"{REAL} bool"
+)
+def addmv(addend: Tensor, matrix: Tensor, vector: Tensor, alpha: Any, beta: Any, mode: int) -> Tensor:
+    return _blend(addend, _product((2, 1), matrix, vector, mode), beta, alpha)
+
+
+@_cube("aclnnGemm", f"tensor A, tensor B, tensor C, float alpha, float beta, int64 transA, int64 transB, {_END}")
+def gemm(a: Tensor, b: Tensor, c: Tensor, alpha: float, beta: float, trans_a: int, trans_b: int, mode: int) -> Tensor:
+    require_rank(a, "A", 2)
+    require_rank(b, "B", 2)
+    return _add_product(2, c, a.T if trans_a else a, b.T if trans_b else b, beta, alpha, mode)
+
+
+@operator(
+    "aclnnEinsum",
+    "tensors tensors, string equation, out output",
+    dtypes="fp16 fp32 int16 int32 int64 uints",
+    same_dtype="*",
+)
+def einsum(tensors: list[Tensor], equation: str) -> Tensor:
+    """The operator knows two equations, and refuses any other."""
+    require(equation in ("a,b->ab", "abcd,abced->abce"), f"the equation {equation} is not supported")
+    require(len(tensors) == 2, f"tensors holds {len(tensors)} tensors and must hold 2")
+    left, right = tensors
+    if equation == "a,b->ab":
+        require(left.dim() == right.dim() == 1, "the tensors must have rank 1")
+        return left[:, None] * right
+    require_rank(right, "tensors[1]", 5)
+    require_shape(left, "tensors[0]", (*right.shape[:3], right.shape[4]))
+    return (left.unsqueeze(3) * right).sum(4)

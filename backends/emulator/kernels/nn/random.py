@@ -1,0 +1,33 @@
+"""Random operators. They draw from the right distribution and repeat for a seed, but not a device's numbers."""
+
+from __future__ import annotations
+
+from functools import partial
+
+import torch
+from torch import Tensor
+
+from harness.backends.emulator.kernel import require
+from harness.backends.emulator.kernels.nn.declare import REAL, expanded, operator
+
+_drawing = partial(operator, dtypes=f"{REAL} bool", same_dtype="self out")
+
+
+def _bernoulli(x: Tensor, probability: Tensor, seed: int, offset: int) -> Tensor:
+    require(offset % 4 == 0, f"offset is {offset} and must be a multiple of 4")
+    generator = torch.Generator().manual_seed(hash((seed, offset)))
+    return torch.rand(x.shape, generator=generator, dtype=torch.float64) < probability
+
+
+@_drawing("aclnnBernoulli", "tensor self, scalar prob, int64 seed, int64 offset, out out", in_place="selfRef")
+def bernoulli(x: Tensor, probability: float, seed: int, offset: int) -> Tensor:
+    require(0 <= probability <= 1, f"prob is {probability}, outside [0, 1]")
+    return _bernoulli(x, torch.tensor(probability), seed, offset)
+
+
+_drawing(
+    "aclnnBernoulliTensor",
+    "tensor self, tensor prob, int64 seed, int64 offset, out out",
+    typed={"prob": "floats fp64"},
+    in_place="selfRef",
+)(lambda x, probability, seed, offset: _bernoulli(x, expanded(probability, "prob", x.shape), seed, offset))

@@ -1,0 +1,9 @@
+"""Registers the executors that ATK has built in."""
+
+from harness.compat.atk.adapters import register
+from harness.compat.atk.function_api import AclnnFunctionApi, FunctionApi, MethodApi, TensorApi
+
+register("function")(FunctionApi)
+register("method")(MethodApi)
+register("tensor")(TensorApi)
+register("aclnn_function")(AclnnFunctionApi)

@@ -1,0 +1,130 @@
+"""An ATK aclnn executor class as a device executor of the core."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+import torch
+
+from harness import dtypes
+from harness.backend import DeviceRun, Job, Slot
+from harness.backends.aclnn.buffers import FILLS, bytes_of, still_filled
+from harness.backends.aclnn.call import Call
+from harness.cases.model import contiguous_strides
+from harness.compat.atk.acl_types import running
+from harness.compat.atk.base_api import AclnnBaseApi
+from harness.compat.atk.environment import as_in_atk
+from harness.compat.atk.golden import AtkGolden, construct, dataset_of
+from harness.compat.atk.memory import Memory
+from harness.compat.atk.pyaclnn import PyAclnnBackend
+from harness.compat.atk.task import OutputData, TaskResult, leaves, map_leaves
+from harness.errors import CaseError, Unverified
+from harness.registry.executors import DeviceExecutor
+from harness.results import Finding
+from harness.signature import Signature
+
+
+class AtkDevice(DeviceExecutor):
+    def __init__(self, api_class: type[AclnnBaseApi]) -> None:
+        self._class = api_class
+
+    def __call__(self, call: Call, job: Job) -> DeviceRun:
+        signature = call.operator().signature
+        if job.case.backward:
+            raise Unverified("an aclnn call has no backward pass; run this case on a torch backend")
+        task = TaskResult(job.case, "pyaclnn", output_info_list=output_descriptions(job, signature))
+        inputs = map_leaves(lambda value: value.clone() if isinstance(value, torch.Tensor) else value, job.inputs)
+        with as_in_atk():
+            if isinstance(job.golden, AtkGolden):
+                golden, input_data = job.golden.prepare(task, inputs)
+            else:
+                golden, input_data = None, dataset_of(job.case, inputs)
+            backend = PyAclnnBackend(call, task, input_data)
+            token = running.set(backend)
+            try:
+                api = construct(self._class, task, backend)
+                backend.executors = [api, golden] if golden else [api]
+                outputs = _run(api, backend)
+            finally:
+                running.reset(token)
+        return _report(call, backend.memory, outputs)
+
+
+def output_descriptions(job: Job, signature: Signature | None) -> list[Any]:
+    """ATK's `output_info_list`: an item for each output parameter, which is a list for a tensor list."""
+    described = map_leaves(_describe, job.structure)
+    items = [item for item in (described if isinstance(described, list | tuple) else [described]) if item is not None]
+    items = [list(leaves(item)) if isinstance(item, list | tuple) else item for item in items]
+    # Builds of ATK differ on what a golden's list means, so there the operator's outputs decide.
+    types = [parameter.type for parameter in signature.parameters if parameter.is_pure_output] if signature else []
+    if isinstance(described, list) and types == ["tensors"] and not isinstance(job.golden, AtkGolden):
+        return [list(leaves(items))]
+    if isinstance(described, list) and types == ["tensors"] * len(items):
+        return [list(leaves(item)) for item in items]
+    return items
+
+
+def _describe(slot: Slot) -> OutputData:
+    return OutputData(
+        str(slot.dtype.to_torch()), list(slot.shape), list(slot.strides or contiguous_strides(slot.shape))
+    )
+
+
+def _run(api: AclnnBaseApi, backend: PyAclnnBackend) -> list[torch.Tensor]:
+    label = type(api).__name__
+    prepared = api.init_by_input_data(backend.input_data)
+    if not (isinstance(prepared, tuple | list) and len(prepared) == 2):
+        raise CaseError(f"{label}.init_by_input_data must return (input_args, output_packages)")
+    backend.input_args, packages = prepared
+    api()
+    memory = backend.memory
+    if not any(map(memory.was_launched_with, memory.mirrors.values())):
+        raise CaseError(f"{label} never launched the operator, so there is nothing to compare")
+    # What was read before this point went where it could not be followed.
+    memory.provenance.left_torch |= any(mirror.result is not None for mirror in memory.mirrors.values())
+    for tensor in backend.input_data.values():
+        if isinstance(tensor, torch.Tensor):
+            memory.provenance.add(tensor, from_device=False)
+    if type(api).after_call is AclnnBaseApi.after_call:
+        returned = api.after_call(packages)
+    else:
+        with memory.provenance:
+            returned = api.after_call(packages)
+    outputs = list(leaves(returned))
+    for output in outputs:
+        if not isinstance(output, torch.Tensor):
+            raise CaseError(f"{label}.after_call must return tensors, not a {type(output).__name__}")
+    return [memory.current(output) for output in outputs]
+
+
+def _report(call: Call, memory: Memory, outputs: list[torch.Tensor]) -> DeviceRun:
+    read = [mirror for mirror in memory.mirrors.values() if mirror.result is not None]
+    names = [
+        next((mirror.device.name for mirror in read if mirror.result is output), f"output_{position}")
+        for position, output in enumerate(outputs)
+    ]
+    filled = {position: output for position, output in enumerate(outputs) if output.numel()}
+    replaced = [names[position] for position, output in filled.items() if not memory.provenance.is_from_device(output)]
+    if filled and len(replaced) == len(filled):
+        raise CaseError("nothing that after_call returned comes from the device, so there is nothing to compare")
+    run = call.report([output.detach().cpu() for output in outputs], names)
+    findings = list(run.findings)
+    edited = any(mirror.result._version for mirror in read if mirror.result is not None)
+    if edited and not any(map(_shows_fill, run.outputs)):
+        # The operator leaves that part undefined, and the executor masks it on both sides.
+        findings = [replace(f, warning=True) if f.kind == "unwritten_output" else f for f in findings]
+    for name in replaced:
+        findings.append(Finding("masked_output", f"the executor replaced {name}, so it was not checked", warning=True))
+    # An output has the dtype that the executor allocated it with, or that of the input which was written in place.
+    chosen = {mirror.device.dtype for mirror in read}
+    expected = [
+        dtype if (dtype := dtypes.from_torch(output.dtype)) in chosen else slot.dtype
+        for output, slot in zip(outputs, call.job.slots, strict=False)
+    ]
+    overruled = len(expected) == len(call.job.slots) and expected != [slot.dtype for slot in call.job.slots]
+    return replace(run, findings=tuple(findings), dtypes=tuple(expected) if overruled else ())
+
+
+def _shows_fill(output: torch.Tensor) -> bool:
+    return bool(still_filled(bytes_of(output), dtypes.from_torch(output.dtype), FILLS[0]).size)

@@ -1,0 +1,134 @@
+"""One input entry of a case as a spec. Malformed ones raise ValueError."""
+
+from __future__ import annotations
+
+import json
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
+
+from harness import dtypes
+from harness.cases.model import AttrSpec, Constant, ScalarSpec, Shape, Spec, TensorSpec
+from harness.compat.atk.evaluated import holds_a_call
+from harness.compat.atk.ranges import first_of, keyword_of, read_attr_range, read_range
+from harness.dtypes import DType
+from harness.errors import unknown
+from harness.signature import INTEGER_TYPES
+
+MAX_RANK = 32
+
+KINDS = {f"{kind}{ending}": kind for kind in ("tensor", "scalar", "attr") for ending in ("", "s", "_tuple")}
+
+# An attribute's `dtype` as a type of AttrSpec.
+ATTR_TYPES = {
+    "int": "int64",
+    **{f"{name}_t": name for name in INTEGER_TYPES},
+    **{name: name for name in INTEGER_TYPES},
+    "double": "double",
+    "float": "double",
+    "fp64": "double",
+    "float64": "double",
+    "float32": "float",
+    "fp32": "float",
+    "bool": "bool",
+    "attr_bool": "bool",
+    "string": "string",
+    "str": "string",
+    "torch_dtype": "dtype",
+    "torch_layout": "layout",
+    "torch_memory_format": "memory_format",
+    "non_param": "hidden",
+}
+
+
+class Written(NamedTuple):
+    """An entry in the file's own words, which plugins see. The shape is left out, so that few are distinct."""
+
+    type: str
+    dtype: str
+    range_values: str  # as JSON
+
+
+_written: dict[tuple[str, str, str], Written] = {}
+
+
+def read_entry(entry: Any, backward: bool) -> tuple[Spec, Written]:
+    if not isinstance(entry, dict):
+        raise ValueError(f"must be an object with a type, a dtype and range_values, not {json.dumps(entry)[:60]}")
+    type_name, dtype_name, values = entry.get("type"), entry.get("dtype"), entry.get("range_values")
+    if not isinstance(type_name, str) or not isinstance(dtype_name, str):
+        raise ValueError("needs a type and a dtype, each as text")
+    key = (type_name, dtype_name, repr(values))  # several times quicker than writing JSON
+    written = _written.get(key)
+    if written is None:
+        written = _written[key] = Written(type_name.strip().lower(), dtype_name.strip().lower(), json.dumps(values))
+    if KINDS.get(written.type) != "tensor":
+        return _spec(written, (), False), written
+    shape = () if entry.get("shape") is None and keyword_of(values) else _shape(entry.get("shape"))
+    return _spec(written, shape, backward and bool(entry.get("backward", True))), written
+
+
+def element_type(spelling: str) -> DType:
+    """The dtype of a tensor or a scalar. HF32 is a way of computing on fp32 data."""
+    return dtypes.FP32 if spelling == "hf32" else dtypes.parse(spelling.removesuffix("_t"))
+
+
+def _shape(sizes: Any) -> Shape:
+    if not isinstance(sizes, list) or not all(type(size) is int and size >= 0 for size in sizes):
+        raise ValueError(f"shape: must be a list of sizes, not {json.dumps(sizes)[:60]}")
+    if len(sizes) > MAX_RANK:
+        raise ValueError(f"shape: has {len(sizes)} dimensions, and the limit is {MAX_RANK}")
+    return tuple(sizes)
+
+
+@lru_cache(maxsize=1 << 16)
+def _spec(written: Written, shape: Shape, requires_grad: bool) -> Spec:
+    spec = _shapeless_spec(written)
+    if not isinstance(spec, TensorSpec) or spec.shape == (0,):
+        return spec
+    return TensorSpec(spec.dtype, shape, spec.data, requires_grad=requires_grad and spec.dtype.kind == "float")
+
+
+@cache
+def _shapeless_spec(written: Written) -> Spec:
+    kind = KINDS.get(written.type)
+    if kind is None:
+        raise ValueError(unknown("type", written.type, KINDS))
+    values = json.loads(written.range_values)
+    keyword = keyword_of(values)
+    if written.dtype == "non_param" and keyword:
+        return AttrSpec(Constant(first_of(values)), "hidden")
+    if keyword == "default" or (keyword and kind != "tensor"):
+        return None
+    if kind == "attr" or written.dtype == "non_param":
+        return _attr(written.dtype, values)
+    dtype = element_type(written.dtype)
+    if keyword:
+        return TensorSpec(dtype, (0,), Constant(0))
+    try:
+        data = read_range(values, dtype)
+    except ValueError as error:
+        raise ValueError(f"range_values: {error}") from None
+    return TensorSpec(dtype, (), data) if kind == "tensor" else ScalarSpec(dtype, data)
+
+
+def _attr(dtype_name: str, values: Any) -> AttrSpec:
+    if dtype_name not in ATTR_TYPES:
+        raise ValueError(unknown("attribute dtype", dtype_name, ATTR_TYPES))
+    type_name = ATTR_TYPES[dtype_name]
+    try:
+        if type_name in ("float", "double"):
+            return AttrSpec(read_attr_range(values, dtypes.FP64), type_name)
+        if type_name in (*INTEGER_TYPES, "bool"):
+            return AttrSpec(read_attr_range(values, dtypes.parse(type_name)), type_name)
+        return AttrSpec(Constant(_text(first_of(values), type_name)), type_name)
+    except ValueError as error:
+        raise ValueError(f"range_values: {error}") from None
+
+
+def _text(value: Any, type_name: str) -> str:
+    text = value if isinstance(value, str) else json.dumps(value)
+    if type_name == "dtype":
+        return element_type(text.strip().lower()).name
+    if holds_a_call(text):
+        raise ValueError(f"{text[:60]!r} would run code in a plugin that evaluates it")
+    return text

@@ -1,0 +1,30 @@
+"""The state of torch that ATK plugins count on, and the state that they must not leave behind."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import torch
+
+from harness.compat.atk.npu import npu_on_cpu
+
+
+@contextmanager
+def as_in_atk() -> Iterator[None]:
+    """A switch that one plugin throws would otherwise change the cases that its worker runs next."""
+    deterministic = torch.are_deterministic_algorithms_enabled()
+    default_dtype = torch.get_default_dtype()
+    threads = torch.get_num_threads()
+    gradients = torch.is_grad_enabled()
+    try:
+        with npu_on_cpu():
+            yield
+    finally:
+        if torch.are_deterministic_algorithms_enabled() != deterministic:
+            torch.use_deterministic_algorithms(deterministic)
+        if torch.get_default_dtype() != default_dtype:
+            torch.set_default_dtype(default_dtype)
+        if torch.get_num_threads() != threads:
+            torch.set_num_threads(threads)
+        torch.set_grad_enabled(gradients)

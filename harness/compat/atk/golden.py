@@ -1,0 +1,127 @@
+"""An ATK executor class as a golden of the core."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import torch
+
+from harness.backend import Inputs
+from harness.cases.model import Case, ListSpec, Spec, TensorSpec
+from harness.compat.atk.base_api import BaseApi
+from harness.compat.atk.environment import as_in_atk
+from harness.compat.atk.evaluated import check_target
+from harness.compat.atk.reader import keyword_name
+from harness.compat.atk.task import InputDataset, TaskResult, leaves, map_leaves
+from harness.errors import CaseError
+from harness.registry.executors import Golden, Mode
+
+_NODE_NAMES = {"cuda": "gpu"}
+
+
+class AtkGolden(Golden):
+    def __init__(self, api_class: type[BaseApi]) -> None:
+        self._class = api_class
+        self._edits_inputs = api_class.init_by_input_data is not BaseApi.init_by_input_data
+
+    def __call__(self, case: Case, inputs: Inputs, mode: Mode) -> Any:
+        family, _, card = mode.device.partition(":")
+        task = TaskResult(case, _NODE_NAMES.get(family, family), int(card or 0))
+        task.is_get_output_task = mode.shapes_only
+        task.is_benchmark_task = mode.raised and "double_benchmark" in case.standard.name
+        with as_in_atk():
+            if mode.raised and self._edits_inputs:
+                api, input_data = self._prepare_then_widen(task, inputs)
+            else:
+                api, input_data = self.prepare(task, inputs)
+            result = map_leaves(_as_tensor, api(input_data, with_output=True))
+            return _with_gradients(result, input_data) if case.backward else result
+
+    def prepare(self, task: TaskResult, inputs: Inputs) -> tuple[BaseApi, InputDataset]:
+        """An instance for this node, and the inputs after its `init_by_input_data`."""
+        input_data = dataset_of(task.case, inputs)
+        api = construct(self._class, task)
+        api.init_by_input_data(input_data)
+        return api, input_data
+
+    def _prepare_then_widen(self, task: TaskResult, inputs: Inputs) -> tuple[BaseApi, InputDataset]:
+        """Data that a plugin draws or derives must be rounded as it is for the device, so widening comes last."""
+        wider = {}
+        declared = {}
+        for argument in task.case.arguments:
+            value = inputs[argument.name]
+            declared[argument.name] = narrow = _at_declared_dtype(value, argument.spec)
+            pairs = zip(leaves(narrow), leaves(value), strict=True)
+            wider |= {a.dtype: b.dtype for a, b in pairs if isinstance(a, torch.Tensor)}
+        api, input_data = self.prepare(task, declared)
+        input_data.convert(lambda v: v.to(wider.get(v.dtype, v.dtype)) if isinstance(v, torch.Tensor) else v)
+        return api, input_data
+
+
+def construct(api_class: Any, task: TaskResult, *more: Any) -> Any:
+    if task.case.api:
+        for namespace in _plugin_namespaces(api_class):
+            check_target(task.case.api, namespace)
+    return api_class(task, *more)
+
+
+def _plugin_namespaces(api_class: type) -> Iterator[dict[str, Any]]:
+    for base in api_class.__mro__:
+        if base.__module__ in sys.modules and not base.__module__.startswith(("harness.", "builtins", "abc")):
+            yield vars(sys.modules[base.__module__])
+
+
+def dataset_of(case: Case, inputs: Inputs) -> InputDataset:
+    data = InputDataset(require_grad=case.backward)
+    for argument in case.arguments:
+        value = inputs[argument.name]
+        if case.backward:
+            _require_gradients(value, argument.spec)
+        args, kwargs = (data.args, data.kwargs) if argument.use == "call" else (data.method_args, data.method_kwargs)
+        if argument.use == "receiver":
+            data.tensor_args = value
+        elif argument.positional:
+            args.append(value)
+        else:
+            kwargs[keyword_name(argument)] = value
+    return data
+
+
+def _require_gradients(value: Any, spec: Spec) -> None:
+    if isinstance(spec, ListSpec):
+        for item, item_spec in zip(value, spec.items, strict=True):
+            _require_gradients(item, item_spec)
+    elif isinstance(spec, TensorSpec) and spec.requires_grad:
+        value.requires_grad_()
+
+
+def _at_declared_dtype(value: Any, spec: Spec) -> Any:
+    if isinstance(spec, ListSpec):
+        return type(value)(_at_declared_dtype(*pair) for pair in zip(value, spec.items, strict=True))
+    return value.to(spec.dtype.to_torch()) if isinstance(spec, TensorSpec) else value
+
+
+def _as_tensor(value: Any) -> Any:
+    if isinstance(value, np.ndarray | np.generic):
+        if value.dtype.name == "bfloat16":  # from ml_dtypes, which torch does not read
+            return torch.from_numpy(np.array(value, np.float32)).bfloat16()
+        return torch.from_numpy(np.array(value, order="C"))
+    return value
+
+
+def _with_gradients(result: Any, input_data: InputDataset) -> tuple[Any, ...]:
+    """The results, then the gradient of their sum for each input that asks for one."""
+    outputs = list(leaves(result))
+    wanted = [value for value in input_data.values() if isinstance(value, torch.Tensor) and value.requires_grad]
+    differentiable = [output for output in outputs if output.requires_grad]
+    if not (wanted and differentiable):
+        raise CaseError("backward: no result depends on a float input that has backward set")
+    upstream = [torch.ones_like(output) for output in differentiable]
+    gradients = torch.autograd.grad(differentiable, wanted, upstream, allow_unused=True)
+    filled = [
+        torch.zeros_like(x) if gradient is None else gradient for x, gradient in zip(wanted, gradients, strict=True)
+    ]
+    return tuple(tensor.detach() for tensor in (*outputs, *filled))

@@ -1,0 +1,211 @@
+"""What a device executor knows as `self.backend`: ATK's conversions to C arguments, made on the one call path."""
+
+from __future__ import annotations
+
+import ctypes
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import torch
+
+from harness import dtypes
+from harness.backend import Slot
+from harness.backends.aclnn import abi
+from harness.backends.aclnn.call import Call
+from harness.backends.aclnn.invocation import Invocation
+from harness.cases.model import Layout, Shape, TensorSpec
+from harness.compat.atk.acl_types import AclTensorlistStruct, AclTensorStruct, number_of
+from harness.compat.atk.base_api import BaseApi
+from harness.compat.atk.entries import ATTR_TYPES, element_type
+from harness.compat.atk.memory import Memory
+from harness.compat.atk.task import InputDataset, TaskResult, leaves
+from harness.errors import CaseError, unknown
+from harness.signature import INTEGER_TYPES
+
+_ARRAY_KINDS = {"bool": "bools", "float": "floats", "double": "floats"} | dict.fromkeys(INTEGER_TYPES, "ints")
+_ATTR_BY_VALUE = {bool: "bool", int: "int", float: "float", str: "string"}
+
+
+class PyAclnnBackend:
+    def __init__(self, call: Call, task_result: TaskResult, input_data: InputDataset) -> None:
+        self.call = call
+        self.task_result = task_result
+        self.input_data = input_data
+        self.memory = Memory(call)
+        self.executors: list[BaseApi] = []  # whose hooks apply; the first that defines one wins
+        self.input_args: list[Any] = []
+        self._planned: Invocation | None = None
+        self._either_width: list[Any] = []  # attributes declared `float`
+
+    @property
+    def case_config(self) -> Any:
+        return self.task_result.case_config
+
+    def convert_input_data(self, data: Any, index: int | None = None, name: str | None = None) -> list[Any]:
+        """A list of the one C argument, or an empty list for a `non_param`."""
+        return self._convert(data, index, name, name or self._positional_name(index))
+
+    def convert_output_data(self, output_data: Any, index: int = 0) -> list[Any]:
+        name = self._output_name(index)
+        if not isinstance(output_data, list | tuple):
+            return [self._output(output_data, index, name)]
+        members = [self._output(item, index, f"{name}[{i}]") for i, item in enumerate(leaves(output_data))]
+        return [self.pack(members)]
+
+    def torch_tensor_to_acl(self, tensor: torch.Tensor, fmt: Any = None, storage_shape: Any = None) -> AclTensorStruct:
+        return self._place(tensor, f"tensor{len(self.memory.mirrors)}", _layout(Layout(), fmt, storage_shape))
+
+    def acl_tensor_to_torch(self, tensor_struct: Any) -> Any:
+        if isinstance(tensor_struct, AclTensorlistStruct):
+            return self.acl_tensorlist_to_torch(tensor_struct)
+        return self.memory.tensor(self.memory.mirror_of(tensor_struct))
+
+    def acl_tensorlist_to_torch(self, list_struct: AclTensorlistStruct) -> list[torch.Tensor]:
+        if not isinstance(list_struct, AclTensorlistStruct):
+            raise CaseError(f"the device executor takes {list_struct!r} for a tensor list")
+        return [self.acl_tensor_to_torch(member) for member in list_struct]
+
+    def int4_acl_tensor_to_torch(self, tensor_struct: AclTensorStruct) -> torch.Tensor:
+        packed = self.acl_tensor_to_torch(tensor_struct).flatten().view(torch.int8)
+        values = torch.stack([packed << 4 >> 4, packed >> 4], dim=1).flatten()
+        return values[: torch.Size(tensor_struct.shape).numel()].reshape(tuple(tensor_struct.shape))
+
+    def aclnn_x_get_workspace_size(self) -> None:
+        self.plan(self.input_args)
+
+    def aclnn_x(self) -> None:
+        planned, self._planned = self._planned, None
+        if planned is None:
+            raise CaseError("the operator was launched without a GetWorkspaceSize call before it")
+        planned.launch()
+        self.memory.forget_results()
+
+    def plan(self, arguments: Sequence[Any], op: str | None = None) -> None:
+        c_arguments = [_as_c(argument) for argument in arguments]
+        signature = self.call.operator(op).signature
+        # ATK's builds disagree on whether `float` is a C float or a double, so the operator decides.
+        for position, parameter in enumerate(signature.parameters[: len(c_arguments)] if signature else ()):
+            if parameter.type == "float" and any(c_arguments[position] is given for given in self._either_width):
+                c_arguments[position] = ctypes.c_float(c_arguments[position].value)
+        self.memory.upload_edits()
+        self._planned = self.call.plan(c_arguments, op)
+
+    def pack(self, items: Sequence[Any]) -> Any:
+        """Converted items as the list or array that their type calls for."""
+        if not items:
+            return None
+        kinds = {abi.type_of(_as_c(item)) or type(item).__name__ for item in items}
+        kinds = {_ARRAY_KINDS.get(kind, kind) for kind in kinds}
+        if kinds == {"tensor"}:
+            members = [self.memory.mirror_of(item).device for item in items]
+            return AclTensorlistStruct(self.call.tensor_list(members).pointer, list(items))
+        if kinds == {"scalar"}:
+            return self.call.descriptors.scalar_list(items)
+        if len(kinds) == 1 and kinds <= set(_ARRAY_KINDS.values()):
+            return self.call.descriptors.array(kinds.pop(), [item.value for item in items])
+        raise CaseError(f"no aclnn list holds {' and '.join(sorted(kinds))}")
+
+    def hook(self, name: str) -> Any:
+        """The method of that name which a plugin defined, on its device executor or else on its golden."""
+        defined = (api for api in self.executors if getattr(type(api), name, None) not in (None, vars(BaseApi)[name]))
+        return next((getattr(api, name) for api in defined), None)
+
+    def _convert(self, data: Any, index: int | None, name: str | None, label: str) -> list[Any]:
+        if isinstance(data, np.generic):
+            data = data.item()
+        if data is None:
+            return [ctypes.c_void_p(0)]
+        if isinstance(data, list | tuple):
+            items = [c for i, item in enumerate(data) for c in self._convert(item, index, name, f"{label}[{i}]")]
+            return [self.pack(items)] if items or not data else []
+        if isinstance(data, torch.Tensor):
+            spec = self.call.spec(label)
+            declared = spec.layout if isinstance(spec, TensorSpec) else Layout()
+            return [self._place(data, label, self._hooked_layout(declared, index, name))]
+        if isinstance(data, torch.dtype):
+            return [ctypes.c_int64(dtypes.from_torch(data).acl)]
+        if not isinstance(data, int | float | complex | str):
+            return [data]
+        try:
+            return self._number_or_text(data, index, name)
+        except (CaseError, ValueError) as error:
+            raise CaseError(f"{label}: {error}") from None
+
+    def _number_or_text(self, data: Any, index: int | None, name: str | None) -> list[Any]:
+        entry = self.case_config.get_input_data_config(index, name)
+        spelling = entry.dtype if entry else _ATTR_BY_VALUE.get(type(data))
+        if spelling == "non_param":
+            return []
+        if entry and "attr" not in entry.type:
+            return [self.call.descriptors.scalar(data, element_type(spelling))]
+        if spelling not in ATTR_TYPES:
+            raise CaseError(unknown("attribute dtype", str(spelling), ATTR_TYPES))
+        argument = self.call.value(data, ATTR_TYPES[spelling])
+        if spelling == "float":
+            self._either_width.append(argument)
+        return [argument]
+
+    def _place(self, tensor: torch.Tensor, name: str, layout: Layout) -> AclTensorStruct:
+        if not isinstance(tensor, torch.Tensor):
+            raise CaseError(f"{name} must be a tensor, not {tensor!r}")
+        return self.memory.add(self.call.place(tensor.detach().cpu(), name, layout), tensor)
+
+    def _output(self, description: Any, index: int, name: str) -> AclTensorStruct:
+        shape = tuple(int(size) for size in description.shape)
+        try:
+            dtype = dtypes.parse(str(description.dtype))
+        except ValueError as error:
+            raise CaseError(f"{name}: {error}") from None
+        declared = self.call.job.case.output(name)
+        layout = self._hooked_layout(declared.layout if declared else Layout(), index, None)
+        slot = Slot(shape, dtype, _usable_strides(shape, description.stride))
+        return self.memory.add(self.call.allocate(name, slot, layout))
+
+    def _hooked_layout(self, declared: Layout, index: int | None, name: str | None) -> Layout:
+        hooks = (self.hook("get_format"), self.hook("get_storage_shape"))
+        return _layout(declared, *(hook and hook(self.input_data, index, name) for hook in hooks))
+
+    def _positional_name(self, index: int | None) -> str:
+        names = [a.name for a in self.call.job.case.arguments if a.positional and a.use == "call"]
+        return names[index] if index is not None and index < len(names) else f"tensor{len(self.memory.mirrors)}"
+
+    def _output_name(self, index: int) -> str:
+        declared = self.call.job.case.outputs
+        return declared[index].name if index < len(declared) else f"output_{index}"
+
+
+def format_name(fmt: Any) -> str:
+    if isinstance(fmt, str):
+        return dtypes.parse_format(fmt)
+    if number_of(fmt) not in dtypes.FORMAT_NAMES:
+        raise CaseError(f"{fmt!r} is not a known aclFormat")
+    return dtypes.FORMAT_NAMES[number_of(fmt)]
+
+
+def _layout(declared: Layout, fmt: Any, storage_shape: Any) -> Layout:
+    """What the case says of a tensor wins over what its executor says."""
+    if declared.format is None and fmt is not None:
+        declared = replace(declared, format=format_name(fmt))
+    if declared.storage_shape is None and storage_shape is not None:
+        declared = replace(declared, storage_shape=tuple(int(size) for size in storage_shape))
+    return declared
+
+
+def _usable_strides(shape: Shape, strides: Sequence[int] | None) -> Shape | None:
+    """None where a plugin changed the shape and left strides under which elements would share memory."""
+    if not strides or len(strides) != len(shape):
+        return None
+    reach = 0
+    for stride, size in sorted(zip(strides, shape, strict=True)):
+        if size > 1 and stride <= reach:
+            return None
+        reach += stride * max(size - 1, 0)
+    return tuple(strides)
+
+
+def _as_c(argument: Any) -> Any:
+    if isinstance(argument, AclTensorStruct):
+        return argument.tensor
+    return argument.tensorlist if isinstance(argument, AclTensorlistStruct) else argument

@@ -1,0 +1,102 @@
+"""Makes `atk` importable while a plugin is imported or run, and at no other time."""
+
+from __future__ import annotations
+
+import importlib
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from importlib.abc import Loader, MetaPathFinder
+from importlib.machinery import ModuleSpec, PathFinder
+from types import ModuleType
+
+# ATK's module -> the module of this package that supplies it, and the names that it exports (`*`: its `__all__`).
+# Parent packages need no entry. A supplier is imported only when a plugin asks for it.
+MODULES = {
+    "atk": ("utilities", "PACKAGE_VERSION"),
+    "atk.common.connection": ("comparators", "RemoteManager"),
+    "atk.common.log": ("utilities", "Logger"),
+    "atk.common.utils": ("utilities", "get_output_data_infos safe_equal"),
+    "atk.configs.base_config": ("task", "TaskType"),
+    "atk.configs.case_config": ("case_config", "CaseConfig InputCaseConfig"),
+    "atk.configs.dataset_config": ("task", "InputDataset"),
+    "atk.configs.results_config": ("task", "AccuracyConfig OutputData TaskResult"),
+    "atk.tasks.api_execute": ("adapters", "register"),
+    "atk.tasks.api_execute.aclnn_base_api": ("base_api", "AclnnBaseApi"),
+    "atk.tasks.api_execute.base_api": ("base_api", "BaseApi"),
+    "atk.tasks.api_execute.function_api": ("function_api", "AclnnFunctionApi FunctionApi MethodApi TensorApi"),
+    "atk.tasks.api_execute.fusion_base_api": ("base_api", "FusionBaseApi"),
+    "atk.tasks.api_execute.kernel_base_api": ("base_api", "KernelBaseApi"),
+    "atk.tasks.api_execute.tf_base_api": ("base_api", "TensorflowApi"),
+    "atk.tasks.api_execute.triton_base_api": ("base_api", "TritonBaseApi"),
+    "atk.tasks.backends.lib_interface.acl_wrapper": ("acl_wrapper", "*"),
+    "atk.tasks.dataset.base_dataset": ("utilities", "OpsDataset"),
+    "atk.tasks.post_process": ("comparators", "ACCURACY_REGISTRY"),
+    "atk.tasks.post_process.base_compare": ("comparators", "BaseAccuracyCompare"),
+    "atk.tasks.run_modes": ("run_modes", "register"),
+    "atk.tasks.run_modes.base_run_mode": ("run_modes", "BaseRunMode"),
+    "atk.tasks.api_execute.customs.Onnx.utils": ("onnx_utils", "*"),
+    "tasks.api_execute.customs.Onnx.utils": ("onnx_utils", "*"),
+}
+_PACKAGES = {name.rsplit(".", depth)[0] for name in MODULES for depth in range(name.count(".") + 1)}
+
+
+@cache
+def _atk_module(name: str) -> ModuleType:
+    module = ModuleType(name)
+    if name in MODULES:
+        supplier_name, exported = MODULES[name]
+        supplier = importlib.import_module(f"{__package__}.{supplier_name}")
+        names = supplier.__all__ if exported == "*" else exported.split()
+        vars(module).update({name: getattr(supplier, name) for name in names})
+    return module
+
+
+class _StandIns(MetaPathFinder, Loader):
+    """Serves the stand-in modules, and remembers them so that they can be taken back."""
+
+    def __init__(self, exits: ExitStack) -> None:
+        self._exits = exits
+        self._served: set[str] = set()
+
+    def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
+        root = name.partition(".")[0]
+        if root not in ("atk", "tasks", "torch_npu") or (name != root and root not in self._served):
+            return None
+        if root == "torch_npu":
+            from harness.compat.atk import npu
+
+            ours = name in npu.MODULES and not npu.real_one_in_use()
+        else:
+            # `tasks` is a common name, so a module of the user's own comes first.
+            ours = name in _PACKAGES and not (name == "tasks" and PathFinder.find_spec(name))
+        return ModuleSpec(name, self, is_package=True) if ours else None
+
+    def create_module(self, spec: ModuleSpec) -> ModuleType:
+        from harness.compat.atk import environment, npu
+
+        if not self._served:
+            # A plugin's top level expects what its methods do.
+            self._exits.enter_context(environment.as_in_atk())
+        self._served.add(spec.name)
+        return npu.MODULES.get(spec.name) or _atk_module(spec.name)
+
+    def exec_module(self, module: ModuleType) -> None:
+        self._exits.callback(sys.modules.pop, module.__name__, None)
+
+
+@contextmanager
+def atk_importable() -> Iterator[None]:
+    """Inside, `import atk...` gives the stand-ins, even where ATK itself is installed or already imported."""
+    if any(isinstance(finder, _StandIns) for finder in sys.meta_path):
+        yield
+        return
+    with ExitStack() as exits:
+        if "atk" in sys.modules:
+            real = [name for name in sys.modules if name.partition(".")[0] == "atk"]
+            exits.callback(sys.modules.update, {name: sys.modules.pop(name) for name in real})
+        finder = _StandIns(exits)
+        sys.meta_path.insert(0, finder)
+        exits.callback(sys.meta_path.remove, finder)
+        yield

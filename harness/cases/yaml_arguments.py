@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from harness import dtypes
@@ -152,7 +153,7 @@ class ArgumentReader:
         # Each key alone first, so that a bad shape does not hide a bad dtype.
         alone = {"dtype": read.dtype, "shape": read.shape, "requires_grad": read.flag, "cast": read.flag}
         loose = DataReader(dtypes.COMPLEX128)
-        drawn = {} if "cast" in fields else {key: lambda n, k=key: loose.drawn(k, n) for key in ("range", "normal")}
+        drawn = {} if "cast" in fields else {key: partial(loose.drawn, key) for key in ("range", "normal")}
         read_fields(fields, alone | drawn | LAYOUT_FIELDS, self._problems)
         if not keys_are_known:
             raise Reported
@@ -219,8 +220,12 @@ class ArgumentReader:
             if key != "value":
                 raise Invalid(node, f"a {kind} cannot be drawn from a {key}", "write 'value'")
             return AttrSpec(Constant(_text_value(node, kind)), kind)
-        is_number = kind in (*INTEGER_TYPES, "bool", "float")
-        return AttrSpec(DataReader(dtypes.parse(kind) if is_number else dtypes.FP64, cast).drawn(key, node), kind)
+        return AttrSpec(DataReader(dtype_of_type(kind), cast).drawn(key, node), kind)
+
+
+def dtype_of_type(kind: str | None) -> dtypes.DType:
+    """The dtype that holds the same numbers as a plain value's type."""
+    return dtypes.parse(kind) if kind and kind in (*INTEGER_TYPES, "bool", "float") else dtypes.FP64
 
 
 def _text_value(node: Node, kind: str | None) -> str:

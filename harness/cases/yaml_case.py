@@ -50,6 +50,7 @@ class CaseReader:
         self._known: dict[tuple[str, str], Any] = {}
         self._argument_readers: dict[str, ArgumentReader] = {}
         self._characters_read = 0
+        self._missing_op: Node | None = None
 
     def settings(self, fields: Fields) -> dict[str, Any]:
         """The fields of Case that need no argument. `null` takes back what the defaults say."""
@@ -72,7 +73,8 @@ class CaseReader:
         before = self._problems.count
         values = self.settings(fields)
         if "op" not in values:
-            self._problems.add(node.missing("op"), "no operator is named", "add a line such as 'op: aclnnAdd'")
+            self._missing_op = self._missing_op or node.missing("op")  # one line at the top mends them all
+            self._problems.add(self._missing_op, "no operator is named", "add a line such as 'op: aclnnAdd'")
         specs = self._specs(fields, taken)
         if self._problems.count > before:
             return None

@@ -20,7 +20,7 @@ from harness.errors import InvalidFiles, Problem
 VERSION = 1
 MAX_CASES = 200_000
 SHARED_KEYS = tuple(key for key in CASE_KEYS if key != "name")
-FILE_KEYS = ("version", "defaults", "cases", *SHARED_KEYS)
+FILE_KEYS = ("version", "anchors", "defaults", "cases", *SHARED_KEYS)
 
 
 class YamlFormat(Format):
@@ -125,7 +125,7 @@ class _File:
 
     def _template(self, node: Node, shared: Fields, shared_axes: Axes) -> _Template:
         own = read.mapping(node, "{name: small, inputs: {x: {shape: [4]}}}")
-        self._problems.check_keys(own, CASE_KEYS)
+        keys_are_known = self._problems.check_keys(own, CASE_KEYS)
         fields = overlay(shared, own)
         own_axes = self._axes(own, fields)
         opted_out = "matrix" in own and own["matrix"].is_null
@@ -134,7 +134,7 @@ class _File:
         if own_axes:
             self._reader.settings(fields)  # the matrix may hide a bad value from every entry
             own_keys |= {key: own["matrix"].value[key] for key in INHERITED_KEYS if key in own_axes}
-        return _Template(node, fields, axes | own_axes, own_keys)
+        return _Template(node, fields, axes | own_axes, own_keys if keys_are_known else {})
 
     def _expanded(self, template: _Template) -> list[Case]:
         before = self._problems.count

@@ -18,6 +18,8 @@ MAX_DEPTH = 32
 MAX_ALIAS_CHARACTERS = 32 * 2**20
 MAX_PROBLEMS = 1000
 
+NULL_WORDS = ("", "~", "null", "Null", "NULL", "None")
+
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _CORE = "tag:yaml.org,2002:"
 _HARMLESS_TAGS = {None, "!", *(_CORE + name for name in ("str", "int", "float", "bool", "null", "seq", "map"))}
@@ -52,7 +54,7 @@ class Node:
 
     @property
     def is_null(self) -> bool:
-        return not self.quoted and self.value in ("", "~", "null", "Null", "NULL", "None")
+        return not self.quoted and self.value in NULL_WORDS
 
     @property
     def key(self) -> str:

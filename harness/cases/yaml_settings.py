@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from harness.backends.aclnn.abi import STATUS_NAMES
@@ -61,12 +62,14 @@ SETTINGS: dict[str, Callable[[Node], Any]] = {
 def read_standard(fields: Fields, problems: Problems) -> StandardSpec | None:
     """`rtol` and `atol` are options of the standard beside them, or else choose the plain tolerance rule."""
     name, options = _name_and_options(fields["standard"]) if "standard" in fields else (None, {})
+    readers: dict[str, Callable[[Node], Any]] = dict.fromkeys(options, read.frozen)
     for key in ("rtol", "atol"):
-        if key in fields and options.setdefault(key, fields[key]) is not fields[key]:
+        if key in fields and key in options:
             raise Invalid(fields[key], f"'{key}' is also given inside 'standard'", "keep one")
+        if key in fields:
+            options[key], readers[key] = fields[key], _tolerance
     if name is None and not options:
         return None
-    readers = {key: _tolerance if key in ("rtol", "atol") else read.frozen for key in options}
     return StandardSpec(name or TOLERANCE_STANDARD, tuple(read_fields(options, readers, problems).items()))
 
 
@@ -126,11 +129,11 @@ def _pattern(node: Node) -> str:
 def read_outputs(node: Node, problems: Problems) -> tuple[Output, ...]:
     if not node.is_mapping:
         return tuple(map(Output, distinct_names(node)))
-    readers = {name: lambda item, name=name: _output(name, item, problems) for name in node.value}
+    readers: dict[str, Callable[[Node], Any]] = {name: partial(_output, name, problems) for name in node.value}
     return tuple(read_fields(node.value, readers, problems).values())
 
 
-def _output(name: str, node: Node, problems: Problems) -> Output:
+def _output(name: str, problems: Problems, node: Node) -> Output:
     if node.is_null and node.value:
         return Output(name, absent=True)
     fields = read.mapping(node, "{dtype: fp32}, or {} to leave all to the golden, or null to pass NULL")

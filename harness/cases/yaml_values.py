@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from harness import dtypes
 from harness.cases.model import Number, Shape
-from harness.cases.yaml_nodes import Invalid, Node
+from harness.cases.yaml_nodes import NULL_WORDS, Invalid, Node
 from harness.errors import suggest
 
 T = TypeVar("T")
@@ -109,6 +109,14 @@ def parse_literal(written: str) -> Literal:
             raise ValueError(f"{written} is beyond the largest float") from None
         return -power if match[1] == "-" else power
     return complex(word) if _COMPLEX.fullmatch(word) else written
+
+
+def is_plain_text(written: str) -> bool:
+    """Whether text needs no quotes to be read as itself."""
+    try:
+        return written.isprintable() and written not in NULL_WORDS and isinstance(parse_literal(written), str)
+    except ValueError:
+        return False
 
 
 def literal(node: Node) -> Literal:

@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
-import difflib
 import re
 from pathlib import Path
 
 from harness.cases.yaml_nodes import MAX_FILE_BYTES
 
-_TOP_KEY = re.compile(r"""^["']?(\w+)["']?[ \t]*(?::|：)""", re.MULTILINE)
+_COLON = r"""["']?[ \t]*[:：]"""
+_OWN_KEYS = {"version", "op", "golden", "device", "defaults", "cases"}
+_DESIGN_KEYS = {"generate", "dtype_numbers", "aclnn_name", "api_type"}
 _PROFILE_KEYS = {"backend", "jobs", "timeout", "seed", "standards", "max_elements", "repeat", "strided", "golden_only"}
 
 
 def is_case_file(path: Path) -> bool:
     try:
         with path.open("rb") as file:
-            # The words looked for are ASCII, which dropping the zeros lays bare in UTF-16 too.
-            text = file.read(MAX_FILE_BYTES).replace(b"\0", b"").decode("ascii", "ignore")
+            # Only ASCII words are looked for, so a file in the wrong encoding is still claimed and then refused.
+            text = file.read(MAX_FILE_BYTES).replace(b"\0", b"").decode("utf-8-sig", "ignore")
     except OSError:
         return True  # reading it will say why
     keys = _top_keys(text)
@@ -24,25 +25,18 @@ def is_case_file(path: Path) -> bool:
         return True
     if other_kind(text):
         return False
-    lists_cases = bool(difflib.get_close_matches("cases", keys, cutoff=0.7))
-    names_operator = bool(keys & {"op", "golden"})
-    describes_tensors = _has_key(text, "inputs?") and _has_key(text, "shapes?|values")
-    if lists_cases or names_operator:
-        return (
-            describes_tensors
-            or keys <= {"cases", "op", "golden", "device", "defaults", "version"}
-            or (lists_cases and names_operator)
-            or _has_key(text, "inputs|params|matrix")
-        )
-    return describes_tensors and _has_key(text, "name") and _has_key(text, "cases|op|golden|params|matrix")
+    if keys & {"op", "golden", "cases"} and (keys <= _OWN_KEYS or _has_key(text, "inputs|params|matrix")):
+        return True
+    # The top of the file is misspelt, missing or indented.
+    has_tensors = _has_key(text, "inputs") and _has_key(text, "shape|values")
+    is_list_of_cases = "inputs" not in keys and _has_key(text, "name")
+    return (has_tensors and is_list_of_cases) or (_has_key(text, "op") and _has_key(text, "cases"))
 
 
 def other_kind(text: str) -> tuple[str, str] | None:
     """What a file is where it is a known neighbour of case files, and what to do with it."""
     keys = _top_keys(text)
-    if keys & {"generate", "dtype_numbers", "aclnn_name", "api_type"} or (
-        "inputs" in keys and _has_key(text, "dtypes")
-    ):
+    if keys & _DESIGN_KEYS or ("inputs" in keys and _has_key(text, "dtypes")):
         return "an ATK design file", "expand it with 'harness gen'"
     if keys == {"nodes"}:
         return "an ATK nodes file", "pass it to 'harness atk task -n'"
@@ -54,8 +48,8 @@ def other_kind(text: str) -> tuple[str, str] | None:
 
 
 def _top_keys(text: str) -> set[str]:
-    return {key.lower() for key in _TOP_KEY.findall(text)}
+    return {key.lower() for key in re.findall(rf"""^["']?(\w+){_COLON}""", text, re.MULTILINE)}
 
 
 def _has_key(text: str, pattern: str) -> bool:
-    return re.search(rf"""\b(?:{pattern})["']?[ \t]*:""", text, re.IGNORECASE) is not None
+    return re.search(rf"\b(?:{pattern}){_COLON}", text, re.IGNORECASE) is not None

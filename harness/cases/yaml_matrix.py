@@ -7,9 +7,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from harness.cases import yaml_values as read
+from harness.cases.yaml_arguments import LIST_KEYS, TENSOR_KEYS
 from harness.cases.yaml_case import CASE_KEYS
 from harness.cases.yaml_layers import SECTIONS, Fields, assign
 from harness.cases.yaml_nodes import MAX_DEPTH, Invalid, Node, Problems
+from harness.cases.yaml_settings import OUTPUT_KEYS
 from harness.errors import suggest
 
 _FIELDS = tuple(key for key in CASE_KEYS if key not in ("name", "matrix"))
@@ -69,6 +71,9 @@ def _axis(key: str, node: Node, fields: Fields) -> list[Entry]:
 def _path(key: str, node: Node, fields: Fields) -> list[str]:
     path = key.split(".", MAX_DEPTH)
     if path[0] in _FIELDS and all(path):
+        known = OUTPUT_KEYS if path[0] == "outputs" else (*TENSOR_KEYS, *LIST_KEYS)
+        if path[0] in SECTIONS and len(path) > 2 and path[2] not in known:
+            raise Invalid(node, f"unknown key '{path[2]}'", suggest(path[2], known))
         return path
     sections = [section for section in SECTIONS if section in fields and fields[section].is_mapping]
     named = [f"{section}.{name}" for section in sections for name in fields[section].value]
@@ -80,7 +85,7 @@ def _path(key: str, node: Node, fields: Fields) -> list[str]:
 def _label(path: list[str], node: Node, index: int) -> str:
     """Other spellings of a value give the same label, because a case's name seeds its data."""
     subject = path[1] if path[0] in SECTIONS and len(path) > 1 else path[-1]
-    if path[-1] == "dtype" and node.is_text and not node.is_null and path[0] != "params":
+    if path[-1] == "dtype" and node.is_text and not node.is_null and path != ["params", "dtype"]:
         value: str | None = read.dtype(node).name
     elif path[-1] == "shape" and node.is_list and not node.value:
         value = "0d"

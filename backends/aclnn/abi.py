@@ -12,6 +12,7 @@ from harness.signature import C_NAMES, DESCRIPTOR_TYPES, INTEGER_TYPES, Paramete
 
 PARAM_NULLPTR = 161001
 PARAM_INVALID = 161002
+RUNTIME_ERROR = 361001
 INNER = 561000
 
 STATUS_NAMES = {
@@ -22,7 +23,38 @@ STATUS_NAMES = {
     107002: "ACL_ERROR_RT_CONTEXT_NULL",
     PARAM_NULLPTR: "ACLNN_ERR_PARAM_NULLPTR",
     PARAM_INVALID: "ACLNN_ERR_PARAM_INVALID",
-    361001: "ACLNN_ERR_RUNTIME_ERROR",
+    200000: "ACL_ERROR_BAD_ALLOC",
+    207000: "ACL_ERROR_RT_FEATURE_NOT_SUPPORT",
+    207001: "ACL_ERROR_RT_MEMORY_ALLOCATION",
+    207004: "ACL_ERROR_RT_NO_DEVICE",
+    207006: "ACL_ERROR_RT_NO_PERMISSION",
+    207018: "ACL_ERROR_RT_DEVICE_OOM",
+    RUNTIME_ERROR: "ACLNN_ERR_RUNTIME_ERROR",
+    507000: "ACL_ERROR_RT_INTERNAL_ERROR",
+    507008: "ACL_ERROR_RT_SOC_VERSION",
+    507010: "ACL_ERROR_RT_LOST_HEARTBEAT",
+    507011: "ACL_ERROR_RT_MODEL_EXECUTE",
+    507013: "ACL_ERROR_RT_SYS_DMA",
+    507014: "ACL_ERROR_RT_AICORE_TIMEOUT",
+    507015: "ACL_ERROR_RT_AICORE_EXCEPTION",
+    507016: "ACL_ERROR_RT_AICORE_TRAP_EXCEPTION",
+    507017: "ACL_ERROR_RT_AICPU_TIMEOUT",
+    507018: "ACL_ERROR_RT_AICPU_EXCEPTION",
+    507033: "ACL_ERROR_RT_DEV_SETUP_ERROR",
+    507034: "ACL_ERROR_RT_VECTOR_CORE_TIMEOUT",
+    507035: "ACL_ERROR_RT_VECTOR_CORE_EXCEPTION",
+    507036: "ACL_ERROR_RT_VECTOR_CORE_TRAP_EXCEPTION",
+    507042: "ACL_ERROR_RT_AICORE_TRAP_READ_OVERFLOW",
+    507043: "ACL_ERROR_RT_AICORE_TRAP_WRITE_OVERFLOW",
+    507044: "ACL_ERROR_RT_VECTOR_CORE_TRAP_READ_OVERFLOW",
+    507045: "ACL_ERROR_RT_VECTOR_CORE_TRAP_WRITE_OVERFLOW",
+    507046: "ACL_ERROR_RT_STREAM_SYNC_TIMEOUT",
+    507047: "ACL_ERROR_RT_EVENT_SYNC_TIMEOUT",
+    507048: "ACL_ERROR_RT_FFTS_PLUS_TIMEOUT",
+    507049: "ACL_ERROR_RT_FFTS_PLUS_EXCEPTION",
+    507053: "ACL_ERROR_RT_DEVICE_MEM_ERROR",
+    507054: "ACL_ERROR_RT_HBM_MULTI_BIT_ECC_ERROR",
+    507899: "ACL_ERROR_RT_DRV_INTERNAL_ERROR",
     INNER: "ACLNN_ERR_INNER",
     561001: "ACLNN_ERR_INNER_INFERSHAPE_ERROR",
     561002: "ACLNN_ERR_INNER_TILING_ERROR",
@@ -38,6 +70,11 @@ STATUS_NAMES = {
 
 def status_text(status: int) -> str:
     return f"{status} ({STATUS_NAMES[status]})" if status in STATUS_NAMES else str(status)
+
+
+def is_device_fault(status: int) -> bool:
+    """Whether later calls in this process can no longer be trusted."""
+    return status // 1000 == 507
 
 
 class AclTensor(ctypes.Structure):
@@ -132,6 +169,25 @@ def mismatch(signature: Signature, arguments: Sequence[Any]) -> str | None:
                 shown += f" {argument.value}"
             return f"argument {position} ({parameter.name}) must be {C_NAMES[parameter.type]} and got {shown}"
     return None
+
+
+def converted(signature: Signature, arguments: Sequence[Any]) -> list[Any]:
+    """Arguments without a `mismatch`, each in exactly its parameter's C type."""
+    results = []
+    for parameter, argument in zip(signature.parameters, arguments, strict=True):
+        c_type = C_TYPES[parameter.type]
+        if type(argument) is c_type:
+            results.append(argument)
+        elif parameter.type in _WHOLE:
+            results.append(c_type(argument.value if argument else 0))
+        else:
+            results.append(pointer(parameter.type, handle_of(argument)))
+    return results
+
+
+def same_kind(first: str, second: str) -> bool:
+    """Whether two signature types differ at most in the width of a number."""
+    return first == second or any(first in kind and second in kind for kind in (_WHOLE, ("float", "double")))
 
 
 def _is_read_rightly(parameter: Parameter, argument: Any) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from harness.backend import Backend, DeviceRun, Job
+from harness.errors import DeviceFailure
 from harness.registry.names import BUILT_IN, Entry
 from harness.results import Source
 
@@ -29,6 +30,11 @@ class AclnnBackend(Backend):
             self.last_call = call
         try:
             return replace(executor.value(call, job), device=executor.source)
+        except Exception as error:
+            if self.runtime.broken and not (isinstance(error, DeviceFailure) and error.fatal):
+                # The executor wrapped the failure, but the worker must still be replaced.
+                raise DeviceFailure(f"the device failed: {error}", fatal=True) from error
+            raise
         finally:
             call.release()
 

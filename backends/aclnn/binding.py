@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 import torch
@@ -9,6 +10,7 @@ import torch
 from harness.backend import DeviceRun, Job, Slot
 from harness.backends.aclnn.call import Call
 from harness.backends.aclnn.descriptors import DeviceTensor, DeviceTensorList
+from harness.backends.aclnn.runtime import Operator
 from harness.cases.model import AttrSpec, Layout, ListSpec, ScalarSpec, Spec, TensorSpec
 from harness.errors import CaseError, suggest
 from harness.registry.executors import DeviceExecutor
@@ -17,10 +19,12 @@ from harness.signature import PLAIN_TYPES, Parameter, Signature
 
 class BindByName(DeviceExecutor):
     def __call__(self, call: Call, job: Job) -> DeviceRun:
-        signature = call.operator().signature or _declared_signature(job)
+        operator = call.operator()
         given = _passed(job)
+        mentioned = [*given, *(output.name for output in job.case.outputs)]
+        signature = _named_as(set(mentioned), operator) or _declared_signature(job)
         names = [parameter.name for parameter in signature.parameters]
-        for name in (*given, *(output.name for output in job.case.outputs)):
+        for name in mentioned:
             if name not in names:
                 raise CaseError(f"{job.case.op} has no parameter '{name}'; {suggest(name, names)}")
         arguments = {}
@@ -32,13 +36,15 @@ class BindByName(DeviceExecutor):
                 if _is_in_place(job, parameter) and arguments[name] is not None:
                     results.append(name)
                     _skip_slots(call, arguments[name])
-            elif parameter.is_pure_output or job.case.output(name):
+            elif parameter.is_pure_output or job.case.output(name) or _is_likely_output(call, operator, parameter):
                 arguments[name] = _output(call, parameter, len(results))
                 results.append(name)
             elif parameter.optional:
                 arguments[name] = None
             else:
-                raise CaseError(f"{job.case.op} needs '{parameter}', which the case does not give")
+                may_be_output = operator.likely_outputs and parameter.type in ("tensor", "tensors")
+                hint = "; if it is an output, list it under outputs" if may_be_output else ""
+                raise CaseError(f"{job.case.op} needs '{parameter}', which the case does not give{hint}")
         call.run(*arguments.values())
         return call.collect([arguments[name] for name in results])
 
@@ -46,6 +52,22 @@ class BindByName(DeviceExecutor):
 def _passed(job: Job) -> list[str]:
     hidden = ("hidden", "layout", "memory_format")
     return [a.name for a in job.case.arguments if not (isinstance(a.spec, AttrSpec) and a.spec.type in hidden)]
+
+
+def _named_as(names: set[str], operator: Operator) -> Signature | None:
+    """The operator's signature, under the emulator's names where only those cover the case's."""
+    signature = operator.signature
+    if signature is None or not operator.other_names:
+        return signature
+    if names <= {parameter.name for parameter in signature.parameters} or not names <= set(operator.other_names):
+        return signature
+    pairs = zip(signature.parameters, operator.other_names, strict=True)
+    return Signature(tuple(replace(parameter, name=name) for parameter, name in pairs))
+
+
+def _is_likely_output(call: Call, operator: Operator, parameter: Parameter) -> bool:
+    """An optional one counts only while the golden has a result left for it."""
+    return parameter.name in operator.likely_outputs and (not parameter.optional or call.slots_left > 0)
 
 
 def _is_in_place(job: Job, parameter: Parameter) -> bool:
@@ -103,6 +125,8 @@ def _declared_signature(job: Job) -> Signature:
     given = _passed(job)
     inputs = [Parameter(name, _declared_type(case.spec(name), job.inputs[name])) for name in given]
     names = [output.name for output in case.outputs]
+    if not names and inputs and case.op.startswith("aclnnInplace"):
+        return Signature((replace(inputs[0], role="inout"), *inputs[1:]))
     if isinstance(job.structure, list) and len(names) <= 1 and not set(names) & set(given):
         return Signature((*inputs, Parameter(names[0] if names else "out", "tensors", "out")))
     names = names or (["out"] if len(job.slots) == 1 else [f"out{i}" for i in range(len(job.slots))])

@@ -14,7 +14,7 @@ from harness.cases.model import Shape, contiguous_strides, span
 from harness.dtypes import DType
 from harness.results import Finding
 
-GUARD = 512  # bytes on each side; a multiple of 64, so that the data stays aligned
+GUARD = 2048  # bytes on each side; a multiple of 64, so that the data stays aligned
 
 # Around an input lies NaN, so that a stray read spoils the result. Around anything written lies another
 # byte, or a kernel that overruns both would copy one guard onto the other unseen.
@@ -85,7 +85,8 @@ class Buffer:
         """`content` is an input's elements in row-major order; a pure output has none."""
         self.name = name
         self.view = view
-        self.content = content
+        self.content = content  # what `reset` puts back
+        self.is_input = content is not None
         self._runtime = runtime
         self._around = AROUND_OUTPUT if written else AROUND_INPUT
         self._size = view.size
@@ -98,6 +99,12 @@ class Buffer:
 
     def free(self) -> None:
         self._runtime.free(self._base)
+
+    def guard_as_output(self) -> None:
+        """For an input that turns out to be written in place."""
+        if self._around != AROUND_OUTPUT:
+            self._around = AROUND_OUTPUT
+            self.reset(FILLS[0])
 
     def reset(self, fill: int) -> None:
         """Lay out the guards and the content, or `fill` where there is no content."""
@@ -130,24 +137,32 @@ class Buffer:
             return storage
         return np.ascontiguousarray(self.view.elements(storage)).reshape(-1).view(np.uint8)
 
-    def stray_writes(self, image: Bytes) -> list[Finding]:
+    def stray_writes(self, image: Bytes | None = None) -> list[Finding]:
+        """What changed around the elements in a fetched image. Without one, only the guards are fetched."""
         end = GUARD + self._size
-        around = bytes([self._around])
-        found = []
-        if before := len(image[:GUARD].tobytes().lstrip(around)):
-            found.append(self._stray(f"up to {before} bytes before its start"))
-        if after := len(image[end:].tobytes().rstrip(around)):
-            if after > self._slack:
-                found.append(self._stray(f"up to {after} bytes past its end"))
-            else:
-                where = f"up to {after} bytes past its end, inside the allocator's {self._slack} bytes of slack"
-                found.append(self._stray(where, warning=True))
+        if image is None:
+            front = self._runtime.download(self._base, GUARD)
+            return self._in_guards(front, self._runtime.download(self._base + end, self._total - end))
+        found = self._in_guards(image[:GUARD], image[end:])
         if not self._dense:
             gaps = image[GUARD:end].copy()
             elements = self.view.elements(gaps)
             elements[...] = _repeated(self._around, elements)
             if count := np.count_nonzero(gaps != self._around):
                 found.append(self._stray(f"in the gaps between its elements ({count} bytes)"))
+        return found
+
+    def _in_guards(self, front: Bytes, rear: Bytes) -> list[Finding]:
+        around = bytes([self._around])
+        before, after = front.tobytes(), rear.tobytes()
+        found = []
+        if before != around * len(before):
+            found.append(self._stray(f"up to {len(before.lstrip(around))} bytes before its start"))
+        if after != around * len(after):
+            reach = len(after.rstrip(around))
+            in_slack = reach <= self._slack
+            slack = f", inside the allocator's {self._slack} bytes of slack" if in_slack else ""
+            found.append(self._stray(f"up to {reach} bytes past its end{slack}", warning=in_slack))
         return found
 
     def _stray(self, where: str, warning: bool = False) -> Finding:

@@ -93,11 +93,12 @@ class Call:
         name = name or self.job.case.op
         if operator := self.runtime.operator(name, self.job.registry):
             return operator
-        raise Unverified(f"{self._backend} has no kernel for {name}, so nothing was compared")
+        places = f"; searched {', '.join(searched)}" if (searched := self.runtime.searched()) else ""
+        raise Unverified(f"{self._backend} has no kernel for {name}, so nothing was compared{places}")
 
     def plan(self, arguments: Sequence[Any], op: str | None = None) -> Invocation:
         """Phase one alone."""
-        c_arguments = [_as_c(argument) for argument in arguments]
+        c_arguments = [self.descriptors.typed(_as_c(argument)) for argument in arguments]
         invocation = Invocation(self.runtime, self.descriptors, self.operator(op), c_arguments, self.job.settings)
         self.invocations.append(invocation)
         invocation.plan()
@@ -125,6 +126,10 @@ class Call:
             layout = replace(layout, strides=slot.strides)
         return self.descriptors.tensor(name, slot.shape, slot.dtype, layout, None, written=True)
 
+    @property
+    def slots_left(self) -> int:
+        return len(self.job.slots) - self._slots_taken
+
     def take_slot(self, name: str) -> Slot:
         slots = self.job.slots
         self._slots_taken += 1
@@ -139,8 +144,6 @@ class Call:
         self._results[tensor] = None
         for invocation in reversed(self.invocations):
             if (data := invocation.elements(tensor)) is not None:
-                if data.size != tensor.dtype.size * torch.Size(tensor.shape).numel():
-                    raise CaseError(f"the operator made {tensor.name} {list(tensor.shape)}, more than its room")
                 return tensor_of(data, tensor.shape, tensor.dtype)
         raise CaseError(f"{tensor.name} is read as a result, but no operator was called with it")
 
@@ -153,7 +156,7 @@ class Call:
         """The outputs, with all that the checks saw."""
         if not self._results:
             raise CaseError("the device executor read nothing back from an operator, so there is nothing to compare")
-        findings = [finding for call in self.invocations for finding in call.findings(self._results)]
+        findings = dict.fromkeys(finding for call in self.invocations for finding in call.findings(self._results))
         times = [call.device_time_us for call in self.invocations if call.device_time_us is not None]
         operator = self.invocations[-1].operator
         return DeviceRun(

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import torch
 
@@ -18,6 +18,9 @@ from harness.dtypes import DType
 from harness.errors import CaseError
 from harness.signature import DESCRIPTOR_TYPES
 
+if TYPE_CHECKING:
+    from harness.backends.aclnn.invocation import Invocation
+
 
 @dataclass(eq=False)
 class DeviceTensor:
@@ -27,6 +30,7 @@ class DeviceTensor:
     descriptor: TensorDescriptor
     pointer: Any
     dynamic: bool = False
+    last_launch: Invocation | None = field(default=None, repr=False)
     shape: Shape = field(init=False)  # after the call; differs from the descriptor's only when dynamic
 
     def __post_init__(self) -> None:
@@ -58,16 +62,27 @@ class Descriptors:
         self._labels: dict[int, Any] = {}
 
     def release(self) -> None:
-        while self._owned and not self._runtime.broken:
-            handle, kind = self._owned.popitem()
-            self._runtime.destroy(kind, handle)
-        while self._buffers and not self._runtime.broken:
-            self._buffers.pop().free()
+        """Free everything, and only then raise the first failure."""
+        for tensors in self._tensors.values():
+            for tensor in tensors:
+                tensor.last_launch = None  # a cycle would keep the host copies alive until the next collection
+        failures = []
+        while (self._owned or self._buffers) and not self._runtime.broken:
+            try:
+                if self._owned:
+                    handle, kind = self._owned.popitem()
+                    self._runtime.destroy(kind, handle)
+                else:
+                    self._buffers.pop().free()
+            except CaseError as error:
+                failures.append(error)
+        if failures:
+            raise failures[0]
 
-    def buffer(self, name: str, view: View, content: Bytes | None, written: bool) -> Buffer:
+    def buffer(self, name: str, view: View, content: Bytes | None, written: bool, fill: int = FILLS[0]) -> Buffer:
         buffer = Buffer(self._runtime, name, view, content, written)
         self._buffers.append(buffer)
-        buffer.reset(FILLS[0])
+        buffer.reset(fill)
         return buffer
 
     def tensor(
@@ -76,6 +91,8 @@ class Descriptors:
         strides = contiguous_strides(shape) if layout.strides is None else layout.strides
         if len(strides) != len(shape):
             raise CaseError(f"{name} has the shape {list(shape)} but {len(strides)} strides")
+        if min(strides, default=0) < 0 or layout.offset < 0:
+            raise CaseError(f"{name} has a negative stride or offset, which an aclTensor cannot have")
         stored = math.prod(layout.storage_shape) if layout.storage_shape else 0
         view = View(shape, dtype, strides, layout.offset, stored)
         buffer = self.buffer(name, view, content, written)
@@ -94,7 +111,7 @@ class Descriptors:
 
     def tensor_list(self, members: Sequence[DeviceTensor]) -> DeviceTensorList:
         # A list destroys its members, so it gets descriptors of its own: nothing can be freed twice.
-        handles = [self._runtime.create_tensor(member.descriptor) for member in members]
+        handles = (self._runtime.create_tensor(member.descriptor) for member in members)
         pointer = self._list("tensors", "tensor", handles, list(members))
         self._tensors[abi.handle_of(pointer) or 0] = list(members)
         return DeviceTensorList(list(members), pointer)
@@ -107,7 +124,7 @@ class Descriptors:
     def scalar_list(self, members: Sequence[Any]) -> Any:
         """An `aclScalarList*` with copies of these `aclScalar*`."""
         values = [self._labels[abi.handle_of(member) or 0] for member in members]
-        handles = [self._runtime.create_scalar(_encode(value, dtype), dtype) for value, dtype in values]
+        handles = (self._runtime.create_scalar(_encode(value, dtype), dtype) for value, dtype in values)
         return self._list("scalars", "scalar", handles, values)
 
     def array(self, kind: str, values: Sequence[Any]) -> Any:
@@ -121,6 +138,12 @@ class Descriptors:
         if abi.type_of(argument) not in ("tensor", "tensors", "pointer"):
             return []
         return self._tensors.get(abi.handle_of(argument) or 0, [])
+
+    def typed(self, argument: Any) -> Any:
+        """A `void*` to one of these descriptors as what it points at, so that a signature can be held against it."""
+        if abi.type_of(argument) == "pointer" and argument.value in self._owned:
+            return abi.pointer(self._owned[argument.value], argument.value)
+        return argument
 
     def label(self, argument: Any) -> str:
         """A C argument as text for a person."""
@@ -139,8 +162,11 @@ class Descriptors:
         self._labels[handle] = label
         return abi.pointer(kind, handle)
 
-    def _list(self, kind: str, member_kind: str, members: list[int], label: Any) -> Any:
-        self._owned.update(dict.fromkeys(members, member_kind))  # ours until the list exists
+    def _list(self, kind: str, member_kind: str, created: Iterator[int], label: Any) -> Any:
+        members = []
+        for member in created:
+            self._owned[member] = member_kind  # ours until the list exists
+            members.append(member)
         handle = self._runtime.create_list(kind, members)
         for member in members:
             del self._owned[member]
@@ -183,8 +209,8 @@ def _encode(value: Any, dtype: DType) -> bytes:
         raise CaseError(f"{value!r} cannot be passed as a {dtype} scalar")
     if dtype.is_integer:
         assert not isinstance(value, complex)
-        if not math.isfinite(value) or not abi.fits(int(value), dtype.name):
-            raise CaseError(f"{value} does not fit an {dtype} scalar")
+        if not abs(value) < math.inf or not abi.fits(int(value), dtype.name):
+            raise CaseError(f"{value} does not fit a scalar of type {dtype}")
         return int(value).to_bytes(dtype.size, "little", signed=dtype.kind == "int")
     wide = torch.tensor(value, dtype=torch.complex128 if dtype.kind == "complex" else torch.float64)
     return bytes_of(wide.to(dtype.to_torch())).tobytes()

@@ -16,9 +16,12 @@ from harness.backends.aclnn import abi
 from harness.backends.aclnn.buffers import FILLS, Buffer, View, differing, same_bytes, still_filled
 from harness.backends.aclnn.descriptors import Descriptors, DeviceTensor
 from harness.backends.aclnn.runtime import Bytes, Operator, Plan, Runtime
-from harness.errors import CaseError
+from harness.cases.model import Shape
+from harness.errors import CaseError, DeviceFailure
 from harness.results import Finding
 from harness.settings import Settings
+
+_BYTE = dtypes.parse("uint8")
 
 
 class Invocation:
@@ -42,6 +45,7 @@ class Invocation:
         self._workspace: Buffer | None = None
         self._tensors = list(dict.fromkeys(t for a in arguments for t in descriptors.tensors_behind(a)))
         self._writable: set[DeviceTensor] = set()
+        self._inputs: dict[DeviceTensor, Bytes] = {}  # as they were before the launch
         self._elements: dict[DeviceTensor, Bytes] = {}
         self._unwritten: dict[DeviceTensor, NDArray[np.intp]] = {}
         self._unstable: dict[DeviceTensor, Finding] = {}
@@ -68,21 +72,23 @@ class Invocation:
     def launch(self) -> None:
         """Phase two, and then whatever further runs the checks and the settings call for."""
         settings = self._settings
+        self._prepare()
         self.device_time_us = self._launch(FILLS[0])
         for tensor in self._tensors:
             if tensor.dynamic:
-                tensor.shape = self._runtime.view_shape(abi.handle_of(tensor.pointer) or 0)
+                tensor.shape = self._shape_now(tensor)
         self._elements = self._fetch()
         if settings.memory_checks:
             self._unwritten = self._filled(self._elements, FILLS[0])
-        if not (self._unwritten or settings.repeat > 1 or settings.perf):
+        timed = settings.perf and self.device_time_us is not None
+        if not (self._unwritten or settings.repeat > 1 or timed):
             return
-        self._elements = {tensor: data.copy() for tensor, data in self._elements.items()}
+        self._detach()
         if self._unwritten:
             self._confirm_unwritten()
         for run in range(2, settings.repeat + 1):
             self._repeat(run)
-        if settings.perf:
+        if timed:
             times = [self._rerun(FILLS[0], FILLS[0]) for _ in range(settings.perf_warmup + settings.perf_repeats)]
             measured = [time for time in times[settings.perf_warmup :] if time is not None]
             self.device_time_us = statistics.median(measured) if measured else None
@@ -95,32 +101,60 @@ class Invocation:
         """The faults seen, given which tensors the executor read back as results."""
         found = list(dict.fromkeys(self._strays))
         for tensor in self._tensors:
-            content = tensor.buffer.content
             if tensor in results:
                 if tensor in self._unwritten:
                     where = _where(self._unwritten[tensor], tensor)
                     found.append(Finding("unwritten_output", f"{tensor.name} was never written in {where}"))
                 if tensor in self._unstable:
                     found.append(self._unstable[tensor])
-            elif self._settings.memory_checks and content is not None and tensor not in self._writable:
-                after = self._elements.get(tensor)
-                if after is not None and not same_bytes(content, after):
-                    where = _where(differing(content, after, tensor.dtype), tensor)
+            elif self._settings.memory_checks and tensor in self._inputs and tensor in self._elements:
+                before, after = self._inputs[tensor], self._elements[tensor]
+                if not same_bytes(before, after):
+                    where = _where(differing(before, after, tensor.dtype), tensor)
                     found.append(Finding("input_modified", f"the input {tensor.name} was modified in {where}"))
         return found
 
+    def _prepare(self) -> None:
+        """Note the state that reruns go back to. An executor may have run another operator on these tensors."""
+        for tensor in self._tensors:
+            buffer = tensor.buffer
+            if earlier := tensor.last_launch:
+                earlier._detach()
+                buffer.content = earlier._elements.get(tensor, buffer.content)
+                tensor.dynamic = False
+            tensor.last_launch = self
+            if tensor in self._writable:
+                buffer.guard_as_output()
+            elif buffer.is_input and buffer.content is not None:
+                self._inputs[tensor] = buffer.content
+
+    def _detach(self) -> None:
+        """Keep the first run's results safe from later writes to the device memory they came from."""
+        self._elements = {tensor: data.copy() for tensor, data in self._elements.items()}
+
     def _launch(self, workspace_fill: int) -> float | None:
-        if self._plan is None:
+        plan = self._plan
+        if plan is None:
             raise CaseError(f"{self.operator.name} was launched without a GetWorkspaceSize call before it")
-        size = self._plan.workspace_size
-        if size and (self._workspace is None or self._workspace.view.size != size):
-            view = View((size,), dtypes.parse("uint8"), (1,))
-            self._workspace = self._descriptors.buffer("the workspace", view, None, written=True)
-        if self._workspace:
+        size = plan.workspace_size
+        if self._workspace and self._workspace.view.size == size:
             self._workspace.reset(workspace_fill)
-        plan, self._plan = self._plan, None
-        address = self._workspace.address if size and self._workspace else None
-        return self._runtime.time_us(partial(self.operator.launch, plan, address))
+        elif size:
+            view = View((size,), _BYTE, (1,))
+            self._workspace = self._descriptors.buffer("the workspace", view, None, written=True, fill=workspace_fill)
+        return self._runtime.time_us(partial(self._enqueue, plan))
+
+    def _enqueue(self, plan: Plan) -> None:
+        self._plan = None  # phase two frees the executor, even where it fails
+        self.operator.launch(plan, self._workspace.address if plan.workspace_size and self._workspace else None)
+
+    def _shape_now(self, tensor: DeviceTensor) -> Shape:
+        shape = self._runtime.view_shape(abi.handle_of(tensor.pointer) or 0)
+        room = tensor.descriptor.shape
+        if min(shape, default=0) < 0 or math.prod(shape) > math.prod(room):
+            text = f"gave {tensor.name} the shape {list(shape)}, which does not fit its room of {list(room)}"
+            raise DeviceFailure(f"{self.operator.name} {text}")
+        return shape
 
     def _rerun(self, output_fill: int, workspace_fill: int) -> float | None:
         for position, argument in enumerate(self.arguments):
@@ -139,11 +173,11 @@ class Invocation:
         for tensor in self._tensors:
             image = tensor.buffer.fetch()
             data = tensor.buffer.elements(image)
-            elements[tensor] = data[: math.prod(tensor.shape) * tensor.dtype.size] if tensor.dynamic else data
+            elements[tensor] = data[: math.prod(tensor.shape) * tensor.dtype.size]  # a dynamic one may have shrunk
             if checking:
                 self._strays += tensor.buffer.stray_writes(image)
         if checking and self._workspace:
-            self._strays += self._workspace.stray_writes(self._workspace.fetch())
+            self._strays += self._workspace.stray_writes()
         return elements
 
     @staticmethod
@@ -163,10 +197,15 @@ class Invocation:
         # The workspace's junk alternates, so a kernel that reads it before writing it shows.
         self._rerun(FILLS[0], FILLS[(run - 1) % 2])
         for tensor, data in self._fetch().items():
-            if tensor not in self._unstable and not same_bytes(data, self._elements[tensor]):
+            shape = self._shape_now(tensor) if tensor.dynamic else tensor.shape
+            if shape != tensor.shape:
+                where = f"its shape, {list(tensor.shape)} and then {list(shape)}"
+            elif not same_bytes(data, self._elements[tensor]):
                 where = _where(differing(data, self._elements[tensor], tensor.dtype), tensor)
-                message = f"{tensor.name} differs between run 1 and run {run} in {where}"
-                self._unstable[tensor] = Finding("nondeterministic", message)
+            else:
+                continue
+            message = f"{tensor.name} differs between run 1 and run {run} in {where}"
+            self._unstable.setdefault(tensor, Finding("nondeterministic", message))
 
 
 def _where(indexes: NDArray[np.intp], tensor: DeviceTensor) -> str:

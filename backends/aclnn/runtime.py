@@ -46,6 +46,10 @@ class Operator(ABC):
     name: str
     file: str  # the library or plugin that supplied it
     signature: Signature | None  # None where no header is installed
+    # A header has no roles, so these tensors count as outputs only where a case does not give them.
+    likely_outputs: frozenset[str] = frozenset()
+    # What the emulator calls the parameters, so that its cases bind where a header has renamed one.
+    other_names: tuple[str, ...] = ()
 
     @abstractmethod
     def plan(self, arguments: Sequence[Any]) -> Plan:
@@ -61,8 +65,14 @@ class Operator(ABC):
 
 
 class Runtime(ABC):
-    # After a fatal failure nothing more may be asked of the device, not even to free memory.
-    broken = False
+    @property
+    def broken(self) -> bool:
+        """After a fatal failure nothing more may be asked of the device, not even to free memory."""
+        return False
+
+    def searched(self) -> Sequence[str]:
+        """The places in which `operator` looks."""
+        return ()
 
     @abstractmethod
     def operator(self, name: str, registry: Registry) -> Operator | None: ...

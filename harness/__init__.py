@@ -12,6 +12,14 @@ __version__ = "0.1.0"
 
 # Imported on first use, so that `harness --help` does not wait for torch.
 _PUBLIC = {
+    "load": "harness.api",
+    "run": "harness.api",
+    "load_report": "harness.reports.report",
+    "diff": "harness.gate.baseline",
+    "merge": "harness.gate.merge",
+    "compare": "harness.comparison.api",
+    "assert_precision": "harness.comparison.api",
+    "HarnessError": "harness.errors",
     "golden": "harness.registry.executors",
     "device": "harness.registry.executors",
     "torch_executor": "harness.registry.executors",

@@ -43,6 +43,7 @@ class Job:
     golden: Golden | None
     registry: Registry
     settings: Settings
+    raised: bool = False  # whether the reference was computed from inputs wider than the declared ones
 
 
 @dataclass(frozen=True)
@@ -117,3 +118,12 @@ def choose_backend(settings: Settings) -> Backend:
     if required and required.lower() != backend.name:
         raise HarnessError(f"this run requires the backend {required}, but it would run on {backend.name}")
     return backend
+
+
+def backend_for(settings: Settings) -> Backend | None:
+    """None under --golden-only."""
+    if not settings.golden_only:
+        return choose_backend(settings)
+    if settings.require_backend:
+        raise HarnessError(f"this run requires the backend {settings.require_backend}, but --golden-only uses none")
+    return None

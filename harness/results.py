@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
+
+from harness.cases.model import Case
 
 Status = Literal["passed", "failed", "error", "skipped", "unverified", "xfailed"]
 STATUSES: tuple[Status, ...] = get_args(Status)
@@ -92,3 +94,22 @@ class Result:
     saved: str | None = None  # the folder that holds this failure's tensors
     rerun: str = ""
     fingerprint: str = ""  # changes with the case, its plugins and the settings that bear on the verdict
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """How a case stands against a baseline."""
+
+    id: str
+    kind: Literal["new_failure", "no_longer_verified", "gone", "error_grew", "known_failure", "fixed"]
+    message: str
+
+    @property
+    def is_regression(self) -> bool:
+        return self.kind not in ("known_failure", "fixed")
+
+
+def result_for(case: Case, status: Status, reason: str = "", **facts: Any) -> Result:
+    dtype = case.dtype
+    facts.setdefault("standard", case.standard.name)
+    return Result(case.id, str(case.file), case.op, status, reason, dtype=dtype.name if dtype else "", tags=case.tags, **facts)

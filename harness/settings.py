@@ -18,6 +18,7 @@ class Settings:
     plugins: tuple[Path, ...] = ()
     seed: int = DEFAULT_SEED
     out: Path = Path("harness-out")
+    config: Path | None = None  # the profile that these settings came from
 
     # Which cases run
     keyword: str | None = None

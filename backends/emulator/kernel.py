@@ -13,7 +13,7 @@ from harness import dtypes
 from harness.backends.aclnn.abi import PARAM_INVALID
 from harness.dtypes import DType
 from harness.errors import Refusal
-from harness.registry.names import register
+from harness.registry.names import register_for_user
 from harness.signature import Signature
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -50,7 +50,7 @@ def kernel(op: str, signature: str, *, dtypes: str = "") -> Callable[[Function],
         parsed = Signature.parse(signature)
         outputs = {parameter.name for parameter in parsed.parameters if parameter.is_pure_output}
         wanted = tuple(name for name in _keyword_only(function) if name in outputs)
-        register("kernel", op, Kernel(parsed, function, dtype_set(dtypes), wanted))
+        register_for_user("kernel", op, Kernel(parsed, function, dtype_set(dtypes), wanted), function)
         return function
 
     return decorate

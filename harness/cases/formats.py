@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -26,6 +27,9 @@ class Format(ABC):
     @abstractmethod
     def read(self, path: Path, plugins: tuple[Path, ...]) -> list[Case]:
         """The file's cases, or InvalidFiles with all its problems. Plugins may be read, never run."""
+
+    def prepare(self, cases: Sequence[Case], notify: Callable[[str], None]) -> None:  # noqa: B027  (optional hook)
+        """One-off work before the workers start, which no case's time limit should count."""
 
     def execute(self, case: Case, workbench: Workbench) -> Result | None:
         """A format whose tests are programs runs them here. None takes the usual golden-and-device path."""

@@ -219,3 +219,13 @@ def contiguous_strides(shape: Shape) -> Shape:
     for axis in range(len(shape) - 1, 0, -1):
         strides[axis - 1] = strides[axis] * max(shape[axis], 1)
     return tuple(strides)
+
+
+def overlaps(shape: Shape, strides: Shape) -> bool:
+    """Whether two elements of this view may lie in the same place."""
+    reach = 0
+    for stride, size in sorted(zip(strides, shape, strict=True)):
+        if size > 1 and stride <= reach:
+            return True
+        reach += stride * (size - 1)
+    return False

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from harness.backend import DeviceRun, Inputs, Job
 from harness.cases.model import Case
 from harness.errors import CaseError, suggest
-from harness.registry.names import register
+from harness.registry.names import register_for_user
 
 if TYPE_CHECKING:
     from harness.backends.aclnn.call import Call
@@ -96,7 +96,7 @@ def golden(
     """
 
     def decorate(function: Function) -> Function:
-        register("golden", name, FunctionGolden(function, dtype_of, pure), op)
+        register_for_user("golden", name, FunctionGolden(function, dtype_of, pure), function, op)
         return function
 
     return decorate
@@ -108,7 +108,7 @@ def device(name: str, *, op: str | None = None) -> Callable[[Function], Function
     """
 
     def decorate(function: Function) -> Function:
-        register("device", name, FunctionDevice(function), op)
+        register_for_user("device", name, FunctionDevice(function), function, op)
         return function
 
     return decorate
@@ -118,7 +118,7 @@ def torch_executor(name: str, *, op: str) -> Callable[[Function], Function]:
     """Register what a `torch:DEVICE` backend runs for `op`, with the case's inputs on that device."""
 
     def decorate(function: Function) -> Function:
-        register("torch", name, FunctionGolden(function), op)
+        register_for_user("torch", name, FunctionGolden(function), function, op)
         return function
 
     return decorate

@@ -41,6 +41,11 @@ class Registry:
         if op:
             self._defaults[kind, op] = name
 
+    def without_parent(self) -> Registry:
+        alone = Registry()
+        alone._entries, alone._defaults = self._entries, self._defaults
+        return alone
+
     def find(self, kind: Kind, name: str) -> Entry | None:
         entry = self._entries.get((kind, name))
         return entry or (self._parent.find(kind, name) if self._parent else None)
@@ -64,28 +69,45 @@ class Registry:
         return sorted({*inherited, *self.names("kernel"), *(op for _, op in self._defaults)})
 
 
-# Built-in names, and whatever a program registers outside any plugin: every suite sees these.
-_shared = Registry()
-_targets: list[tuple[Registry, str]] = [(_shared, BUILT_IN)]
+_built_in = Registry()
+_program = Registry(_built_in)
+_loading: list[tuple[Registry, str]] = []
+
+
+def program_registry() -> Registry:
+    """What the running program registered outside any plugin, whether or not the built-ins are loaded yet."""
+    return _program.without_parent()
 
 
 @cache
 def shared_registry() -> Registry:
-    """Imports torch."""
+    """The names that every suite sees. Imports torch."""
     extensions.load_all("builtins")
-    return _shared
+    return _program
 
 
 def register(kind: Kind, name: str, value: Any, op: str | None = None) -> None:
-    """Add a name to the suite whose plugin is being imported, or else to the shared names."""
-    registry, file = _targets[-1]
-    registry.add(kind, name, value, file, op)
+    """Add a name to the suite whose plugin is being imported."""
+    if _loading:
+        registry, file = _loading[-1]
+        registry.add(kind, name, value, file, op)
+    else:
+        _built_in.add(kind, name, value, BUILT_IN, op)
+
+
+def register_for_user(kind: Kind, name: str, value: Any, function: Any, op: str | None = None) -> None:
+    """As `register`, but a function of the running program, outside any plugin, serves all its suites."""
+    code = getattr(function, "__code__", None)
+    if _loading or code is None or function.__module__.partition(".")[0] in ("harness", "torch"):
+        register(kind, name, value, op)
+    else:
+        _program.add(kind, name, value, code.co_filename, op)
 
 
 @contextmanager
 def registering_into(registry: Registry, plugin: Path) -> Iterator[None]:
-    _targets.append((registry, str(plugin)))
+    _loading.append((registry, str(plugin)))
     try:
         yield
     finally:
-        _targets.pop()
+        _loading.pop()

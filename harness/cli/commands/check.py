@@ -1,0 +1,22 @@
+"""Validate case files, running nothing."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+from harness.cli import options
+from harness.errors import InvalidFiles, Problem
+
+
+def configure(parser: ArgumentParser) -> None:
+    options.add_case_options(parser)
+
+
+def execute(arguments: Namespace) -> int:
+    from harness import api
+
+    cases = api.load(arguments.paths, **options.given(arguments))
+    if defects := [Problem(case.file, case.defect, case.line, f"case {case.name}") for case in cases if case.defect]:
+        raise InvalidFiles(defects)
+    print(f"ok: cases: {len(cases):,}, files: {len({case.file for case in cases}):,}")
+    return 0

@@ -1,0 +1,25 @@
+"""Show what got worse and what was fixed between two reports; exit 1 if anything got worse."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+from harness.cli import options
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("before", metavar="A", help="the earlier report.json, or its folder")
+    parser.add_argument("after", metavar="B", help="the later one")
+    options.add_error_growth(parser)
+
+
+def execute(arguments: Namespace) -> int:
+    from harness.gate.baseline import diff
+    from harness.profile import make_settings
+    from harness.reports.report import FAILED, GOOD, load_report
+    from harness.reports.terminal import Terminal
+
+    growth = make_settings(error_growth=arguments.error_growth).error_growth
+    changes = diff(load_report(arguments.before), load_report(arguments.after), error_growth=growth)
+    Terminal().changes(changes)
+    return FAILED if any(change.is_regression for change in changes) else GOOD

@@ -1,0 +1,29 @@
+"""Join the reports of a run's shards into the reports of the whole run."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from harness.settings import Settings
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("reports", nargs="+", metavar="REPORT", help="each shard's report.json, or its folder")
+    parser.add_argument("-o", "--out", type=Path, default=Settings.out, metavar="DIR", help="default: %(default)s")
+
+
+def execute(arguments: Namespace) -> int:
+    from harness.gate.merge import merge
+    from harness.reports import folder
+    from harness.reports.files import write_reports
+    from harness.reports.report import load_report
+    from harness.reports.terminal import Terminal
+
+    report = merge([load_report(path) for path in arguments.reports])
+    with folder.claim(arguments.out):
+        write_reports(report, arguments.out)
+    terminal = Terminal(verbosity=-1)
+    terminal.say(report.backend_line)
+    terminal.show(report, arguments.out)
+    return report.exit_status

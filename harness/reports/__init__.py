@@ -1,0 +1,1 @@
+"""A run's results on disk and in the terminal."""

@@ -1,0 +1,82 @@
+"""Results as strict JSON, and back."""
+
+from __future__ import annotations
+
+import json
+import math
+from dataclasses import fields
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from harness.results import STATUSES, Comparison, Finding, Result, Source, WorstElement
+
+SCHEMA = 1
+
+_ENCODER = json.JSONEncoder(allow_nan=False, separators=(", ", ": "))
+_AS_THEY_ARE = frozenset((str, int, bool, type(None)))
+
+
+def dumps(value: Any) -> str:
+    return _ENCODER.encode(plain(value))
+
+
+def plain(value: Any) -> Any:
+    """JSON has no NaN, infinity or complex number, so those become strings."""
+    if type(value) in _AS_THEY_ARE:
+        return value
+    if isinstance(value, float):
+        return value if math.isfinite(value) else str(value)
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    if isinstance(value, dict):
+        return {key: plain(item) for key, item in value.items()}
+    if isinstance(value, complex | Path):
+        return str(value)
+    return {name: plain(getattr(value, name)) for name in _field_names(type(value))}
+
+
+@cache
+def _field_names(kind: type) -> tuple[str, ...]:
+    return tuple(field.name for field in fields(kind))
+
+
+def result_from(record: dict[str, Any]) -> Result:
+    """Raises TypeError, ValueError, KeyError or AttributeError for anything that is not a result."""
+    known = _known(Result, {"file": "", "op": "", **record})
+    if known["status"] not in STATUSES or not isinstance(known["id"], str):
+        raise ValueError(f"a case has the id {known['id']!r} and the status {known['status']!r}")
+    known["outputs"] = tuple(_comparison_from(output) for output in known.get("outputs", ()))
+    known["findings"] = _findings_from(known)
+    known["tags"] = tuple(known.get("tags", ()))
+    for key in ("golden", "device", "kernel"):
+        known[key] = Source(**_known(Source, known[key])) if known.get(key) else None
+    return Result(**known)
+
+
+def _comparison_from(record: dict[str, Any]) -> Comparison:
+    known = _known(Comparison, {"standard": "", **record})
+    for key, value in known.items():
+        if isinstance(value, str) and key not in ("name", "standard", "reason", "dtype"):
+            known[key] = float(value)
+    known["shape"] = tuple(known.get("shape", ()))
+    known["findings"] = _findings_from(known)
+    if known.get("worst"):
+        worst = {key: _number(value) for key, value in _known(WorstElement, known["worst"]).items()}
+        known["worst"] = WorstElement(**{**worst, "index": tuple(worst["index"])})
+    return Comparison(**known)
+
+
+def _findings_from(record: dict[str, Any]) -> tuple[Finding, ...]:
+    return tuple(Finding(**_known(Finding, finding)) for finding in record.get("findings", ()))
+
+
+def _known(kind: type, record: dict[str, Any]) -> dict[str, Any]:
+    """Later releases may add keys."""
+    return {name: record[name] for name in _field_names(kind) if name in record}
+
+
+def _number(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    return complex(value) if "j" in value else float(value)

@@ -1,0 +1,100 @@
+"""results.jsonl: one line per result, written as it arrives. Results stay on disk, not in the parent's memory."""
+
+from __future__ import annotations
+
+import json
+import os
+import weakref
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from harness.reports import codec
+from harness.reports.folder import temporary_for, writing
+from harness.results import Result
+
+NAME = "results.jsonl"
+
+
+class Journal:
+    """An earlier journal is replaced only when this one has something in it, or the run ends."""
+
+    def __init__(self, folder: Path) -> None:
+        self._path = folder / NAME
+        self._published = False
+        self._end = 0
+        self._places: dict[str, tuple[int, int]] = {}
+        with writing(self._path):
+            self._file = os.open(temporary_for(self._path), os.O_RDWR | os.O_CREAT | os.O_TRUNC, 0o666)
+        weakref.finalize(self, os.close, self._file)
+
+    def __contains__(self, case_id: str) -> bool:
+        return case_id in self._places
+
+    def earlier(self, fingerprints: Mapping[str, str]) -> Iterator[Result]:
+        """The earlier run's results that still hold. A line that a kill or a full disk tore is passed over."""
+        if not self._path.is_file():
+            return
+        with self._path.open("rb") as lines:
+            for line in lines:
+                try:
+                    result = codec.result_from(json.loads(line))
+                except (TypeError, ValueError, KeyError, AttributeError):
+                    continue
+                if fingerprints.get(result.id) == result.fingerprint and result.id not in self:
+                    yield result
+
+    def add(self, result: Result) -> None:
+        line = f'{{"schema": {codec.SCHEMA}, {codec.dumps(result)[1:]}\n'.encode()
+        with writing(self._path):
+            written = 0
+            while written < len(line):
+                written += os.pwrite(self._file, line[written:], self._end + written)
+        self._places[result.id] = (self._end, len(line))
+        self._end += len(line)
+
+    def publish(self) -> None:
+        if not self._published:
+            with writing(self._path):
+                temporary_for(self._path).replace(self._path)
+            self._published = True
+
+    def abandon(self) -> None:
+        temporary_for(self._path).unlink(missing_ok=True)
+
+    def line(self, case_id: str) -> bytes:
+        start, size = self._places[case_id]
+        return os.pread(self._file, size, start)
+
+    def results(self, ids: Iterable[str], unrun: Mapping[str, Result]) -> StoredResults:
+        return StoredResults(self, list(ids), unrun)
+
+
+class StoredResults(Sequence[Result]):
+    """A run's results in case order, read back on demand."""
+
+    def __init__(self, journal: Journal, ids: list[str], unrun: Mapping[str, Result]) -> None:
+        self._journal = journal
+        self._ids = ids
+        self._unrun = unrun
+
+    def __len__(self) -> int:
+        return len(self._ids)
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return [self._result(case_id) for case_id in self._ids[index]]
+        return self._result(self._ids[index])
+
+    def __iter__(self) -> Iterator[Result]:
+        return map(self._result, self._ids)
+
+    def _result(self, case_id: str) -> Result:
+        return self._unrun.get(case_id) or codec.result_from(json.loads(self._journal.line(case_id)))
+
+    def as_json(self) -> Iterator[str]:
+        for case_id in self._ids:
+            if case_id in self._unrun:
+                yield codec.dumps(self._unrun[case_id])
+            else:
+                yield "{" + self._journal.line(case_id).decode().partition(", ")[2].rstrip()

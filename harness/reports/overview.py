@@ -1,0 +1,51 @@
+"""What the short reports need from a run's results, gathered in one pass."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+
+from harness.registry.names import BUILT_IN
+from harness.reports.text import largest
+from harness.results import Result
+
+FAILURES_KEPT = 100
+
+
+@dataclass
+class Tally:
+    """The results of one operator."""
+
+    counts: Counter[str] = field(default_factory=Counter)
+    max_abs_error: float | None = None
+    limit_used: float | None = None
+
+    def add(self, result: Result) -> None:
+        self.counts[result.status] += 1
+        for metric in ("max_abs_error", "limit_used"):
+            value, so_far = largest(result, metric), getattr(self, metric)
+            if value is not None and (so_far is None or value > so_far):
+                setattr(self, metric, value)
+
+
+class Overview:
+    def __init__(self, results: Iterable[Result], known_failures: Collection[str]) -> None:
+        self.operators: defaultdict[str, Tally] = defaultdict(Tally)
+        self.failures: list[Result] = []  # the first few, less those that the baseline knows
+        self.red = 0  # how many there are in all
+        self.unverified: Counter[str] = Counter()  # by reason
+        self.warnings: Counter[str] = Counter()  # by kind
+        self.suppliers: defaultdict[str, set[str]] = defaultdict(set)  # the names that each plugin or library gave
+        for result in results:
+            self.operators[result.op].add(result)
+            if result.status in ("failed", "error") and result.id not in known_failures:
+                self.red += 1
+                self.failures += [result] * (self.red <= FAILURES_KEPT)
+            elif result.status == "unverified":
+                self.unverified[result.reason] += 1
+            if result.findings:
+                self.warnings.update({finding.kind for finding in result.findings if finding.warning})
+            for source in (result.golden, result.device, result.kernel):
+                if source and source.file not in (BUILT_IN, "torch"):
+                    self.suppliers[source.file].add(source.name)

@@ -1,0 +1,136 @@
+"""A whole run's outcome, and report.json."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from harness.errors import HarnessError
+from harness.reports import codec
+from harness.reports.folder import replacing
+from harness.reports.journal import StoredResults
+from harness.reports.overview import Overview
+from harness.results import STATUSES, Change, Result
+
+NAME = "report.json"
+GOOD, FAILED, BAD_USAGE, NOTHING_VERIFIED, INTERRUPTED = 0, 1, 2, 5, 130
+
+
+@dataclass(frozen=True)
+class Shard:
+    index: int
+    count: int
+    selection: str  # a digest of the cases that all the shards split between them
+    positions: Sequence[int]  # of this shard's cases among those
+
+
+@dataclass(frozen=True, kw_only=True)
+class Report:
+    """What a run found."""
+
+    backend: str  # `none` under --golden-only
+    emulated: bool
+    cases: Sequence[Result]
+    summary: Mapping[str, int]  # how many cases have each status
+    goldens_ran: int = 0
+    complete: bool = True  # False after an interruption
+    seconds: float = 0.0
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    versions: Mapping[str, str] = field(default_factory=dict)
+    shard: Shard | None = None
+    changes: Sequence[Change] | None = None  # against the baseline, if there was one
+
+    @cached_property
+    def overview(self) -> Overview:
+        return Overview(self.cases, {change.id for change in self.changes or () if change.kind == "known_failure"})
+
+    @property
+    def seed(self) -> int | None:
+        return self.settings.get("seed")
+
+    @property
+    def exit_status(self) -> int:
+        if not self.complete:
+            return INTERRUPTED
+        golden_only = self.settings.get("golden_only")
+        if self.changes is not None:
+            is_red = any(change.is_regression for change in self.changes)
+        else:
+            is_red = bool(self.summary["failed"] or self.summary["error"])
+        if is_red or (self.summary["unverified"] and self.settings.get("fail_unverified") and not golden_only):
+            return FAILED
+        return GOOD if (self.goldens_ran if golden_only else self.summary["passed"]) else NOTHING_VERIFIED
+
+    @property
+    def backend_line(self) -> str:
+        return backend_line(self.backend, self.emulated)
+
+    def write(self, path: Path) -> None:
+        head = {
+            "schema": codec.SCHEMA,
+            "backend": self.backend,
+            "emulated": self.emulated,
+            "summary": dict(self.summary),
+            "exit_status": self.exit_status,
+            "complete": self.complete,
+            "seconds": round(self.seconds, 3),
+            "seed": self.seed,
+            "settings": dict(self.settings),
+            "versions": dict(self.versions),
+            "shard": self.shard,
+            "changes": self.changes,
+        }
+        lines = self.cases.as_json() if isinstance(self.cases, StoredResults) else map(codec.dumps, self.cases)
+        with replacing(path) as stream:
+            stream.write("{" + "".join(f'"{key}": {codec.dumps(value)},\n ' for key, value in head.items()))
+            stream.write('"cases": [')
+            for number, line in enumerate(lines):
+                stream.write(f"{',' * bool(number)}\n  {line}")
+            stream.write("\n]}\n")
+
+
+def backend_line(backend: str, emulated: bool) -> str:
+    if backend == "none":
+        return "backend: none (--golden-only: goldens run, and nothing is compared)"
+    note = " (CPU emulation: it checks cases, goldens and calls, and says nothing about a real kernel)"
+    return f"backend: {backend}{note * emulated}"
+
+
+def summarise(counts: Mapping[Any, int]) -> dict[str, int]:
+    return {status: counts.get(status, 0) for status in STATUSES}
+
+
+def load_report(path: str | os.PathLike[str]) -> Report:
+    """Read a report.json, given the file or its folder."""
+    file = Path(path, NAME) if Path(path).is_dir() else Path(path)
+    try:
+        document = json.loads(file.read_text(encoding="utf-8-sig"))
+        if document["schema"] != codec.SCHEMA:
+            raise HarnessError(f"{file} has schema {document['schema']}, and this release reads {codec.SCHEMA}")
+        cases = [codec.result_from(record) for record in document["cases"]]
+        changes = document.get("changes")
+        return Report(
+            backend=document["backend"],
+            emulated=document["emulated"],
+            cases=cases,
+            summary=summarise(Counter(case.status for case in cases)),
+            goldens_ran=sum(case.golden_ran for case in cases),
+            complete=document.get("complete", True),
+            seconds=document.get("seconds", 0.0),
+            settings={**document.get("settings", {}), "seed": document.get("seed")},
+            versions=document.get("versions", {}),
+            shard=Shard(**document["shard"]) if document.get("shard") else None,
+            changes=None if changes is None else [Change(c["id"], c["kind"], c["message"]) for c in changes],
+        )
+    except OSError as error:
+        raise HarnessError(f"cannot read {file}: {error.strerror}") from None
+    except KeyError as error:
+        raise HarnessError(f"{file} is not a harness report: it lacks {error}") from None
+    except (TypeError, ValueError, AttributeError, RecursionError) as error:
+        raise HarnessError(f"{file} is not a harness report: {error}") from None

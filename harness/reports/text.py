@@ -1,0 +1,65 @@
+"""The words and figures that the terminal, JUnit, Markdown and pytest reports share."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+
+from harness.registry.names import BUILT_IN
+from harness.results import Result
+
+# Control characters and what XML forbids. Shown as escapes, they can neither steer a terminal nor break a parser.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+CHANGE_TITLES = {
+    "new_failure": "new failures",
+    "no_longer_verified": "no longer verified",
+    "gone": "gone",
+    "error_grew": "error grew",
+    "known_failure": "known failures",
+    "fixed": "fixed",
+}
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def figure(value: float | None) -> str:
+    return "-" if value is None else f"{value:.3g}"
+
+
+def share(value: float | None) -> str:
+    if value is None:
+        return "-"
+    return f"{value:.0%}" if value < 100 else f"{value:.2g}x"
+
+
+def largest(result: Result, metric: str) -> float | None:
+    """A metric's highest value among a case's outputs."""
+    return max((value for output in result.outputs if (value := getattr(output, metric)) is not None), default=None)
+
+
+def counts_text(summary: Mapping[str, int]) -> str:
+    return ", ".join(f"{count:,} {status}" for status, count in summary.items() if count) or "no cases"
+
+
+def failure_lines(result: Result) -> list[str]:
+    """All that there is to say about a case that did not pass."""
+    lines = [result.reason]
+    lines += [f"{f.kind}{' (warning)' * f.warning}: {f.message}" for f in result.findings]
+    for output in result.outputs:
+        if not output.passed:
+            if output.reason not in result.reason:
+                lines.append(f"{output.name}: {output.reason}")
+            if output.worst:
+                lines.append(f"{output.name}: worst element {output.worst} ({output.standard})")
+    for role, source in (("golden", result.golden), ("device executor", result.device), ("kernel", result.kernel)):
+        if source and source.file not in (BUILT_IN, "torch"):
+            lines.append(f"{role} {source.name} from {source.file}")
+    lines += result.detail.splitlines()
+    if result.saved:
+        lines.append(f"saved: {result.saved}")
+    if result.rerun:
+        lines.append(f"rerun: {result.rerun}")
+    return [printable(line) for line in lines]

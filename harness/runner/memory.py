@@ -1,0 +1,85 @@
+"""How much memory a case needs, and how much this machine can give."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+
+import psutil
+
+from harness.cases.model import Case
+from harness.errors import Skipped
+from harness.settings import Settings
+
+_CGROUP_ROOT = Path("/sys/fs/cgroup")
+_OWN_CGROUPS = Path("/proc/self/cgroup")
+_SHARE_OF_FREE = 0.85
+
+
+def budget(settings: Settings) -> int:
+    """The bytes that the cases running at one time may take together."""
+    if settings.memory_mb is not None:
+        return settings.memory_mb * 2**20
+    return int(_SHARE_OF_FREE * min([psutil.virtual_memory().available, *cgroup_room()]))
+
+
+def cgroup_room(root: Path = _CGROUP_ROOT, own: Path = _OWN_CGROUPS) -> list[int]:
+    """What is left under each limit on this process's control group and those above it, v1 or v2."""
+    room = []
+    for line in own.read_text().splitlines() if own.exists() else ():
+        _, controllers, group = line.split(":", 2)
+        if not controllers:
+            base, limit_file, used_file = root, "memory.max", "memory.current"
+        elif "memory" in controllers.split(","):
+            base, limit_file, used_file = root / "memory", "memory.limit_in_bytes", "memory.usage_in_bytes"
+        else:
+            continue
+        relative = Path(group.lstrip("/"))
+        for folder in (base / part for part in (relative, *relative.parents)):
+            if (limit := _number(folder / limit_file)) is not None:
+                room.append(max(limit - (_number(folder / used_file) or 0) + _reclaimable(folder), 0))
+    return room
+
+
+def _number(file: Path) -> int | None:
+    text = file.read_text().strip() if file.is_file() else ""
+    return int(text) if text.isdigit() else None
+
+
+def _reclaimable(folder: Path) -> int:
+    """A group's usage counts cached files, which the kernel drops before it kills anything."""
+    stat = folder / "memory.stat"
+    match = re.search(r"^inactive_file (\d+)", stat.read_text(), re.MULTILINE) if stat.is_file() else None
+    return int(match[1]) if match else 0
+
+
+def estimate(case: Case, precision: str) -> int:
+    """A case's peak, on the assumption that its outputs are about as large as its largest input."""
+    floor = {"declared": 0, "fp32": 4, "fp64": 8}[precision]
+    inputs = stored = widened = output = expected = computed = 0
+    for tensor in case.tensors():
+        size = tensor.dtype.size
+        parts = {"float": 1, "complex": 2}.get(tensor.dtype.kind, 0)
+        inputs += tensor.elements * size
+        stored += tensor.stored_elements * size
+        widened += tensor.elements * max(size, floor * parts)
+        output = max(output, tensor.elements * size)
+        expected = max(expected, tensor.elements * max(size, floor * parts))
+        computed = max(computed, tensor.elements * max(size, 4 * parts))
+    golden_stage = widened + 2 * expected  # its result and one temporary
+    device_stage = expected + stored + output + 3 * computed  # an emulated kernel's input, temporary and result
+    return inputs + max(golden_stage, device_stage)
+
+
+def size_text(size: int) -> str:
+    if size >= 2**70:
+        return f"2^{size.bit_length() - 1} bytes"
+    return f"{size / 2**30:,.1f} GiB" if size >= 2**30 else f"{size / 2**20:,.1f} MiB"
+
+
+def skip_if_out_of_memory(error: BaseException) -> None:
+    """Outputs can outgrow the estimate, and an allocation that fails is the machine's limit, not a fault."""
+    match = re.search(r"can't allocate memory: you tried to allocate (\d+) bytes", str(error))
+    if match or isinstance(error, MemoryError):
+        size = size_text(int(match[1])) if match else "enough"
+        raise Skipped(f"too big for memory: could not allocate {size}") from None

@@ -1,0 +1,85 @@
+"""The parent's handle on one worker process."""
+
+from __future__ import annotations
+
+import os
+import signal
+import time
+import traceback
+from contextlib import suppress
+from multiprocessing import connection
+from pathlib import Path
+
+from harness.backend import Backend
+from harness.runner import worker
+from harness.runner.workbench import Whereabouts
+from harness.settings import Settings
+
+_START_TIMEOUT = 300.0  # opening a card can take minutes on a cold machine
+
+
+class WorkerProcess:
+    def __init__(self, task: worker.Task, settings: Settings, backend: Backend | None, card: int, log: Path) -> None:
+        self.ready = False  # until it has opened the backend
+        self.whereabouts = Whereabouts()
+        self.pipe, their_end = connection.Pipe()
+        self._born = time.monotonic()
+        self._log = log
+        self._timeout = settings.timeout
+        self._status: int | None = None
+        parent = os.getpid()
+        self._pid = os.fork()
+        if self._pid == 0:
+            try:
+                self.pipe.close()
+                worker.serve(their_end, task, settings, backend, card, self.whereabouts, log, parent)
+            except BaseException:
+                traceback.print_exc()
+                os._exit(1)
+            os._exit(0)
+        their_end.close()
+
+    @property
+    def is_overdue(self) -> bool:
+        if not self.ready:
+            return time.monotonic() - self._born > _START_TIMEOUT
+        stage, started = self.whereabouts.get()
+        return stage != "waiting" and time.monotonic() - started > self._timeout
+
+    def has_ended(self, within: float = 0.0) -> bool:
+        deadline = time.monotonic() + within
+        while self._status is None:
+            pid, status = os.waitpid(self._pid, os.WNOHANG)
+            if pid:
+                self._status = os.waitstatus_to_exitcode(status)
+            elif time.monotonic() >= deadline:
+                return False
+            else:
+                time.sleep(0.001)
+        return True
+
+    def print_stack_and_stop(self) -> None:
+        os.kill(self._pid, signal.SIGUSR1)
+        self.has_ended(within=0.2)
+
+    def kill(self) -> str:
+        """End the worker and whatever it started. Returns how it ended."""
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(self._pid, signal.SIGKILL)
+        if self._status is None:
+            os.kill(self._pid, signal.SIGKILL)  # it may not have made its group yet
+        self.pipe.close()
+        if not self.has_ended(within=10) or self._status is None:
+            return "is stuck in the driver"
+        if self._status >= 0:
+            return f"exited with status {self._status}"
+        return f"died of signal {-self._status} ({signal.strsignal(-self._status)})"
+
+    def last_words(self) -> str:
+        with suppress(OSError), self._log.open("rb") as log:
+            log.seek(max(log.seek(0, os.SEEK_END) - 20_000, 0))
+            text = log.read().decode(errors="replace")
+            # The fault handler prints the innermost frames first, and only they are of interest.
+            printed, marker, stack = text.partition("Stack (most recent call first):\n")
+            return (printed[-1500:] + marker + "".join(stack.splitlines(keepends=True)[:5])).strip()
+        return ""

@@ -1,0 +1,177 @@
+"""A whole run: choose the cases, run them, and leave the reports."""
+
+from __future__ import annotations
+
+import hashlib
+import platform
+import time
+from collections import Counter
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
+from dataclasses import asdict, replace
+from importlib.metadata import version
+from pathlib import Path
+
+from harness import __version__
+from harness.backend import Backend, backend_for
+from harness.cases import formats, selection
+from harness.cases.model import Case
+from harness.gate import baseline
+from harness.reports import codec, folder
+from harness.reports.files import write_reports
+from harness.reports.journal import Journal
+from harness.reports.report import Report, Shard, backend_line, load_report, summarise
+from harness.results import Result, result_for
+from harness.runner.planning import Planner
+from harness.runner.pool import Order, Pool
+from harness.settings import Settings
+
+# Below this, file order matters more than size: a worker then imports each suite's plugins as it reaches them.
+_LARGE = 4 * 2**20
+
+
+class Observer:
+    """Told how a run is getting on."""
+
+    def note(self, text: str) -> None: ...
+
+    def started(self, total: int) -> None: ...
+
+    def result(self, result: Result) -> None: ...
+
+    def stopped(self) -> None: ...
+
+
+class Session:
+    def __init__(self, loaded: list[Case], settings: Settings, observer: Observer | None = None) -> None:
+        """Everything that can refuse the run does so here, before the output folder is touched."""
+        self._started = time.monotonic()
+        self._settings = settings
+        self._observer = observer or Observer()
+        self._backend = backend_for(settings)
+        self._backend_name = self._backend.name if self._backend else "none"
+        self._baseline = load_report(settings.baseline) if settings.baseline else None
+        if self._baseline:
+            baseline.require_comparable(self._baseline, self._backend_name, settings.seed)
+        self._planner = Planner(settings, self._backend_name)
+        self._selected = selection.select(loaded, settings, _last_failures(settings) if settings.last_failed else None)
+        self._cases = selection.shard(self._selected, settings)
+        self._left_out = {c.id for c in loaded} - {c.id for c in self._cases} if self._baseline else set()
+        self._counts: Counter[str] = Counter()
+        self._goldens_ran = 0
+
+    def run(self) -> Report:
+        """Ctrl-C ends the run early, with a report that is not `complete`."""
+        settings = self._settings
+        self._observer.note(backend_line(self._backend_name, bool(self._backend and self._backend.emulated)))
+        files = len({case.file for case in self._cases})
+        self._observer.note(f"cases: {len(self._cases):,}, files: {files:,}, seed: {settings.seed}")
+        with folder.claim(settings.out):
+            journal = Journal(settings.out)
+            try:
+                self._fill(journal)
+            except KeyboardInterrupt:
+                pass
+            except BaseException:
+                journal.abandon()
+                raise
+            finally:
+                self._observer.stopped()
+            report = self._report(journal)
+            write_reports(report, settings.out)
+            journal.abandon()
+        return report
+
+    def _fill(self, journal: Journal) -> None:
+        if self._settings.resume:
+            for result in journal.earlier({case.id: self._planner.fingerprint(case) for case in self._cases}):
+                journal.add(result)
+                self._count(result)
+            journal.publish()
+            self._observer.note(f"resuming: {self._counts.total():,} results still hold")
+        remaining = [case for case in self._cases if case.id not in journal]
+        with closing(self._results(remaining)) as results:
+            for case, result in results:
+                result = self._planner.finish(case, result)
+                journal.add(result)
+                journal.publish()
+                self._count(result)
+                self._observer.result(result)
+        journal.publish()
+
+    def _results(self, cases: list[Case]) -> Generator[tuple[Case, Result], None, None]:
+        orders: list[Order] = []
+        decided: list[Case] = []
+        for case in cases:
+            order = self._planner.order(case)
+            if isinstance(order, Order):
+                orders.append(order)
+            else:
+                decided.append(case)
+        prepare_formats([order.case for order in orders], self._observer)
+        self._observer.started(len(cases))
+        for case in decided:
+            result = self._planner.order(case)
+            assert isinstance(result, Result)
+            yield case, result
+        orders.sort(key=lambda order: -order.memory if order.memory > _LARGE else 0)
+        if orders:
+            yield from _execute(orders, self._planner.budget, self._settings, self._backend)
+
+    def _count(self, result: Result) -> None:
+        self._counts[result.status] += 1
+        self._goldens_ran += result.golden_ran
+
+    def _report(self, journal: Journal) -> Report:
+        settings = self._settings
+        reason = "not run: the run was interrupted"
+        unrun = {case.id: result_for(case, "skipped", reason) for case in self._cases if case.id not in journal}
+        results = journal.results((case.id for case in self._cases), unrun)
+        report = Report(
+            backend=self._backend_name,
+            emulated=bool(self._backend and self._backend.emulated),
+            cases=results,
+            # An interruption can fall between writing a result and counting it.
+            summary=summarise(Counter(result.status for result in results) if unrun else self._counts),
+            goldens_ran=self._goldens_ran,
+            complete=not unrun,
+            seconds=time.monotonic() - self._started,
+            settings=codec.plain(asdict(settings)),
+            versions={"harness": __version__, "python": platform.python_version()}
+            | {package: version(package) for package in ("torch", "numpy")},
+            shard=self._shard(),
+        )
+        if self._baseline is None or unrun:
+            return report
+        return replace(report, changes=baseline.changes(self._baseline, results, settings.error_growth, self._left_out))
+
+    def _shard(self) -> Shard | None:
+        if self._settings.shard is None:
+            return None
+        mine = {case.id for case in self._cases}
+        positions = [position for position, case in enumerate(self._selected) if case.id in mine]
+        digest = hashlib.sha256()
+        for case in self._selected:
+            digest.update(ascii((case.id, self._planner.fingerprint(case))).encode())
+        return Shard(*self._settings.shard, digest.hexdigest()[:16], positions)
+
+
+def prepare_formats(cases: Sequence[Case], observer: Observer) -> None:
+    by_file: dict[Path, list[Case]] = {}
+    for case in cases:
+        by_file.setdefault(case.file, []).append(case)
+    for file, its_cases in by_file.items():
+        if file_format := formats.format_of(file):
+            file_format.prepare(its_cases, observer.note)
+
+
+def _execute(
+    orders: list[Order], budget: int, settings: Settings, backend: Backend | None
+) -> Iterator[tuple[Case, Result]]:
+    with Pool(settings, backend) as pool:
+        yield from pool.run(orders, budget)
+
+
+def _last_failures(settings: Settings) -> set[str]:
+    red = ("failed", "error", "unverified") if settings.fail_unverified else ("failed", "error")
+    return {result.id for result in load_report(settings.out / "report.json").cases if result.status in red}

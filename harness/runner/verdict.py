@@ -1,0 +1,125 @@
+"""From a case to its result: the order of the steps, and what each outcome means."""
+
+from __future__ import annotations
+
+import re
+import time
+import traceback
+from dataclasses import replace
+from typing import Any
+
+from harness.backend import DeviceRun, Inputs
+from harness.cases import formats
+from harness.cases.model import Case, Expectation
+from harness.errors import CaseError, DeviceFailure, HarnessError, Refusal, Skipped, Unverified
+from harness.registry.plugins import describe, plugin_scope
+from harness.results import Finding, Result, Status, result_for
+from harness.runner.memory import skip_if_out_of_memory
+from harness.runner.reference import Reference
+from harness.runner.trial import Trial
+from harness.runner.workbench import Workbench
+
+_MEANINGS: dict[type, Status] = {
+    Skipped: "skipped",
+    Unverified: "unverified",
+    DeviceFailure: "failed",
+    CaseError: "error",
+}
+
+
+def run_case(case: Case, workbench: Workbench) -> Result:
+    started = time.perf_counter()
+    facts: dict[str, Any] = {}  # what is known so far, whichever step ends the case
+    try:
+        file_format = formats.format_of(case.file)
+        result = file_format.execute(case, workbench) if file_format else None
+        if result is not None:
+            return replace(result, seconds=time.perf_counter() - started)
+        with plugin_scope():
+            status, reason = _steps(case, workbench, facts)
+    except HarnessError:
+        raise
+    except (Exception, SystemExit) as error:
+        status, reason = meaning(error)
+        if isinstance(error, DeviceFailure) and error.fatal:
+            workbench.retire()
+        if isinstance(error, DeviceFailure) and isinstance(error.__cause__, SystemExit):
+            facts["findings"] = (Finding("crash", reason),)
+        if status in ("failed", "error"):
+            facts["detail"] = _traceback(error)
+    return result_for(case, status, reason, seconds=time.perf_counter() - started, **facts)
+
+
+def _steps(case: Case, workbench: Workbench, facts: dict[str, Any]) -> tuple[Status, str]:
+    trial = Trial(case, workbench.settings)
+    facts.update(standard=trial.standard.name, golden=trial.golden.source if trial.golden else None)
+    inputs = trial.inputs()
+    golden_error = None
+    try:
+        reference = trial.reference(inputs)
+        facts.update(golden_ran=True, findings=reference.findings)
+    except CaseError as error:
+        if case.expect is None:
+            raise
+        golden_error, reference = error, trial.stand_in_reference(inputs)
+    if workbench.backend is None:
+        if golden_error:
+            return "skipped", "the case expects a refusal, which needs a device side"
+        return "unverified", "the golden ran; --golden-only leaves nothing to compare it with"
+    try:
+        with workbench.on_card():
+            run = trial.on_device(workbench.backend, inputs, reference)
+    except Refusal as refusal:
+        return _judge_refusal(case.expect, refusal)
+    facts.update(device=run.device, kernel=run.kernel, device_time_us=run.device_time_us)
+    if case.expect and case.expect.required:
+        return "failed", f"expected {_wanted(case.expect)}, but the operator accepted the call"
+    if golden_error:
+        raise golden_error
+    return _judge_outputs(trial, inputs, reference, run, facts)
+
+
+def _judge_outputs(
+    trial: Trial, inputs: Inputs, reference: Reference, run: DeviceRun, facts: dict[str, Any]
+) -> tuple[Status, str]:
+    outputs = trial.compare(run, reference)
+    findings = (*reference.findings, *run.findings, *(finding for output in outputs for finding in output.findings))
+    facts.update(outputs=outputs, findings=findings)
+    reasons = [finding.message for finding in run.findings if not finding.warning]
+    reasons += [f"{output.name}: {output.reason}" for output in outputs if not output.passed]
+    if not reasons:
+        return "passed", ""
+    more = f" (and {len(reasons) - 1} more)" if len(reasons) > 1 else ""
+    return "failed", reasons[0] + more
+
+
+def _judge_refusal(expect: Expectation | None, refusal: Refusal) -> tuple[Status, str]:
+    if expect is None or refusal.malformed:
+        return "failed", str(refusal)
+    status_matches = expect.status is None or expect.status == refusal.status
+    if status_matches and (expect.message is None or re.search(expect.message, str(refusal))):
+        return "passed", f"as expected, {refusal}"
+    return "failed", f"expected {_wanted(expect)}, but {refusal}"
+
+
+def _wanted(expect: Expectation) -> str:
+    status = "" if expect.status is None else f" with status {expect.status}"
+    return f"a refusal{status}" + ("" if expect.message is None else f" that matches '{expect.message}'")
+
+
+def meaning(error: BaseException) -> tuple[Status, str]:
+    """The status and reason of a case that ended with this exception."""
+    try:
+        skip_if_out_of_memory(error)
+    except Skipped as skipped:
+        error = skipped
+    for kind, status in _MEANINGS.items():
+        if isinstance(error, kind):
+            return status, str(error)
+    return "error", describe(error)
+
+
+def _traceback(error: BaseException) -> str:
+    """Where someone else's code broke. Our own errors explain themselves."""
+    cause = error.__cause__ if isinstance(error, CaseError | DeviceFailure) else error
+    return "".join(traceback.format_exception(cause, limit=-4))[-4000:] if cause else ""

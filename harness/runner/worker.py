@@ -1,0 +1,106 @@
+"""The life of a worker process."""
+
+from __future__ import annotations
+
+import ctypes
+import faulthandler
+import os
+import signal
+import sys
+import time
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Any
+
+from harness.backend import Backend
+from harness.cases.model import Case
+from harness.errors import HarnessError
+from harness.runner.workbench import Whereabouts, Workbench
+from harness.settings import Settings
+
+Task = Callable[[Case, Workbench], Any]
+
+_PR_SET_PDEATHSIG = 1
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+
+
+@dataclass(frozen=True)
+class Answer:
+    value: Any
+    retiring: bool
+
+
+def import_torch() -> None:
+    """Import everything heavy once, in the parent, so that forked workers start at once."""
+    # torch would otherwise import torch_npu by itself, and the parent must stay clear of ACL.
+    os.environ.setdefault("TORCH_DEVICE_BACKEND_AUTOLOAD", "0")
+    import harness.runner.verdict  # noqa: F401
+    from harness.registry.names import shared_registry
+
+    shared_registry()
+
+
+def serve(
+    connection: Connection,
+    task: Task,
+    settings: Settings,
+    backend: Backend | None,
+    card: int,
+    whereabouts: Whereabouts,
+    log: Path,
+    parent: int,
+) -> None:
+    """Answer each case that arrives, until None does."""
+    _detach(log, parent)
+    import torch
+
+    torch.set_num_threads(1)
+    timed = settings.perf and backend is not None and backend.has_cards
+    workbench = Workbench(settings, backend, whereabouts, log.with_name(f"card{card}") if timed else None)
+    try:
+        if backend:
+            backend.open(card)
+        connection.send(None)
+        while (case := connection.recv()) is not None:
+            os.ftruncate(1, 0)
+            whereabouts.set("host", time.monotonic())
+            value = task(case, workbench)
+            whereabouts.set("waiting", 0)
+            connection.send(Answer(value, workbench.retiring))
+            if workbench.retiring:
+                return
+            # A plugin's leftovers must not reach the next case.
+            torch.set_default_dtype(torch.float32)
+            torch.set_grad_enabled(True)
+        if backend:
+            backend.close()
+    except HarnessError as error:
+        connection.send(error)
+
+
+def _detach(log: Path, parent: int) -> None:
+    """Leave the terminal to the parent, and never outlive it."""
+    os.setpgid(0, 0)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    signal.signal(signal.SIGUSR1, signal.SIG_DFL)
+    if sys.platform == "linux":
+        libc = ctypes.CDLL(None)
+        libc.prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
+        if hasattr(libc, "mallopt"):
+            # Keep freed memory, or every case faults its pages in again.
+            libc.mallopt(_M_MMAP_THRESHOLD, 128 * 2**20)
+            libc.mallopt(_M_TRIM_THRESHOLD, 384 * 2**20)
+    if os.getppid() != parent:
+        os._exit(1)
+    output = os.open(log, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(output, 1)
+    os.dup2(output, 2)
+    sys.stdout = sys.stderr = os.fdopen(output, "w", buffering=1, errors="backslashreplace")
+    faulthandler.enable(sys.stderr, all_threads=False)
+    faulthandler.register(signal.SIGUSR1, sys.stderr, all_threads=False, chain=True)
+    warnings.simplefilter("ignore")

@@ -112,4 +112,6 @@ class Change:
 def result_for(case: Case, status: Status, reason: str = "", **facts: Any) -> Result:
     dtype = case.dtype
     facts.setdefault("standard", case.standard.name)
-    return Result(case.id, str(case.file), case.op, status, reason, dtype=dtype.name if dtype else "", tags=case.tags, **facts)
+    return Result(
+        case.id, str(case.file), case.op, status, reason, dtype=dtype.name if dtype else "", tags=case.tags, **facts
+    )

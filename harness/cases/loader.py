@@ -45,7 +45,9 @@ def read_file(file: Path, label: str, given_plugins: tuple[Path, ...], settings:
     suite_plugins = plugins.plugins_for(file, given_plugins)
     cases = file_format.read(file, suite_plugins)
     # In other tools' files, which run unchanged, an unknown name is an error of its own case alone.
-    if file.suffix.lower() in (".yaml", ".yml") and (problems := validate.problems_in(cases, suite_plugins, settings.standards)):
+    if file.suffix.lower() in (".yaml", ".yml") and (
+        problems := validate.problems_in(cases, suite_plugins, settings.standards)
+    ):
         raise InvalidFiles(problems)
     for index, case in enumerate(cases):  # in place, so that a large file is not held twice
         cases[index] = replace(case, id=f"{label}::{case.name}", plugins=suite_plugins)

@@ -46,7 +46,8 @@ def by_keyword(cases: list[Case], text: str) -> list[Case]:
         exact = [
             case
             for case in cases
-            if text.endswith(f"::{case.name}") and f"{case.file.absolute().as_posix()}::{case.name}".endswith(f"/{text}")
+            if text.endswith(f"::{case.name}")
+            and f"{case.file.absolute().as_posix()}::{case.name}".endswith(f"/{text}")
         ]
     return exact or [case for case in cases if text in case.id]
 

@@ -52,7 +52,9 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _dispatch(words: list[str]) -> int:
-    names = sorted({module.name for module in pkgutil.iter_modules(commands.__path__)} | {*extensions.names("commands")})
+    names = sorted(
+        {module.name for module in pkgutil.iter_modules(commands.__path__)} | {*extensions.names("commands")}
+    )
     if words and words[0] in names:
         command = _command(words[0])
         if hasattr(command, "main"):  # it has a syntax of its own

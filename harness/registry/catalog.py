@@ -56,7 +56,9 @@ def describe_operator(registry: Registry, op: str) -> dict[str, str]:
 
 
 def render(registry: Registry) -> str:
-    rows = ",\n".join(f"  {json.dumps(op)}: {json.dumps(describe_operator(registry, op))}" for op in registry.operators())
+    rows = ",\n".join(
+        f"  {json.dumps(op)}: {json.dumps(describe_operator(registry, op))}" for op in registry.operators()
+    )
     lists = "".join(f',\n"{kind}": {json.dumps(registry.names(kind), indent=2)}' for kind in _KINDS)
     return f'{{"operators": {{\n{rows}\n}}{lists}}}\n'
 

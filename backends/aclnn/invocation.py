@@ -45,7 +45,7 @@ class Invocation:
         self._workspace: Buffer | None = None
         self._tensors = list(dict.fromkeys(t for a in arguments for t in descriptors.tensors_behind(a)))
         self._writable: set[DeviceTensor] = set()
-        self._inputs: dict[DeviceTensor, Bytes] = {}  # as they were before the launch
+        self._contents: dict[DeviceTensor, Bytes | None] = {}  # before the launch
         self._elements: dict[DeviceTensor, Bytes] = {}
         self._unwritten: dict[DeviceTensor, NDArray[np.intp]] = {}
         self._unstable: dict[DeviceTensor, Finding] = {}
@@ -107,9 +107,9 @@ class Invocation:
                     found.append(Finding("unwritten_output", f"{tensor.name} was never written in {where}"))
                 if tensor in self._unstable:
                     found.append(self._unstable[tensor])
-            elif self._settings.memory_checks and tensor in self._inputs and tensor in self._elements:
-                before, after = self._inputs[tensor], self._elements[tensor]
-                if not same_bytes(before, after):
+            elif self._settings.memory_checks and tensor.buffer.is_input and tensor not in self._writable:
+                before, after = self._contents.get(tensor), self._elements.get(tensor)
+                if before is not None and after is not None and not same_bytes(before, after):
                     where = _where(differing(before, after, tensor.dtype), tensor)
                     found.append(Finding("input_modified", f"the input {tensor.name} was modified in {where}"))
         return found
@@ -120,13 +120,13 @@ class Invocation:
             buffer = tensor.buffer
             if earlier := tensor.last_launch:
                 earlier._detach()
-                buffer.content = earlier._elements.get(tensor, buffer.content)
+                if buffer.content is earlier._contents[tensor]:  # or the executor has put something else there
+                    buffer.content = earlier._elements.get(tensor, buffer.content)
                 tensor.dynamic = False
             tensor.last_launch = self
+            self._contents[tensor] = buffer.content
             if tensor in self._writable:
                 buffer.guard_as_output()
-            elif buffer.is_input and buffer.content is not None:
-                self._inputs[tensor] = buffer.content
 
     def _detach(self) -> None:
         """Keep the first run's results safe from later writes to the device memory they came from."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from harness.backend import Availability
@@ -36,6 +37,16 @@ class CannBackend(AclnnBackend):
             tried=(*variables, *map(str, installation.usual_roots())),
             fix=f"install CANN and source its set_env.sh, which sets ASCEND_HOME_PATH; {_OR_EMULATE}",
         )
+
+    def examine(self) -> Availability:
+        """Like `probe`, and then a child process opens a card. That takes seconds, and a run finds out anyway."""
+        state = self.probe()
+        found = installation.find()
+        if not state.usable or found is None:
+            return state
+        from harness.backends.cann.trial import try_card
+
+        return replace(try_card(found, self.settings.devices[0]), tried=state.tried)
 
     def open(self, card: int) -> None:
         from harness.backends.cann.runtime import CannRuntime

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import gc
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -28,7 +31,20 @@ class YamlFormat(Format):
         return is_case_file(path)
 
     def read(self, path: Path, plugins: tuple[Path, ...] = ()) -> list[Case]:
-        return read_cases(read_text(path), path)
+        with _collector_paused():
+            return read_cases(read_text(path), path)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A large file makes millions of objects and no cycles, and the collector would search them over and over."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def read_text(path: Path) -> str:

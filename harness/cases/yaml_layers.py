@@ -49,8 +49,11 @@ def assign(fields: Fields, path: Sequence[str], value: Node) -> Fields:
 
 
 def _replaced(below: Fields, above: Fields) -> Fields:
-    displaced = {other for key in above for other in _DISPLACES.get(key, ())}
-    return {key: node for key, node in below.items() if key not in displaced} | above
+    kept = dict(below)
+    for key in above:
+        for displaced in _DISPLACES.get(key, ()):
+            kept.pop(displaced, None)
+    return kept | above
 
 
 def _merged_section(below: Fields, above: Fields) -> Fields:

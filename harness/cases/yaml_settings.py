@@ -24,9 +24,9 @@ OUTPUT_KEYS = ("dtype", "shape", *LAYOUT_FIELDS, "dynamic", *STANDARD_KEYS)
 
 def _operator(node: Node) -> str:
     name = read.text(node)
-    if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name):
+    if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_.]*", name):
         raise Invalid(node, f"{read.describe(node)} is not an operator's name", "write it like aclnnAdd")
-    return name if name.startswith("acl") else f"aclnn{name}"
+    return name if name.startswith("acl") or "." in name else f"aclnn{name}"
 
 
 def _reason(node: Node) -> str | None:

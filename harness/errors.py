@@ -6,6 +6,10 @@ import difflib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from harness.results import Source
 
 
 class HarnessError(Exception):
@@ -53,6 +57,10 @@ class Unverified(Exception):
 
 class DeviceFailure(Exception):
     """The device side broke: status `failed`. After a `fatal` one the worker is replaced."""
+
+    # Who was running, where the backend knows.
+    device: Source | None = None
+    kernel: Source | None = None
 
     def __init__(self, message: str, *, fatal: bool = False) -> None:
         super().__init__(message)

@@ -39,9 +39,16 @@ class Golden(ABC):
     @abstractmethod
     def __call__(self, case: Case, inputs: Inputs, mode: Mode) -> Any: ...
 
+    def device_inputs(self, job: Job) -> Inputs:
+        """What the device side gets. A golden that rewrites its inputs first must rewrite these alike."""
+        return job.inputs
+
 
 class DeviceExecutor(ABC):
     """Turns a case into an aclnn call."""
+
+    # Whether it sees to the golden's `device_inputs` itself.
+    prepares_inputs = False
 
     @abstractmethod
     def __call__(self, call: Call, job: Job) -> DeviceRun: ...

@@ -69,8 +69,11 @@ def _steps(case: Case, workbench: Workbench, facts: dict[str, Any]) -> tuple[Sta
     try:
         with workbench.on_card():
             run = trial.on_device(workbench.backend, inputs, reference)
-    except Refusal as refusal:
-        return _judge_refusal(case.expect, refusal)
+    except DeviceFailure as failure:
+        facts.update(device=failure.device, kernel=failure.kernel)
+        if not isinstance(failure, Refusal) or failure.fatal:
+            raise
+        return _judge_refusal(case.expect, failure)
     facts.update(device=run.device, kernel=run.kernel, device_time_us=run.device_time_us)
     if case.expect and case.expect.required:
         return "failed", f"expected {_wanted(case.expect)}, but the operator accepted the call"

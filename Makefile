@@ -1,0 +1,36 @@
+# Every target sets up .venv by itself.
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+
+.PHONY: run test lint gate bench catalog
+
+run: .venv/.run
+	$(BIN)/harness run cases/
+
+test: .venv/.dev
+	$(BIN)/pytest -n auto --dist loadfile
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+gate: .venv/.run
+	$(BIN)/harness run cases/ --config configs/ci.yaml --require-backend emu --quiet
+	$(BIN)/harness audit cases/ --min-score 100
+
+bench: .venv/.dev
+	$(BIN)/python benchmarks/run.py
+
+catalog: .venv/.run
+	$(BIN)/python -m harness.registry.catalog
+
+.venv/.run: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(PIP) -e .
+	touch $@
+
+.venv/.dev: .venv/.run
+	$(PIP) -e '.[dev,ray]'
+	touch $@

@@ -8,17 +8,16 @@ from typing import Any
 import torch
 
 from harness import dtypes
-from harness.backend import DeviceRun, Job, Slot
+from harness.backend import DeviceRun, Job
 from harness.backends.aclnn.buffers import FILLS, bytes_of, still_filled
 from harness.backends.aclnn.call import Call
-from harness.cases.model import contiguous_strides
 from harness.compat.atk.acl_types import running
 from harness.compat.atk.base_api import AclnnBaseApi
 from harness.compat.atk.environment import as_in_atk
-from harness.compat.atk.golden import AtkGolden, construct, dataset_of
+from harness.compat.atk.golden import AtkGolden, construct, copies_of, dataset_of, device_task
 from harness.compat.atk.memory import Memory
 from harness.compat.atk.pyaclnn import PyAclnnBackend
-from harness.compat.atk.task import OutputData, TaskResult, leaves, map_leaves
+from harness.compat.atk.task import leaves
 from harness.errors import CaseError, Unverified
 from harness.registry.executors import DeviceExecutor
 from harness.results import Finding
@@ -26,6 +25,8 @@ from harness.signature import Signature
 
 
 class AtkDevice(DeviceExecutor):
+    prepares_inputs = True
+
     def __init__(self, api_class: type[AclnnBaseApi]) -> None:
         self._class = api_class
 
@@ -33,8 +34,10 @@ class AtkDevice(DeviceExecutor):
         signature = call.operator().signature
         if job.case.backward:
             raise Unverified("an aclnn call has no backward pass; run this case on a torch backend")
-        task = TaskResult(job.case, "pyaclnn", output_info_list=output_descriptions(job, signature))
-        inputs = map_leaves(lambda value: value.clone() if isinstance(value, torch.Tensor) else value, job.inputs)
+        task = device_task(job)
+        if signature and isinstance(job.structure, list):
+            task.output_info_list = _grouped(task.output_info_list, job, signature)
+        inputs = copies_of(job.inputs)
         with as_in_atk():
             if isinstance(job.golden, AtkGolden):
                 golden, input_data = job.golden.prepare(task, inputs)
@@ -51,24 +54,14 @@ class AtkDevice(DeviceExecutor):
         return _report(call, backend.memory, outputs)
 
 
-def output_descriptions(job: Job, signature: Signature | None) -> list[Any]:
-    """ATK's `output_info_list`: an item for each output parameter, which is a list for a tensor list."""
-    described = map_leaves(_describe, job.structure)
-    items = [item for item in (described if isinstance(described, list | tuple) else [described]) if item is not None]
-    items = [list(leaves(item)) if isinstance(item, list | tuple) else item for item in items]
-    # Builds of ATK differ on what a golden's list means, so there the operator's outputs decide.
-    types = [parameter.type for parameter in signature.parameters if parameter.is_pure_output] if signature else []
-    if isinstance(described, list) and types == ["tensors"] and not isinstance(job.golden, AtkGolden):
-        return [list(leaves(items))]
-    if isinstance(described, list) and types == ["tensors"] * len(items):
-        return [list(leaves(item)) for item in items]
-    return items
-
-
-def _describe(slot: Slot) -> OutputData:
-    return OutputData(
-        str(slot.dtype.to_torch()), list(slot.shape), list(slot.strides or contiguous_strides(slot.shape))
-    )
+def _grouped(descriptions: list[Any], job: Job, signature: Signature) -> list[Any]:
+    """Builds of ATK differ on what it means when a golden returns a list, so the operator's outputs decide."""
+    types = [parameter.type for parameter in signature.parameters if parameter.is_pure_output]
+    if types == ["tensors"] and not isinstance(job.golden, AtkGolden):
+        return [list(leaves(descriptions))]
+    if types == ["tensors"] * len(descriptions):
+        return [list(leaves(item)) for item in descriptions]
+    return descriptions
 
 
 def _run(api: AclnnBaseApi, backend: PyAclnnBackend) -> list[torch.Tensor]:

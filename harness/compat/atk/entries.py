@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import marshal
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
@@ -48,7 +49,12 @@ class Written(NamedTuple):
     range_values: str  # as JSON
 
 
-_written: dict[tuple[str, str, str], Written] = {}
+_written: dict[tuple[str, str, bytes], Written] = {}
+
+
+def key_of(value: Any) -> bytes:
+    """A cache key for parsed JSON, many times quicker than its text. Version 2 does not depend on what is shared."""
+    return marshal.dumps(value, 2)
 
 
 def read_entry(entry: Any, backward: bool) -> tuple[Spec, Written]:
@@ -57,7 +63,7 @@ def read_entry(entry: Any, backward: bool) -> tuple[Spec, Written]:
     type_name, dtype_name, values = entry.get("type"), entry.get("dtype"), entry.get("range_values")
     if not isinstance(type_name, str) or not isinstance(dtype_name, str):
         raise ValueError("needs a type and a dtype, each as text")
-    key = (type_name, dtype_name, repr(values))  # several times quicker than writing JSON
+    key = (type_name, dtype_name, key_of(values))
     written = _written.get(key)
     if written is None:
         written = _written[key] = Written(type_name.strip().lower(), dtype_name.strip().lower(), json.dumps(values))
@@ -73,14 +79,14 @@ def element_type(spelling: str) -> DType:
 
 
 def _shape(sizes: Any) -> Shape:
-    if not isinstance(sizes, list) or not all(type(size) is int and size >= 0 for size in sizes):
+    if not isinstance(sizes, list) or set(map(type, sizes)) - {int} or min(sizes, default=0) < 0:
         raise ValueError(f"shape: must be a list of sizes, not {json.dumps(sizes)[:60]}")
     if len(sizes) > MAX_RANK:
         raise ValueError(f"shape: has {len(sizes)} dimensions, and the limit is {MAX_RANK}")
     return tuple(sizes)
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=4096)
 def _spec(written: Written, shape: Shape, requires_grad: bool) -> Spec:
     spec = _shapeless_spec(written)
     if not isinstance(spec, TensorSpec) or spec.shape == (0,):

@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 import torch
 
-from harness.backend import Inputs
-from harness.cases.model import Case, ListSpec, Spec, TensorSpec
+from harness.backend import Inputs, Job, Slot
+from harness.cases.model import Case, ListSpec, Spec, TensorSpec, contiguous_strides
 from harness.compat.atk.base_api import BaseApi
 from harness.compat.atk.environment import as_in_atk
 from harness.compat.atk.evaluated import check_target
 from harness.compat.atk.reader import keyword_name
-from harness.compat.atk.task import InputDataset, TaskResult, leaves, map_leaves
+from harness.compat.atk.task import InputDataset, OutputData, TaskResult, leaves, map_leaves
 from harness.errors import CaseError
 from harness.registry.executors import Golden, Mode
 
@@ -40,6 +40,15 @@ class AtkGolden(Golden):
             result = map_leaves(_as_tensor, api(input_data, with_output=True))
             return _with_gradients(result, input_data) if case.backward else result
 
+    def device_inputs(self, job: Job) -> Inputs:
+        """For a device executor that is not ATK's: the inputs as this golden edits them for the device."""
+        if not self._edits_inputs:
+            return job.inputs
+        with as_in_atk():
+            _, input_data = self.prepare(device_task(job), copies_of(job.inputs))
+        positional = [a.name for a in job.case.arguments if a.positional and a.use == "call"]
+        return {**dict(zip(positional, input_data.args, strict=False)), **input_data.kwargs}
+
     def prepare(self, task: TaskResult, inputs: Inputs) -> tuple[BaseApi, InputDataset]:
         """An instance for this node, and the inputs after its `init_by_input_data`."""
         input_data = dataset_of(task.case, inputs)
@@ -59,6 +68,22 @@ class AtkGolden(Golden):
         api, input_data = self.prepare(task, declared)
         input_data.convert(lambda v: v.to(wider.get(v.dtype, v.dtype)) if isinstance(v, torch.Tensor) else v)
         return api, input_data
+
+
+def device_task(job: Job) -> TaskResult:
+    described = map_leaves(_describe, job.structure)
+    items = [item for item in (described if isinstance(described, list | tuple) else [described]) if item is not None]
+    outputs = [list(leaves(item)) if isinstance(item, list | tuple) else item for item in items]
+    return TaskResult(job.case, "pyaclnn", output_info_list=outputs)
+
+
+def _describe(slot: Slot) -> OutputData:
+    strides = slot.strides or contiguous_strides(slot.shape)
+    return OutputData(str(slot.dtype.to_torch()), list(slot.shape), list(strides))
+
+
+def copies_of(inputs: Inputs) -> Inputs:
+    return map_leaves(lambda value: value.clone() if isinstance(value, torch.Tensor) else value, inputs)
 
 
 def construct(api_class: Any, task: TaskResult, *more: Any) -> Any:

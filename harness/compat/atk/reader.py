@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from harness.cases.model import Argument, Case, Expectation, ListSpec, Spec, StandardSpec
-from harness.compat.atk.entries import KINDS, Written, read_entry
+from harness.compat.atk.entries import KINDS, Written, key_of, read_entry
 
 # Keys of Case.extra: the case's other fields as JSON, and a Written for each entry of each argument.
 FIELDS = "atk_fields"
@@ -24,8 +24,9 @@ class CaseReader:
 
     def __init__(self, file: Path) -> None:
         self._file = file
-        self._headers: dict[str, tuple[dict[str, Any], tuple[str, str]]] = {}
-        self._entries: dict[Any, Any] = {}
+        self._headers: dict[bytes, tuple[dict[str, Any], tuple[str, str]]] = {}
+        self._arguments: dict[tuple[Any, ...], tuple[Argument, tuple[Written, ...]]] = {}
+        self._extras: dict[Any, Any] = {}
 
     def read(self, fields: Any, name: str, line: int | None = None) -> Case:
         """A case that cannot be read comes back with a `defect`."""
@@ -33,10 +34,11 @@ class CaseReader:
             if not isinstance(fields, dict):
                 raise ValueError(f"a case must be an object, not {json.dumps(fields)[:60]}")
             header, as_json = self._header(fields)
-            arguments, written = _arguments(fields, header["backward"])
+            arguments, written = self._read_arguments(fields, header["backward"])
         except ValueError as error:
             return self.defective(fields, name, line, str(error))
-        extra = (as_json, (ENTRIES, self._entries.setdefault(written, written)))
+        extra = (as_json, (ENTRIES, written))
+        extra = self._extras.setdefault(extra, extra)
         return Case(name, self._file, arguments=arguments, line=line, extra=extra, **header)
 
     def defective(self, fields: Any, name: str, line: int | None, defect: str) -> Case:
@@ -45,10 +47,30 @@ class CaseReader:
 
     def _header(self, fields: dict[str, Any]) -> tuple[dict[str, Any], tuple[str, str]]:
         rest = {key: value for key, value in fields.items() if key != "id" and key not in INPUT_KEYS}
-        key = repr(rest)
+        key = key_of(rest)
         if key not in self._headers:
             self._headers[key] = _header(rest), (FIELDS, json.dumps(rest))
         return self._headers[key]
+
+    def _read_arguments(self, fields: dict[str, Any], backward: bool) -> tuple[tuple[Argument, ...], tuple[Any, ...]]:
+        if fields.get("inputs") is None and fields.get("tensor_input") is None:
+            raise ValueError("inputs: is missing")
+        arguments: dict[str, Argument] = {}
+        written = []
+        for field, use in INPUT_KEYS.items():
+            for position, parameter in enumerate(_parameters(fields, field) if field in fields else ()):
+                key = (key_of(parameter), len(arguments), use, backward)
+                try:
+                    if key not in self._arguments:
+                        self._arguments[key] = _argument(parameter, len(arguments), use, backward)
+                    argument, entries = self._arguments[key]
+                    if argument.name in arguments:
+                        raise ValueError(f"the name '{argument.name}' is used twice")
+                except ValueError as error:
+                    raise ValueError(f"{field}[{position}]: {error}") from None
+                arguments[argument.name] = argument
+                written.append(entries)
+        return tuple(arguments.values()), tuple(written)
 
 
 def operator_name(fields: dict[str, Any]) -> str:
@@ -121,32 +143,18 @@ def _expectation(pattern: str | None) -> Expectation | None:
     return Expectation(message=pattern, required=False)
 
 
-def _arguments(fields: dict[str, Any], backward: bool) -> tuple[tuple[Argument, ...], tuple[tuple[Written, ...], ...]]:
-    if fields.get("inputs") is None and fields.get("tensor_input") is None:
-        raise ValueError("inputs: is missing")
-    arguments: dict[str, Argument] = {}
-    written = []
-    for key, use in INPUT_KEYS.items():
-        for position, parameter in enumerate(_parameters(fields, key)):
-            try:
-                given, spec, entries = _parameter(parameter, backward)
-                name = given or sys.intern(f"arg{len(arguments)}")
-                if use != "call" and given:
-                    name = f"{use}.{given}"  # a layer and its call may both have an argument of one name
-                if name in arguments:
-                    raise ValueError(f"the name '{name}' is used twice")
-            except ValueError as error:
-                raise ValueError(f"{key}[{position}]: {error}") from None
-            arguments[name] = Argument(name, spec, not given, use)
-            written.append(entries)
-    return tuple(arguments.values()), tuple(written)
-
-
 def _parameters(fields: dict[str, Any], key: str) -> list[Any]:
     value = fields.get(key)
     if key == "tensor_input" and isinstance(value, dict):
         return [value]
     return _typed(fields, key, list, "a list") or []
+
+
+def _argument(parameter: Any, position: int, use: Use, backward: bool) -> tuple[Argument, tuple[Written, ...]]:
+    given, spec, written = _parameter(parameter, backward)
+    # A layer and its call may both have an argument of one name.
+    name = f"arg{position}" if not given else given if use == "call" else f"{use}.{given}"
+    return Argument(sys.intern(name), spec, not given, use), written
 
 
 def _parameter(parameter: Any, backward: bool) -> tuple[str, Spec, tuple[Written, ...]]:
@@ -155,12 +163,12 @@ def _parameter(parameter: Any, backward: bool) -> tuple[str, Spec, tuple[Written
     if not group:
         return "", ListSpec(()), ()
     specs, written = zip(*[read_entry(entry, backward) for entry in group], strict=True)
-    name = sys.intern(_typed(group[0], "name", str, "text") or "")
+    name = _typed(group[0], "name", str, "text") or ""
     type_name = written[0].type
     if group is not parameter and KINDS[type_name] == type_name:
         return name, specs[0], written
-    if any(KINDS[entry.type] != KINDS[type_name] for entry in written):
+    if len({KINDS[entry.type] for entry in set(written)}) > 1:
         raise ValueError(f"one list mixes the types {', '.join(sorted({entry.type for entry in written}))}")
-    if all(spec is None for spec in specs):
+    if not any(specs):
         return name, None, written
     return name, ListSpec(specs, type_name.endswith("_tuple")), written

@@ -32,7 +32,9 @@ class _Formula(Golden):
                 raise CaseError(f"{case.op} has no parameter '{name}'; {suggest(name, self._is_optional)}")
         if missing := [name for name, optional in self._is_optional.items() if not (optional or name in inputs)]:
             raise CaseError(f"{case.op} needs {', '.join(missing)}, which the case does not give")
-        return self._function(*(inputs.get(name) for name in self._is_optional))
+        result = self._function(*(inputs.get(name) for name in self._is_optional))
+        # A result's strides become those of the device's output.
+        return result.contiguous() if isinstance(result, torch.Tensor) else [part.contiguous() for part in result]
 
 
 def formula(name: str, parameters: str, function: Function, *, in_place: str | None = None) -> None:

@@ -37,7 +37,7 @@ def _sinkhorn(cost: Tensor, tol: float | None) -> Tensor:
 
 
 def _transform_bias_rescale_qkv(qkv: Tensor, bias: Tensor, heads: int) -> tuple[Tensor, ...]:
-    q, k, v = (part.unflatten(-1, (heads, -1)).transpose(1, 2).contiguous() for part in (qkv + bias).chunk(3, -1))
+    q, k, v = (part.unflatten(-1, (heads, -1)).transpose(1, 2) for part in (qkv + bias).chunk(3, -1))
     return q * q.shape[-1] ** -0.5, k, v
 
 

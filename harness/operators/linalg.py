@@ -32,7 +32,7 @@ def _stft(
     spectrum = torch.stft(
         x, points, hop, width, window, False, normalized=normalized, onesided=half, return_complex=True
     )
-    return (spectrum if as_complex else torch.view_as_real(spectrum)).contiguous()
+    return spectrum if as_complex else torch.view_as_real(spectrum)
 
 
 formula("Dot", "self tensor", lambda a, b: in_double(torch.dot)(a, b) if a.is_floating_point() else torch.dot(a, b))

@@ -18,7 +18,7 @@ def _cumsum_v2(x: Tensor, dim: int, exclusive: bool, reverse: bool) -> Tensor:
     for index in reversed(range(len(steps))) if reverse else range(len(steps)):
         before, total = total, total + steps[index]
         sums[index] = before if exclusive else total
-    return sums.movedim(0, dim).reshape(x.shape).contiguous()
+    return sums.movedim(0, dim).reshape(x.shape)
 
 
 formula("Cumsum", "self dim dtype", in_dtype(torch.cumsum))

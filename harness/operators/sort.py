@@ -13,7 +13,7 @@ def _sort(x: Tensor, dim: int, descending: bool) -> tuple[Tensor, Tensor]:
 
 
 def _topk(x: Tensor, k: int, dim: int, largest: bool, in_order: bool) -> list[Tensor]:
-    return [part.narrow(dim, 0, k).contiguous() if x.dim() else part for part in _sort(x, dim, largest)]
+    return [part.narrow(dim, 0, k) if x.dim() else part for part in _sort(x, dim, largest)]
 
 
 def _search(sequence: Tensor, values: Tensor, narrow: bool, right: bool, sorter: Tensor | None) -> Tensor:

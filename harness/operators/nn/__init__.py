@@ -1,0 +1,1 @@
+"""Goldens of the neural-network operators, and of those that only move data."""

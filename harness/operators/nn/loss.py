@@ -1,0 +1,105 @@
+"""Goldens of the loss functions. aclnn numbers the reductions as torch does: 0 none, 1 mean, 2 sum."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from harness.operators.formula import Function, formula
+from harness.operators.nn.helpers import backward_of, gradients, integers_exact, real, several
+
+aten = torch.ops.aten
+_REDUCTIONS = ("none", "mean", "sum")
+
+
+def _paired(loss: Function) -> Function:
+    return lambda x, target, *rest: loss(*torch.broadcast_tensors(x, target), *rest)
+
+
+def _paired_backward(loss: Function) -> Function:
+    """A gradient that has a shape is applied element by element, even after a reduction."""
+
+    def backward(grad: Tensor, x: Tensor, target: Tensor, *rest: Any) -> Tensor:
+        x, target = torch.broadcast_tensors(x, target)
+        return grad * backward_of(loss)(x.new_ones(()), x, target, *rest)
+
+    return backward
+
+
+def _mse_over_first_axis(x: Tensor, target: Tensor, reduction: int) -> Tensor:
+    losses = aten.mse_loss(x, target, 0)
+    return getattr(losses, _REDUCTIONS[reduction])(0) if reduction else losses
+
+
+def _kl_div_backward(grad: Tensor, x: Tensor, target: Tensor, reduction: int, log_target: bool) -> Tensor:
+    def terms(leaf: Tensor) -> Tensor:
+        return grad * aten.kl_div(leaf, target, 0, log_target=log_target)
+
+    divisor = (1, terms(x).numel(), 1, len(torch.atleast_1d(x)))[reduction]
+    return gradients(terms, x.new_ones(()), x)[0] / divisor
+
+
+_PLAIN = "self target reduction"
+formula("L1Loss", _PLAIN, integers_exact(_paired(aten.l1_loss)))
+real("MseLoss", _PLAIN, _paired(aten.mse_loss))
+real("MseLossOut", _PLAIN, _paired(_mse_over_first_axis))
+real("SoftMarginLoss", _PLAIN, _paired(aten.soft_margin_loss))
+real("SmoothL1Loss", f"{_PLAIN} beta", _paired(aten.smooth_l1_loss))
+real("L1LossBackward", f"gradOutput {_PLAIN}", _paired_backward(aten.l1_loss))
+real("MseLossBackward", f"gradOutput {_PLAIN}", _paired_backward(aten.mse_loss))
+real("SoftMarginLossBackward", f"gradOutput {_PLAIN}", _paired_backward(aten.soft_margin_loss))
+real("SmoothL1LossBackward", f"gradOut {_PLAIN} beta", _paired_backward(aten.smooth_l1_loss))
+real("KlDivBackward", f"gradOutput {_PLAIN} logTarget", _kl_div_backward)
+
+_LOGITS = "self target weightOptional? posWeightOptional? reduction"
+real("BinaryCrossEntropy", "self target weight? reduction", aten.binary_cross_entropy)
+real(
+    "BinaryCrossEntropyBackward",
+    "gradOutput self target weightOptional? reduction",
+    _paired_backward(aten.binary_cross_entropy),
+)
+real("BinaryCrossEntropyWithLogits", _LOGITS, aten.binary_cross_entropy_with_logits)
+real(
+    "BinaryCrossEntropyWithLogitsBackward",
+    f"gradOutput {_LOGITS}",
+    _paired_backward(aten.binary_cross_entropy_with_logits),
+)
+
+
+def _nll(
+    self: Tensor, target: Tensor, weight: Tensor, reduction: int, ignoreIndex: int
+) -> tuple[Tensor, Tensor | None]:
+    forward = aten.nll_loss2d_forward if self.dim() == 4 else aten.nll_loss_forward
+    loss, total_weight = forward(self, target.long(), weight, reduction, ignoreIndex)
+    return torch.atleast_1d(loss), total_weight.view(1) if reduction else None
+
+
+def _nll_backward(backward: Function, grad: Tensor, x: Tensor, target: Tensor, *rest: Any) -> Tensor:
+    return backward(grad, x, target.long(), *rest)
+
+
+def _chamfer_backward(first: Tensor, second: Tensor, to_second: Tensor, to_first: Tensor, *grads: Tensor) -> Any:
+    batch = torch.arange(len(first))[:, None]
+
+    def distances(a: Tensor, b: Tensor) -> Tensor:
+        return torch.stack((a - b[batch, to_second.long()], b - a[batch, to_first.long()])).square().sum(-1)
+
+    return gradients(distances, torch.stack(grads), first, second)
+
+
+for _name, _backward in (("NLLLoss", aten.nll_loss_backward), ("NLLLoss2d", aten.nll_loss2d_backward)):
+    several(_name, "out totalWeightOut", _nll)
+    real(
+        f"{_name}Backward",
+        "gradOutput self target weight reduction ignoreIndex totalWeight",
+        partial(_nll_backward, _backward),
+    )
+real(
+    "MultilabelMarginLoss",
+    _PLAIN,
+    lambda x, target, reduction: aten.multilabel_margin_loss_forward(x, target.long(), reduction),
+)
+real("ChamferDistanceBackward", "xyz1 xyz2 idx1 idx2 gradDist1 gradDist2", _chamfer_backward)

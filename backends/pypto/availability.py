@@ -8,6 +8,7 @@ from importlib import metadata
 
 from harness.backend import Availability
 from harness.backends.pypto import calculator
+from harness.errors import HarnessError
 
 # The verifier's dump files and the runtime's underscore functions are no stable interface.
 VERSION = "0.2.0"
@@ -40,3 +41,9 @@ def probe(on_board: bool | None = None) -> Availability:
         reason = f"building the verifier's calculator needs {', '.join(missing)}"
         return Availability(False, reason, tried=(str(library),), fix="install cmake, make and g++ 9.4 or newer")
     return Availability(True, f"{reason}; the first run builds its calculator", tried=(str(library),))
+
+
+def require(on_board: bool) -> None:
+    state = probe(on_board)
+    if not state.usable:
+        raise HarnessError(f"PyPTO tests cannot run: {state.reason}\n  {state.fix}")

@@ -2,11 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from harness.cases.formats import Format
 from harness.cases.model import Case, StandardSpec
 from harness.compat.pypto import listing
+
+if TYPE_CHECKING:
+    from harness.results import Result
+    from harness.runner.workbench import Workbench
 
 
 class PyptoFormat(Format):
@@ -17,3 +23,17 @@ class PyptoFormat(Format):
         op = "pypto." + path.stem.removeprefix("test_")
         tests = listing.list_tests(path)
         return [Case(name, path, op, standard=StandardSpec("allclose"), line=line) for name, line in tests.items()]
+
+    def prepare(self, cases: Sequence[Case], notify: Callable[[str], None]) -> None:
+        """Build the calculator here, where the wait is announced and counts against no case's timeout."""
+        from harness.backends.pypto import availability, calculator
+
+        on_board = availability.has_board()
+        availability.require(on_board)
+        if not on_board:
+            calculator.ensure_built(notify)
+
+    def execute(self, case: Case, workbench: Workbench) -> Result:
+        from harness.compat.pypto.execution import execute
+
+        return execute(case, workbench)

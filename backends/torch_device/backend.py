@@ -1,0 +1,88 @@
+"""Choosing and opening a torch device. Importing this does not import torch."""
+
+from __future__ import annotations
+
+import importlib
+import importlib.util
+import subprocess
+import sys
+from importlib import metadata
+from typing import TYPE_CHECKING
+
+from harness.backend import Availability, Backend, DeviceRun, Job
+from harness.errors import HarnessError, unknown
+from harness.settings import Settings
+
+if TYPE_CHECKING:
+    import torch
+
+KINDS = ("npu", "cuda", "cpu")
+PROBE_SECONDS = 120
+
+
+class TorchBackend(Backend):
+    device: torch.device  # set by `open`
+
+    def __init__(self, name: str, settings: Settings) -> None:
+        super().__init__(name, settings)
+        self._kind = name.partition(":")[2]
+        self._package = "torch_npu" if self._kind == "npu" else "torch"
+        self.has_cards = self._kind != "cpu"
+
+    def probe(self) -> Availability:
+        kind = self._kind
+        if kind not in KINDS:
+            reason = unknown("torch device", kind, KINDS) if kind else "it names no device"
+            return Availability(False, reason, fix="use torch:npu, torch:cuda or torch:cpu; --devices picks the cards")
+        if kind == "cpu":
+            return Availability(True, "torch on the CPU: the declared dtype against a higher-precision golden")
+        if importlib.util.find_spec(self._package) is None:
+            fix = "pip install 'ascend-op-harness[npu]'"
+            return Availability(False, f"{self._package} is not installed", installed=False, fix=fix)
+        if kind == "cuda" and metadata.version("torch").endswith("+cpu"):
+            fix = "install a build of torch with CUDA"
+            return Availability(False, "this torch was built without CUDA", installed=False, fix=fix)
+        return self._count_cards()
+
+    def _count_cards(self) -> Availability:
+        """In a child process, since counting may initialise the driver."""
+        program = f"import torch, {self._package}; print(torch.{self._kind}.device_count())"
+        fix = "check the driver" + (", and source CANN's set_env.sh" if self._kind == "npu" else "")
+        try:
+            child = subprocess.run(
+                [sys.executable, "-c", program], capture_output=True, errors="replace", timeout=PROBE_SECONDS
+            )
+        except subprocess.TimeoutExpired:
+            return Availability(False, f"{self._package} did not count its cards in {PROBE_SECONDS} s", fix=fix)
+        counts = [int(line) for line in child.stdout.splitlines() if line.isdecimal()]
+        if child.returncode or not counts:
+            last_words = child.stderr.strip().rpartition("\n")[2] or f"exit status {child.returncode}"
+            return Availability(False, f"{self._package} failed to count its cards: {last_words}", fix=fix)
+        count = counts[-1]
+        if not count:
+            return Availability(False, f"torch sees no {self._kind} card", fix=fix)
+        if absent := [card for card in self.settings.devices if card >= count]:
+            fix = f"give --devices numbers from 0 to {count - 1}"
+            return Availability(False, f"there is no {self._kind} card {absent[0]}", fix=fix)
+        return Availability(True, f"{self._package} sees {count} {self._kind} card{'s' * (count > 1)}")
+
+    def open(self, card: int) -> None:
+        import torch
+
+        if self._kind == "cpu":
+            self.device = torch.device("cpu")
+            return
+        try:
+            importlib.import_module(self._package)
+            self.device = torch.device(self._kind, card)
+            getattr(torch, self._kind).set_device(self.device)
+        except (ImportError, OSError, RuntimeError) as error:
+            raise HarnessError(f"cannot open {self._kind}:{card}: {error}") from error
+        if self._kind == "cuda":
+            # cuDNN would otherwise compute fp32 convolutions with 10 mantissa bits.
+            torch.backends.cudnn.allow_tf32 = False
+
+    def run(self, job: Job) -> DeviceRun:
+        from harness.backends.torch_device.execution import execute
+
+        return execute(job, self.device)

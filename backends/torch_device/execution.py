@@ -1,0 +1,150 @@
+"""One case on a torch device: the executor's run, the checks around it, and who is to blame for an exception."""
+
+from __future__ import annotations
+
+import re
+import statistics
+import time
+from typing import Any, NoReturn
+
+import numpy as np
+import torch
+
+from harness import data
+from harness.backend import DeviceRun, Job
+from harness.backends.torch_device.origins import Origin, Origins
+from harness.backends.torch_device.placement import Copy, Placement, same_values
+from harness.errors import CaseError, DeviceFailure, HarnessError, Refusal, Skipped, Unverified
+from harness.registry.executors import Golden, Mode
+from harness.registry.plugins import describe
+from harness.results import Finding, Source
+from harness.runner.memory import skip_if_out_of_memory
+from harness.runner.reference import leaves
+
+_HOST_ONLY = re.compile(r"to be on the same device|device type tensor to numpy")
+_NO_KERNEL = re.compile(r"not implemented for '|Could not run '.*' with arguments from")
+# After these, every later call in the process fails as well.
+_POISONS = re.compile(r"\b507\d{3}\b|CUDA error")
+
+
+def execute(job: Job, device: torch.device) -> DeviceRun:
+    expect = job.case.expect
+    if expect and expect.required and expect.status is not None:
+        raise Skipped(f"the case expects the status {expect.status}, and torch reports no statuses")
+    if device.type == "cpu" and expect and expect.required:
+        raise Skipped("the case expects a refusal, which needs a device other than the golden's CPU")
+    if device.type == "cpu" and not job.raised:
+        raise Unverified("the golden ran at the declared precision, so torch:cpu would only repeat it")
+    if name := job.registry.default("torch", job.case.op):
+        entry = job.registry.get("torch", name)
+        return _Execution(job, device, entry.value).run(entry.source)
+    if job.golden is None:
+        raise Unverified(f"{job.case.op} has neither a torch executor nor a golden to run on {device.type}")
+    return _Execution(job, device, job.golden).run(Source("the golden", "torch"))
+
+
+class _Execution:
+    def __init__(self, job: Job, device: torch.device, executor: Golden) -> None:
+        self._job = job
+        self._device = device
+        self._executor = executor
+        self._streams: Any = None if device.type == "cpu" else getattr(torch, device.type)
+
+    def run(self, source: Source) -> DeviceRun:
+        settings = self._job.settings
+        try:
+            placement = Placement(self._job, self._device)
+            results = self._results(placement)
+            outputs = tuple(map(_on_host, results))
+            findings = self._modified_inputs(placement) if settings.memory_checks else []
+            findings += self._instability(outputs)
+            device_time_us = self._median_time_us() if settings.perf else None
+        except CaseError as error:
+            # An ATK executor's own exceptions arrive wrapped.
+            if isinstance(error.__cause__, RuntimeError | TypeError):
+                self._blame(error.__cause__)
+            raise
+        except (DeviceFailure, HarnessError, Skipped, Unverified):
+            raise
+        except Exception as error:
+            self._blame(error)
+        return DeviceRun(outputs, findings=tuple(findings), device=source, device_time_us=device_time_us)
+
+    def _call(self, placement: Placement) -> Any:
+        return self._executor(self._job.case, placement.inputs, Mode(device=str(self._device)))
+
+    def _results(self, placement: Placement) -> list[Any]:
+        data.seed_globals(self._job.case, self._job.settings.seed)
+        if not self._streams:
+            return list(leaves(self._call(placement)))
+        self._streams.manual_seed(torch.initial_seed())
+        origins = Origins(copy.tensor for copy in placement.copies)
+        with origins:
+            results = list(leaves(self._call(placement)))
+        self._streams.synchronize()
+        if not results:
+            raise Unverified(f"the executor returned nothing on {self._device.type}")
+        for position, result in enumerate(results):
+            if not isinstance(result, torch.Tensor) or origins.of(result) is Origin.HOST:
+                raise Unverified(f"output {position} was computed on the CPU, not on {self._device.type}")
+        return results
+
+    def _modified_inputs(self, placement: Placement) -> list[Finding]:
+        suspects = [copy for copy in placement.copies if not self._is_output(copy) and copy.is_modified]
+        golden = self._job.golden
+        if suspects and golden and not golden.pure:
+            # The golden shows which inputs the operator is meant to write to.
+            on_cpu = Placement(self._job, torch.device("cpu"))
+            golden(self._job.case, on_cpu.inputs, Mode())
+            meant = {copy.name for copy in on_cpu.copies if copy.is_modified}
+            suspects = [copy for copy in suspects if copy.name not in meant]
+        return [Finding("input_modified", f"the input {copy.name} was modified") for copy in suspects]
+
+    def _is_output(self, copy: Copy) -> bool:
+        return self._job.case.output(copy.name.partition("[")[0]) is not None
+
+    def _instability(self, first: tuple[torch.Tensor, ...]) -> list[Finding]:
+        for run in range(2, self._job.settings.repeat + 1):
+            again = [_on_host(result) for result in self._results(Placement(self._job, self._device))]
+            if len(again) != len(first) or not all(map(same_values, first, again)):
+                return [Finding("nondeterministic", f"the outputs differ between run 1 and run {run}")]
+        return []
+
+    def _median_time_us(self) -> float:
+        settings = self._job.settings
+        times = [self._time_us() for _ in range(settings.perf_warmup + settings.perf_repeats)]
+        return statistics.median(times[settings.perf_warmup :])
+
+    def _time_us(self) -> float:
+        placement = Placement(self._job, self._device)
+        if not self._streams:
+            started = time.perf_counter()
+            self._call(placement)
+            return (time.perf_counter() - started) * 1e6
+        start, end = (self._streams.Event(enable_timing=True) for _ in range(2))
+        self._streams.synchronize()
+        start.record()
+        self._call(placement)
+        end.record()
+        self._streams.synchronize()
+        return start.elapsed_time(end) * 1e3
+
+    def _blame(self, error: Exception) -> NoReturn:
+        skip_if_out_of_memory(error)
+        kind, text = self._device.type, describe(error)
+        if _HOST_ONLY.search(str(error)):
+            raise Unverified(f"the executor works on the CPU only: {text}") from error
+        if _NO_KERNEL.search(str(error)):
+            raise Skipped(f"torch has no kernel for this on {kind}: {text}") from error
+        if not isinstance(error, RuntimeError):
+            raise CaseError(f"the executor failed on {kind}: {text}") from error
+        if _POISONS.search(str(error)):
+            raise DeviceFailure(f"{kind} failed: {text}", fatal=True) from error
+        raise Refusal(None, f"torch refused the call on {kind}: {text}") from error
+
+
+def _on_host(result: Any) -> torch.Tensor:
+    """A copy, which a later run cannot change. Goldens may return numbers and numpy arrays too."""
+    if isinstance(result, torch.Tensor):
+        return result.detach().to("cpu", copy=True)
+    return torch.from_numpy(np.array(result))

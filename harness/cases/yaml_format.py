@@ -12,12 +12,13 @@ from pathlib import Path
 from harness.cases import yaml_values as read
 from harness.cases.formats import Format
 from harness.cases.model import Case
+from harness.cases.text import read_text
 from harness.cases.yaml_arguments import INHERITED_KEYS
 from harness.cases.yaml_case import CASE_KEYS, CaseReader
 from harness.cases.yaml_kinds import is_case_file, other_kind
 from harness.cases.yaml_layers import Fields, overlay
 from harness.cases.yaml_matrix import Axes, expand, read_axes
-from harness.cases.yaml_nodes import MAX_FILE_BYTES, MAX_PROBLEMS, Invalid, Node, Problems, parse
+from harness.cases.yaml_nodes import MAX_PROBLEMS, Invalid, Node, Problems, parse
 from harness.errors import InvalidFiles, Problem
 
 VERSION = 1
@@ -45,22 +46,6 @@ def _collector_paused() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
-
-
-def read_text(path: Path) -> str:
-    """A case file's text, whatever its format."""
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
-        if len(data) <= MAX_FILE_BYTES:
-            return data.decode("utf-8-sig")
-        problem = Problem(path, f"larger than the limit of {MAX_FILE_BYTES // 2**20} MiB", suggestion="split the file")
-    except OSError as error:
-        problem = Problem(path, f"cannot be read: {error.strerror}")
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        problem = Problem(path, "not UTF-8 text", line, suggestion="save the file as UTF-8")
-    raise InvalidFiles([problem])
 
 
 def read_cases(text: str, path: Path) -> list[Case]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-from harness.cases.yaml_nodes import MAX_FILE_BYTES
+from harness.cases.text import skim
 
 _COLON = r"""["']?[ \t]*[:：]"""
 _OWN_KEYS = {"version", "op", "golden", "device", "defaults", "cases"}
@@ -14,12 +14,7 @@ _PROFILE_KEYS = {"backend", "jobs", "timeout", "seed", "standards", "max_element
 
 
 def is_case_file(path: Path) -> bool:
-    try:
-        with path.open("rb") as file:
-            # Only ASCII words are looked for, so a file in the wrong encoding is still claimed and then refused.
-            text = file.read(MAX_FILE_BYTES).replace(b"\0", b"").decode("utf-8-sig", "ignore")
-    except OSError:
-        return True  # reading it will say why
+    text = skim(path)
     keys = _top_keys(text)
     if "cases" in keys and keys & {"op", "golden", "defaults"}:
         return True

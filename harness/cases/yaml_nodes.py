@@ -13,7 +13,6 @@ import yaml
 
 from harness.errors import InvalidFiles, Problem, suggest
 
-MAX_FILE_BYTES = 32 * 2**20
 MAX_DEPTH = 32
 MAX_ALIAS_CHARACTERS = 32 * 2**20
 MAX_PROBLEMS = 1000

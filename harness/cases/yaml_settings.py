@@ -15,6 +15,7 @@ from harness.cases.yaml_arguments import LAYOUT_FIELDS, read_fields, read_layout
 from harness.cases.yaml_layers import Fields
 from harness.cases.yaml_nodes import Invalid, Node, Problems, Reported
 from harness.errors import suggest
+from harness.registry import catalog
 
 TOLERANCE_STANDARD = "allclose"
 STANDARD_KEYS = ("standard", "rtol", "atol")
@@ -23,10 +24,10 @@ OUTPUT_KEYS = ("dtype", "shape", *LAYOUT_FIELDS, "dynamic", *STANDARD_KEYS)
 
 
 def _operator(node: Node) -> str:
-    name = read.text(node)
+    name = catalog.operator_name(read.text(node))
     if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_.]*", name):
         raise Invalid(node, f"{read.describe(node)} is not an operator's name", "write it like aclnnAdd")
-    return name if name.startswith("acl") or "." in name else f"aclnn{name}"
+    return name
 
 
 def _reason(node: Node) -> str | None:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy
 import pytest
+import torch
 
 from harness import dtypes
 from harness.cases.model import (
@@ -174,7 +175,7 @@ def test_values_that_are_equal_but_not_the_same_are_not_shared():
 
 @pytest.mark.parametrize("dtype", [dtype for dtype in dtypes.ALL if dtype.kind == "float"], ids=str)
 def test_limits_agree_with_torch(dtype):
-    info = pytest.importorskip("torch").finfo(dtype.to_torch())
+    info = torch.finfo(dtype.to_torch())
     assert limits(dtype) == (info.min, info.max, info.tiny)
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy
 import pytest
 
-from harness.cases import yaml_case, yaml_format
+from harness.cases import yaml_case
 from harness.cases.yaml_format import YamlFormat, read_cases
 from harness.errors import InvalidFiles
 
@@ -165,7 +165,7 @@ def test_bytes_that_are_not_a_case_file(tmp_path, monkeypatch):
     path.write_bytes("op: Add\ncases: [{name: 用例}]".encode("gbk"))
     with pytest.raises(InvalidFiles, match=r"suite.yaml:2: not UTF-8"):
         YamlFormat().read(path, ())
-    monkeypatch.setattr(yaml_format, "MAX_FILE_BYTES", 8)
+    monkeypatch.setattr("harness.cases.text.MAX_FILE_BYTES", 8)
     with pytest.raises(InvalidFiles, match="larger than the limit"):
         YamlFormat().read(path, ())
 

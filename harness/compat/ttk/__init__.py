@@ -1,0 +1,1 @@
+"""Case files of TTK, the CANN operator test kit, in its aclnn mode."""

@@ -1,0 +1,115 @@
+"""A CSV file as rows of parsed cells, by column name."""
+
+from __future__ import annotations
+
+import csv
+import difflib
+import io
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from harness.compat.ttk import literals
+from harness.errors import Problem
+
+Cells = dict[str, Any]  # without the blank ones
+
+MAX_ROWS = 200_000
+MAX_PROBLEMS = 1000
+REQUIRED = ("api_name", "tensor_view_shapes", "tensor_dtypes")
+ATTRIBUTES = ("attributes", *(f"attributes{number}" for number in range(1, 10)))
+# Columns that change what a row tests, in ways that are not implemented.
+UNSUPPORTED = (
+    "manual_tensor_binaries",
+    "manual_golden_binaries",
+    "batch_seed",
+    "batch_axis",
+    "batch_slice_info",
+    "device_ids",
+    "my_rank",
+)
+_TEXT = ("testcase_name", "api_name", "network_name", "remark", "dump_file_prefix", "priority", "soc_series")
+_LITERAL = (
+    "tensor_view_shapes",
+    "tensor_dtypes",
+    "tensor_formats",
+    "tensor_view_strides",
+    "tensor_view_offsets",
+    "tensor_storage_shapes",
+    "output_tensor_indexes",
+    "output_inplace_indexes",
+    "scalar_dtypes",
+    "scalar_data_ranges",
+    "input_data_ranges",
+    "precision_tolerances",
+    "absolute_precision",
+    "is_enabled",
+    *ATTRIBUTES,
+)
+_COLUMNS = (*_TEXT, *_LITERAL, *UNSUPPORTED)
+_HEADER = re.compile(r"\b(?:testcase.?name|api.?name|tensor.?view.?shapes|tensor.?dtypes)\b", re.IGNORECASE)
+
+
+def header(text: str) -> tuple[int, str, list[str]] | None:
+    """The header's line number, delimiter and column names. A spreadsheet may have put a title above it."""
+    for number, line in zip(range(1, 21), io.StringIO(text, newline=""), strict=False):
+        delimiter = max(",;\t|", key=line.count)
+        names = [re.sub(r"[\s-]+", "_", name.strip(" \t\r\n\"'\xa0").lower()) for name in line.split(delimiter)]
+        if _HEADER.search(line) and sum(map(bool, names)) > 1:
+            return number, delimiter, names
+    return None
+
+
+def rows(text: str, path: Path, problems: list[Problem]) -> Iterator[tuple[int, Cells]]:
+    """Each row that can be read, with its line."""
+    header_line, delimiter, names = header(text) or (1, ",", [])
+    problems += _header_problems(names, path, header_line)
+    if problems:
+        return
+    lines = io.StringIO(text, newline="").readlines()[header_line:]
+    if len(lines) > MAX_ROWS:
+        problems.append(Problem(path, f"more lines than the limit of {MAX_ROWS:,}", suggestion="split the file"))
+        return
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    line = header_line + 1
+    try:
+        for row in reader:
+            texts = [cell.strip() for cell in row]
+            if any(texts) and not texts[0].startswith("#"):
+                yield line, _cells(names, texts, path, line, problems)
+            line = header_line + reader.line_num + 1
+            if len(problems) >= MAX_PROBLEMS:
+                problems.append(Problem(path, f"stopped reading after {MAX_PROBLEMS} problems"))
+                return
+    except csv.Error as error:
+        problems.append(Problem(path, f"not valid CSV: {error}", line, suggestion="check the row's quotes"))
+
+
+def _header_problems(names: list[str], path: Path, line: int) -> Iterator[Problem]:
+    """TTK's columns vary between its revisions, so only an unknown one that looks like a slip is refused."""
+    absent = [column for column in _COLUMNS if column not in names]
+    for name in dict.fromkeys(filter(None, names)):
+        if name in _COLUMNS and names.count(name) > 1:
+            yield Problem(path, "the column is repeated", line, name, "keep one")
+        elif name not in _COLUMNS and (meant := difflib.get_close_matches(name, absent, n=1, cutoff=0.85)):
+            absent.remove(meant[0])
+            yield Problem(path, "unknown column", line, name, f"did you mean '{meant[0]}'?")
+    for name in REQUIRED:
+        if name in absent:
+            yield Problem(path, "the column is missing", line, name, "a TTK aclnn case file needs it")
+
+
+def _cells(names: list[str], texts: list[str], path: Path, line: int, problems: list[Problem]) -> Cells:
+    cells: Cells = {}
+    if any(texts[len(names) :]):
+        message = f"the row has {len(texts)} cells and the header {len(names)}"
+        problems.append(Problem(path, message, line, suggestion="put a cell that holds commas in double quotes"))
+        return cells
+    for name, text in zip(names, texts, strict=False):
+        if text and name in _COLUMNS:
+            try:
+                cells[name] = literals.parse(text) if name in _LITERAL else text
+            except ValueError as error:
+                problems.append(Problem(path, str(error), line, name))
+    return cells

@@ -57,6 +57,8 @@ class Invocation:
         for parameter, argument in zip(parameters, arguments, strict=False):
             for tensor in descriptors.tensors_behind(argument) if parameter.is_written else ():
                 self._writable.add(tensor)
+                if tensor.last_launch is None:
+                    tensor.buffer.guard_as_output()
                 tensor.dynamic |= parameter.role == "dynamic"
 
     def plan(self) -> None:
@@ -125,8 +127,6 @@ class Invocation:
                 tensor.dynamic = False
             tensor.last_launch = self
             self._contents[tensor] = buffer.content
-            if tensor in self._writable:
-                buffer.guard_as_output()
 
     def _detach(self) -> None:
         """Keep the first run's results safe from later writes to the device memory they came from."""

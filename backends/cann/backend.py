@@ -39,14 +39,18 @@ class CannBackend(AclnnBackend):
         )
 
     def examine(self) -> Availability:
-        """Like `probe`, and then a child process opens a card. That takes seconds, and a run finds out anyway."""
+        """Like `probe`, and then a child process opens each card. That takes seconds, and a run finds out anyway."""
         state = self.probe()
         found = installation.find()
         if not state.usable or found is None:
             return state
         from harness.backends.cann.trial import try_card
 
-        return replace(try_card(found, self.settings.devices[0]), tried=state.tried)
+        for card in self.settings.devices:
+            outcome = try_card(found, card)
+            if not outcome.usable:
+                break
+        return replace(outcome, tried=state.tried)
 
     def open(self, card: int) -> None:
         from harness.backends.cann.runtime import CannRuntime

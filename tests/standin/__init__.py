@@ -16,7 +16,8 @@ Right operators
 
 Faulty operators are named after the right one whose arguments they take. `DIAGNOSED` and `SEEN` map them to
 their finding kinds, and `WRONG` lists those that have only wrong values. Each says when its fault shows.
-The segfault, the hang and the device faults take their process with them, so run those in a worker.
+Open the backend in workers only. Some faults take their process with them, and once pytest's own process has
+loaded the stand-in, its symbols would displace those of a real CANN in every later worker.
 """
 
 from pathlib import Path

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import difflib
 import re
 from dataclasses import replace
 from typing import Any
@@ -21,7 +22,6 @@ from harness.cases.model import (
 )
 from harness.compat.ttk.table import ATTRIBUTES, Cells
 from harness.compat.ttk.tensors import Tensors, as_tuple, is_flat, read_dtype, read_range, read_tensors, spread
-from harness.errors import unknown
 from harness.signature import Parameter, Signature
 
 _OUTPUT_NAME = re.compile(r"output|.*(?:Ref|Out|Output|OutOptional|OutputOptional)")
@@ -109,9 +109,12 @@ def _attributes(cells: Cells, signature: Signature) -> dict[str, Any]:
         if not isinstance(entries, dict):
             raise ValueError(f"{column}: must be a dict such as {{'dim': 0}}")
         for key, value in entries.items():
-            if _plain_name(key) not in names:
-                raise ValueError(f"{column}: {unknown('parameter', key, names.values())}")
-            attributes[names[_plain_name(key)]] = value
+            attributes[names.get(_plain_name(key), key)] = value
+    # Rows may carry settings for a TTK golden, so only a name that looks like a slip is refused.
+    absent = [name for name in names.values() if name not in attributes]
+    for key in attributes:
+        if key not in names.values() and (meant := difflib.get_close_matches(key, absent, n=1, cutoff=0.75)):
+            raise ValueError(f"attributes: unknown parameter '{key}'; did you mean '{meant[0]}'?")
     return attributes
 
 

@@ -119,6 +119,8 @@ def _check_runnable(op: str, cells: Cells) -> None:
         raise ValueError("is_enabled: must be True or False")
     if not cells.get("is_enabled", True):
         raise Skipped("is_enabled is False")
+    if table.DEFECT in cells:
+        raise ValueError(cells[table.DEFECT])
     if not re.fullmatch(r"\w+", op, re.ASCII):
         raise ValueError(f"api_name: {op!r:.60} is not the name of an aclnn operator")
     for column in table.UNSUPPORTED:

@@ -11,6 +11,10 @@ MAX_DEPTH = 32
 _NAMES = {"inf": math.inf, "nan": math.nan, "true": True, "false": False, "none": None}
 
 
+class HoldsCode(ValueError):
+    """The cell would call something if it were evaluated, as TTK does."""
+
+
 @lru_cache(maxsize=4096)
 def parse(cell: str) -> Any:
     """Lists come back as tuples. Raises ValueError for anything but a literal."""
@@ -20,6 +24,8 @@ def parse(cell: str) -> Any:
         raise ValueError(f"{cell[:60]!r} is not a Python literal ({error.msg})") from None
     except (RecursionError, MemoryError):
         raise ValueError(f"nested deeper than the limit of {MAX_DEPTH} levels") from None
+    if any(isinstance(node, ast.Call) for node in ast.walk(tree)):
+        raise HoldsCode(f"{cell[:60]!r} holds a call, and only literals are read")
     return _value(tree.body, MAX_DEPTH)
 
 

@@ -15,6 +15,9 @@ from harness.errors import Problem
 
 Cells = dict[str, Any]  # without the blank ones
 
+# In place of a column's name: why the row cannot be read.
+DEFECT = "defect"
+
 MAX_ROWS = 200_000
 MAX_PROBLEMS = 1000
 REQUIRED = ("api_name", "tensor_view_shapes", "tensor_dtypes")
@@ -62,16 +65,18 @@ def header(text: str) -> tuple[int, str, list[str]] | None:
 
 
 def rows(text: str, path: Path, problems: list[Problem]) -> Iterator[tuple[int, Cells]]:
-    """Each row that can be read, with its line."""
+    """Each row with its line. What spoils the whole file goes into `problems`."""
     header_line, delimiter, names = header(text) or (1, ",", [])
     problems += _header_problems(names, path, header_line)
     if problems:
         return
-    lines = io.StringIO(text, newline="").readlines()[header_line:]
+    # Strict parsing keeps an unclosed quote from swallowing rows, but would also refuse blanks after a closing one.
+    trimmed = re.sub(rf'" +(?={re.escape(delimiter)}|\r|$)', '"', text, flags=re.MULTILINE)
+    lines = io.StringIO(trimmed, newline="").readlines()[header_line:]
     if len(lines) > MAX_ROWS:
         problems.append(Problem(path, f"more lines than the limit of {MAX_ROWS:,}", suggestion="split the file"))
         return
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     line = header_line + 1
     try:
         for row in reader:
@@ -103,13 +108,13 @@ def _header_problems(names: list[str], path: Path, line: int) -> Iterator[Proble
 def _cells(names: list[str], texts: list[str], path: Path, line: int, problems: list[Problem]) -> Cells:
     cells: Cells = {}
     if any(texts[len(names) :]):
-        message = f"the row has {len(texts)} cells and the header {len(names)}"
-        problems.append(Problem(path, message, line, suggestion="put a cell that holds commas in double quotes"))
-        return cells
+        cells[DEFECT] = f"the row has {len(texts)} cells and the header {len(names)}; quote a cell that holds commas"
     for name, text in zip(names, texts, strict=False):
         if text and name in _COLUMNS:
             try:
                 cells[name] = literals.parse(text) if name in _LITERAL else text
+            except literals.HoldsCode as error:
+                problems.append(Problem(path, str(error), line, name, "write the value itself"))
             except ValueError as error:
-                problems.append(Problem(path, str(error), line, name))
+                cells.setdefault(DEFECT, f"{name}: {error}")
     return cells

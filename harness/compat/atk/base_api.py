@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import torch
 
 from harness.compat.atk.acl_types import AclFormat, AclTensorlistStruct, AclTensorStruct
-from harness.compat.atk.task import InputDataset, TaskResult
+from harness.compat.atk.task import InputDataset, TaskResult, map_leaves
 from harness.errors import CaseError
 
 if TYPE_CHECKING:
@@ -31,6 +31,17 @@ class BaseApi:
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         raise CaseError(f"{type(self).__name__} defines no __call__")
+
+    def change_data_dtype(self, data: Any, source: torch.dtype, target: torch.dtype) -> Any:
+        """`data` with its tensors of one dtype converted to another. `change_flag` tells that there were some."""
+
+        def convert(value: Any) -> Any:
+            if not (isinstance(value, torch.Tensor) and value.dtype == source):
+                return value
+            self.change_flag = True
+            return value.to(target)
+
+        return map_leaves(convert, data)
 
     def get_format(self, input_data: InputDataset, index: int | None = None, name: str | None = None) -> Any:
         return AclFormat.ACL_FORMAT_ND  # type: ignore[attr-defined]

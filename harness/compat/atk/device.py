@@ -11,6 +11,7 @@ from harness import dtypes
 from harness.backend import DeviceRun, Job
 from harness.backends.aclnn.buffers import FILLS, bytes_of, still_filled
 from harness.backends.aclnn.call import Call
+from harness.backends.aclnn.runtime import Operator
 from harness.compat.atk.acl_types import running
 from harness.compat.atk.base_api import AclnnBaseApi
 from harness.compat.atk.environment import as_in_atk
@@ -21,7 +22,6 @@ from harness.compat.atk.task import leaves
 from harness.errors import CaseError, Unverified
 from harness.registry.executors import DeviceExecutor
 from harness.results import Finding
-from harness.signature import Signature
 
 
 class AtkDevice(DeviceExecutor):
@@ -31,12 +31,12 @@ class AtkDevice(DeviceExecutor):
         self._class = api_class
 
     def __call__(self, call: Call, job: Job) -> DeviceRun:
-        signature = call.operator().signature
+        operator = call.operator()
         if job.case.backward:
             raise Unverified("an aclnn call has no backward pass; run this case on a torch backend")
         task = device_task(job)
-        if signature and isinstance(job.structure, list):
-            task.output_info_list = _grouped(task.output_info_list, job, signature)
+        if isinstance(job.structure, list):
+            task.output_info_list = _grouped(task.output_info_list, job, operator)
         inputs = copies_of(job.inputs)
         with as_in_atk():
             if isinstance(job.golden, AtkGolden):
@@ -54,9 +54,10 @@ class AtkDevice(DeviceExecutor):
         return _report(call, backend.memory, outputs)
 
 
-def _grouped(descriptions: list[Any], job: Job, signature: Signature) -> list[Any]:
+def _grouped(descriptions: list[Any], job: Job, operator: Operator) -> list[Any]:
     """Builds of ATK differ on what it means when a golden returns a list, so the operator's outputs decide."""
-    types = [parameter.type for parameter in signature.parameters if parameter.is_pure_output]
+    parameters = operator.signature.parameters if operator.signature else ()
+    types = [p.type for p in parameters if p.is_pure_output or p.name in operator.likely_outputs]
     if types == ["tensors"] and not isinstance(job.golden, AtkGolden):
         return [list(leaves(descriptions))]
     if types == ["tensors"] * len(descriptions):

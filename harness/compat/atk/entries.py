@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from harness import dtypes
 from harness.cases.model import AttrSpec, Constant, ScalarSpec, Shape, Spec, TensorSpec
 from harness.compat.atk.evaluated import holds_a_call
-from harness.compat.atk.ranges import first_of, keyword_of, read_attr_range, read_range
+from harness.compat.atk.ranges import first_of, keyword_of, read_attr_range, read_range, read_tensor_range
 from harness.dtypes import DType
 from harness.errors import unknown
 from harness.signature import INTEGER_TYPES
@@ -111,7 +111,7 @@ def _shapeless_spec(written: Written) -> Spec:
     if keyword:
         return TensorSpec(dtype, (0,), Constant(0))
     try:
-        data = read_range(values, dtype)
+        data = read_tensor_range(values, dtype) if kind == "tensor" else read_range(values, dtype)
     except ValueError as error:
         raise ValueError(f"range_values: {error}") from None
     return TensorSpec(dtype, (), data) if kind == "tensor" else ScalarSpec(dtype, data)

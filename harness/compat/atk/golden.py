@@ -37,7 +37,8 @@ class AtkGolden(Golden):
                 api, input_data = self._prepare_then_widen(task, inputs)
             else:
                 api, input_data = self.prepare(task, inputs)
-            result = map_leaves(_as_tensor, api(input_data, with_output=True))
+            with_output = True  # by position, since executors name this parameter freely
+            result = map_leaves(_as_tensor, api(input_data, with_output))
             return _with_gradients(result, input_data) if case.backward else result
 
     def device_inputs(self, job: Job) -> Inputs:

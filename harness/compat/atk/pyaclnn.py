@@ -5,6 +5,7 @@ from __future__ import annotations
 import ctypes
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,14 +16,15 @@ from harness.backend import Slot
 from harness.backends.aclnn import abi
 from harness.backends.aclnn.call import Call
 from harness.backends.aclnn.invocation import Invocation
-from harness.cases.model import Layout, Shape, TensorSpec
+from harness.backends.cann.headers import parse_prototype
+from harness.cases.model import Layout, Shape, TensorSpec, overlaps
 from harness.compat.atk.acl_types import AclTensorlistStruct, AclTensorStruct, number_of
 from harness.compat.atk.base_api import BaseApi
 from harness.compat.atk.entries import ATTR_TYPES, element_type
 from harness.compat.atk.memory import Memory
 from harness.compat.atk.task import InputDataset, TaskResult, leaves
-from harness.errors import CaseError, unknown
-from harness.signature import INTEGER_TYPES
+from harness.errors import CaseError, Refusal, unknown
+from harness.signature import INTEGER_TYPES, Signature
 
 _ARRAY_KINDS = {"bool": "bools", "float": "floats", "double": "floats"} | dict.fromkeys(INTEGER_TYPES, "ints")
 _ATTR_BY_VALUE = {bool: "bool", int: "int", float: "float", str: "string"}
@@ -83,12 +85,16 @@ class PyAclnnBackend:
         self.memory.forget_results()
 
     def plan(self, arguments: Sequence[Any], op: str | None = None) -> None:
-        c_arguments = [_as_c(argument) for argument in arguments]
-        signature = self.call.operator(op).signature
+        c_arguments = [ctypes.c_void_p() if argument is None else _as_c(argument) for argument in arguments]
+        operator = self.call.operator(op)
+        signature = operator.signature or self._declared_signature(operator.name)
         # ATK's builds disagree on whether `float` is a C float or a double, so the operator decides.
         for position, parameter in enumerate(signature.parameters[: len(c_arguments)] if signature else ()):
             if parameter.type == "float" and any(c_arguments[position] is given for given in self._either_width):
                 c_arguments[position] = ctypes.c_float(c_arguments[position].value)
+        if signature and not operator.signature and (problem := abi.mismatch(signature, c_arguments)):
+            message = f"{operator.name} was not called: by the executor's own prototype {problem}"
+            raise Refusal(abi.PARAM_INVALID, message, malformed=True)
         self.memory.upload_edits()
         self._planned = self.call.plan(c_arguments, op)
 
@@ -107,10 +113,16 @@ class PyAclnnBackend:
             return self.call.descriptors.array(kinds.pop(), [item.value for item in items])
         raise CaseError(f"no aclnn list holds {' and '.join(sorted(kinds))}")
 
-    def hook(self, name: str) -> Any:
+    def _hook(self, name: str) -> Any:
         """The method of that name which a plugin defined, on its device executor or else on its golden."""
         defined = (api for api in self.executors if getattr(type(api), name, None) not in (None, vars(BaseApi)[name]))
         return next((getattr(api, name) for api in defined), None)
+
+    def _declared_signature(self, op: str) -> Signature | None:
+        """The prototype that the plugin gives, which stands in where no header declares the operator."""
+        hook = self._hook("get_cpp_func_signature_type")
+        prototype = parse_prototype(op, Path(), hook() or "") if hook else None
+        return prototype.signature if prototype else None
 
     def _convert(self, data: Any, index: int | None, name: str | None, label: str) -> list[Any]:
         if isinstance(data, np.generic):
@@ -164,7 +176,7 @@ class PyAclnnBackend:
         return self.memory.add(self.call.allocate(name, slot, layout))
 
     def _hooked_layout(self, declared: Layout, index: int | None, name: str | None) -> Layout:
-        hooks = (self.hook("get_format"), self.hook("get_storage_shape"))
+        hooks = (self._hook("get_format"), self._hook("get_storage_shape"))
         return _layout(declared, *(hook and hook(self.input_data, index, name) for hook in hooks))
 
     def _positional_name(self, index: int | None) -> str:
@@ -195,13 +207,8 @@ def _layout(declared: Layout, fmt: Any, storage_shape: Any) -> Layout:
 
 def _usable_strides(shape: Shape, strides: Sequence[int] | None) -> Shape | None:
     """None where a plugin changed the shape and left strides under which elements would share memory."""
-    if not strides or len(strides) != len(shape):
+    if not strides or len(strides) != len(shape) or overlaps(shape, tuple(strides)):
         return None
-    reach = 0
-    for stride, size in sorted(zip(strides, shape, strict=True)):
-        if size > 1 and stride <= reach:
-            return None
-        reach += stride * max(size - 1, 0)
     return tuple(strides)
 
 

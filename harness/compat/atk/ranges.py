@@ -7,6 +7,7 @@ import re
 import sys
 from typing import Any, NamedTuple
 
+from harness import dtypes
 from harness.cases.model import Constant, Data, FullRange, Normal, Number, Uniform
 from harness.dtypes import DType
 
@@ -63,13 +64,26 @@ def read_range(values: Any, dtype: DType) -> Data:
 
 
 def read_attr_range(values: Any, dtype: DType) -> Data:
-    """ATK draws an integer attribute as a real number and truncates it, so an end away from 0 never comes up."""
+    return _truncated(read_range(values, dtype), values) if dtype.is_integer else read_range(values, dtype)
+
+
+def read_tensor_range(values: Any, dtype: DType) -> Data:
+    """Suites give indexes into n elements the range [0, n]. Elsewhere the ends stay, since they test more."""
     data = read_range(values, dtype)
-    if not (dtype.is_integer and isinstance(data, Uniform) and isinstance(values, list)):
+    if dtype.name not in ("int32", "int64") or not isinstance(data, Uniform):
         return data
-    low = data.low + 1 if data.low < 0 else data.low
-    high = data.high - 1 if data.high > 0 else data.high
-    return Constant(low) if low == high else Uniform(low, high)
+    could_be_indexes = -data.high <= data.low <= 0 and data.high < dtype.integer_limits[1] and data != Uniform(-1, 1)
+    return _truncated(data, values) if could_be_indexes else data
+
+
+def _truncated(data: Data, values: Any) -> Data:
+    """ATK draws a real number and truncates it, so an end that points away from 0 never comes up."""
+    if not (isinstance(data, Uniform) and isinstance(values, list) and len(values) == 2):
+        return data
+    first, last = sorted(float(_number(value, dtypes.FP64)) for value in values)
+    low = data.low + 1 if data.low < 0 and first == data.low else data.low
+    high = data.high - 1 if data.high > 0 and last == data.high else data.high
+    return Constant(low) if low >= high else Uniform(low, high)
 
 
 def first_of(values: Any) -> Any:

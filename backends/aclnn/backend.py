@@ -25,14 +25,18 @@ class AclnnBackend(Backend):
         from harness.backends.aclnn.call import Call  # imports torch, which probing must not
 
         executor = device_executor(job)
+        if job.golden and not executor.value.prepares_inputs:
+            job = replace(job, inputs=job.golden.device_inputs(job))
         call = Call(self.runtime, job, self.name)
         if self.keeps_calls:
             self.last_call = call
         try:
             return replace(executor.value(call, job), device=executor.source)
         except Exception as error:
-            if self.runtime.broken and not (isinstance(error, DeviceFailure) and error.fatal):
-                # The executor wrapped the failure, but the worker must still be replaced.
+            if isinstance(error, DeviceFailure):
+                error.fatal |= self.runtime.broken
+                error.device, error.kernel = executor.source, call.kernel
+            elif self.runtime.broken:  # the executor wrapped the failure, but the worker must still be replaced
                 raise DeviceFailure(f"the device failed: {error}", fatal=True) from error
             raise
         finally:

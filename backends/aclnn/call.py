@@ -18,7 +18,7 @@ from harness.backends.aclnn.descriptors import Descriptors, DeviceTensor, Device
 from harness.backends.aclnn.invocation import Invocation
 from harness.backends.aclnn.runtime import Operator, Runtime
 from harness.cases.model import Layout, ListSpec, Output, ScalarSpec, Spec, TensorSpec
-from harness.errors import CaseError, Unverified
+from harness.errors import CaseError, DeviceFailure, Unverified
 from harness.results import Source
 from harness.signature import C_NAMES, PLAIN_TYPES
 
@@ -152,18 +152,27 @@ class Call:
         tensors = list(_device_tensors(results))
         return self.report([self.read(tensor) for tensor in tensors], [tensor.name for tensor in tensors])
 
+    @property
+    def kernel(self) -> Source | None:
+        """The operator that was called last, and the file that supplied it."""
+        if not self.invocations:
+            return None
+        operator = self.invocations[-1].operator
+        return Source(operator.name, operator.file)
+
     def report(self, outputs: Sequence[torch.Tensor], names: Sequence[str] = ()) -> DeviceRun:
         """The outputs, with all that the checks saw."""
         if not self._results:
             raise CaseError("the device executor read nothing back from an operator, so there is nothing to compare")
+        if self.runtime.broken:
+            raise DeviceFailure("the device failed during the case, and its executor went on", fatal=True)
         findings = dict.fromkeys(finding for call in self.invocations for finding in call.findings(self._results))
         times = [call.device_time_us for call in self.invocations if call.device_time_us is not None]
-        operator = self.invocations[-1].operator
         return DeviceRun(
             outputs=tuple(outputs),
             names=tuple(names),
             findings=tuple(findings),
-            kernel=Source(operator.name, operator.file),
+            kernel=self.kernel,
             device_time_us=sum(times) if times else None,
         )
 

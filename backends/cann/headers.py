@@ -23,7 +23,7 @@ _TYPES = {c_name: name for name, c_name in C_NAMES.items()} | {
 _QUALIFIERS = ("const", "volatile", "struct", "enum", "restrict", "__restrict", "__restrict__")
 _NOT_CODE = re.compile(r"/\*.*?\*/|//[^\n]*|^[ \t]*#(?:\\\n|[^\n])*", re.DOTALL | re.MULTILINE)
 _PHASE_ONE = b"GetWorkspaceSize"
-_OUTPUT_NAME = re.compile(r"(out|output|result|y)s?\d*(Optional)?|.*(Out|Output|_out)(Optional)?")
+_OUTPUT_NAME = re.compile(r"(out|output|result)s?\d*(Optional)?|.*(Out|Output|_out)(Optional)?")
 
 
 @dataclass(frozen=True)

@@ -151,6 +151,7 @@ def test_an_unexpected_refusal_fails_with_the_status_name(run_there):
     result = run_there(f"op: aclnnScale\ncases: [{case}]")["a"]
     assert result.status == "failed"
     assert "161002 (ACLNN_ERR_PARAM_INVALID): " in result.reason
+    assert (result.device.name, result.kernel.name) == ("aclnn_scale", "aclnnScale")
 
 
 def test_an_unknown_operator_is_unverified(run_there):

@@ -80,7 +80,7 @@ PLUGIN = """
 @pytest.fixture
 def run_cases(run_yaml):
     def run_cases(cases, **options):
-        listed = [{"name": name, "op": name, "golden": "same", **keys} for name, keys in cases.items()]
+        listed = [{"name": name, "op": f"aclnn{name}", "golden": "same", **keys} for name, keys in cases.items()]
         suite = {"defaults": {"inputs": {"x": {"shape": [5]}}}, "cases": listed}
         return run_yaml(json.dumps(suite), PLUGIN, **options)
 
@@ -115,10 +115,14 @@ def test_a_write_into_the_slack_is_a_warning(run_cases):
 
 @pytest.mark.parametrize("options", [{}, {"strided": True, "repeat": 3}])
 def test_right_kernels_raise_no_alarm(run_cases, options):
-    cases = {dtype: {"op": "Copy", "dtype": dtype} for dtype in ("bool", "fp8_e5m2", "uint16", "complex128")}
-    cases["both_fills"] = {"op": "Copy", "dtype": "uint8", "inputs": {"x": {"values": [0xFE, 0x5B, 0xA5, 0xFF, 0]}}}
+    cases = {dtype: {"op": "aclnnCopy", "dtype": dtype} for dtype in ("bool", "fp8_e5m2", "uint16", "complex128")}
+    cases["both_fills"] = {
+        "op": "aclnnCopy",
+        "dtype": "uint8",
+        "inputs": {"x": {"values": [0xFE, 0x5B, 0xA5, 0xFF, 0]}},
+    }
     cases["InplaceDouble"] = {"golden": "doubled"}
-    cases["two_operators"] = {"op": "Double", "device": "chain", "golden": "quadrupled"}
+    cases["two_operators"] = {"op": "aclnnDouble", "device": "chain", "golden": "quadrupled"}
     results = run_cases(cases, **options)
     assert {name: (r.status, r.findings) for name, r in results.items()} == dict.fromkeys(cases, ("passed", ()))
 

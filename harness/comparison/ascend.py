@@ -139,6 +139,18 @@ class TtkMixed(MixedTolerance):
     cap_ulps = 0
 
 
+class TtkDefault(TtkMixed):
+    """What a TTK case gets. TTK's default method does not read the tolerance columns, though `close` does."""
+
+    def __init__(self, options: Options) -> None:
+        columns = [options.take(column) for column in ("rtol", "ptol", "atol")]
+        super().__init__(options)
+        self.name = "mixed"
+        options.shown.append("assumed for TTK")
+        if any(column is not None for column in columns):
+            options.shown.append("tolerance columns unused")
+
+
 class DoubleBenchmark(BuiltIn):
     precision = "fp64"
     needs_benchmark = True

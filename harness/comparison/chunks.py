@@ -15,14 +15,20 @@ Array = NDArray[Any]
 # Small enough that a chunk and its temporaries stay in the cache.
 CHUNK_SIZE = 2**16
 
+# glibc hands freed blocks of a chunk's size back to the kernel, and faulting them in again for every chunk
+# takes longer than the arithmetic. It stops once it has seen a larger block freed. This one is never touched.
+np.empty(2**24, np.uint8)
+
 # Multiples of the golden ratio cover [0, 1) evenly, and fall in step with no row length.
 _SAMPLE_POINTS = np.sort(np.arange(1024) * (math.sqrt(5) - 1) / 2 % 1)
 
 
 def on_host(tensor: torch.Tensor) -> torch.Tensor:
-    """The tensor as dense CPU values, outside autograd."""
+    """The tensor as plain CPU values: dense, outside autograd, with no conjugation or negation pending."""
     if tensor.requires_grad:
         tensor = tensor.detach()
+    if tensor.is_conj() or tensor.is_neg():
+        tensor = tensor.resolve_conj().resolve_neg()
     return tensor.cpu() if tensor.layout == torch.strided else tensor.cpu().to_dense()
 
 
@@ -35,20 +41,19 @@ def split(tensors: Sequence[torch.Tensor]) -> Iterator[Sequence[torch.Tensor]]:
         return
     if all(tensor.is_contiguous() for tensor in tensors):
         tensors = [tensor.view(-1) for tensor in tensors]
-    rows = len(tensors[0])
-    step = CHUNK_SIZE // (size // rows)
-    for row in range(0, rows, max(step, 1)):
-        if step:
-            yield [tensor[row : row + step] for tensor in tensors]
-        else:
-            yield from split([tensor[row] for tensor in tensors])
+    rows_per_chunk = CHUNK_SIZE // (size // len(tensors[0]))
+    if rows_per_chunk:
+        yield from zip(*(tensor.split(rows_per_chunk) for tensor in tensors), strict=True)
+    else:
+        for rows in zip(*tensors, strict=True):
+            yield from split(rows)
 
 
 def to_array(piece: torch.Tensor, dtype: torch.dtype) -> Array:
     """A flat array that may share the tensor's memory. A complex element becomes two values."""
     if piece.dtype != dtype:
         piece = piece.to(dtype, memory_format=torch.contiguous_format)
-    array = piece.numpy(force=True).ravel()
+    array = piece.numpy().ravel()
     return array.view(array.real.dtype) if dtype.is_complex else array
 
 

@@ -12,15 +12,20 @@ import torch
 
 from harness.comparison.chunks import Array
 
+# What rounding may cost, in ULP. It is a little over a half because torch narrows fp64 by way of fp32.
+ROUNDING = 0.501
+
 # A sum of squares below this may have lost terms to underflow, even in fp32.
-SMALLEST_SAFE_SQUARE = 1e-25
+_SMALLEST_SAFE_SQUARE = 1e-25
 
 # BLAS sums a block of this length accurately, and without starting threads.
-_BLOCK = 4096
+_BLOCK = 8192
 _ONES = {4: np.ones(_BLOCK, np.float32), 8: np.ones(_BLOCK, np.float64)}
 
-# By bytes per value: the integer type of the bit pattern, the exponent's mask, and the fraction's width.
-_LAYOUTS = {4: (np.int32, 0xFF << 23, 23), 8: (np.int64, 0x7FF << 52, 52)}
+_SHORT = 2048
+
+# By bytes per value: the integer type of the bit pattern, and the exponent's mask.
+_LAYOUTS = {4: (np.int32, 0xFF << 23), 8: (np.int64, 0x7FF << 52)}
 
 
 @dataclass(frozen=True)
@@ -49,13 +54,16 @@ def _blocked_dot(x: Array, y: Array) -> float:
         return float(x.dot(y))
     whole = len(x) - len(x) % _BLOCK
     blocks = x[:whole].reshape(-1, 1, _BLOCK) @ y[:whole].reshape(-1, _BLOCK, 1)
-    return sum(blocks.ravel().tolist(), float(x[whole:].dot(y[whole:])))
+    rest = float(x[whole:].dot(y[whole:])) if whole < len(x) else 0.0
+    return sum(blocks.ravel().tolist(), rest)
 
 
 def dot(x: Array, y: Array) -> Any:
     """A dot product, as a long double where it would leave the range of the arrays' own type."""
     product = _blocked_dot(x, y)
-    if SMALLEST_SAFE_SQUARE < abs(product) < 1e280 or not (x.any() and y.any()):
+    if _SMALLEST_SAFE_SQUARE < abs(product) < 1e280 or math.isnan(product):
+        return product
+    if product == 0 and not (x != 0).any():
         return product
     if x.itemsize == 4:
         return _blocked_dot(x.astype(np.float64), y.astype(np.float64))
@@ -79,42 +87,70 @@ def peak(x: Array) -> float:
     return float(x[x.argmax()])
 
 
+def at_least(x: Array, floor: float, out: Array | None = None) -> Array:
+    if len(x) <= _SHORT:
+        return np.maximum(x, floor, out=out)
+    return x.clip(floor, math.inf, out=out)  # slower to start, but vectorised where a maximum with a scalar is not
+
+
+def _clear_fractions(x: Array) -> Array:
+    """Lower each positive normal value to a power of two, in place."""
+    integer, exponent_mask = _LAYOUTS[x.itemsize]
+    bits = x.view(integer)
+    bits &= exponent_mask
+    return x
+
+
+@dataclass(slots=True)
+class Values:
+    """A run of finite values of an output and its golden, as flat float arrays of one type."""
+
+    actual: Array
+    expected: Array
+    difference: Array  # a Chunk takes this array over
+    start: int  # the flat position of the run's first element
+    parts: int  # values per element: 2 for a complex one
+    positions: Array | None = None  # within the run, where the elements that agree were left out
+    benchmark: Array | None = None
+
+
 class Chunk:
-    """Up to CHUNK_SIZE elements of an output and its golden, as flat float arrays of one type."""
+    """The errors of a run of values, measured once for the metrics and the rule."""
 
-    def __init__(self, actual: Array, expected: Array, grid: Grid, difference: Array | None = None) -> None:
-        self.actual = actual
-        self.expected = expected
+    def __init__(self, values: Values, grid: Grid) -> None:
+        self.values = values
         self.grid = grid
-        self.difference = actual - expected if difference is None else difference
-        self.error = np.abs(self.difference)
-        self.magnitude = np.abs(expected)
-        self.max_error = peak(self.error)
-        self.max_magnitude = peak(self.magnitude)
-        # Where the chunk lies, and how many values make one element.
-        self.start = 0
-        self.parts = 1
-        self.benchmark: Array | None = None
+        # Three arrays are used over and over, so that they stay in the cache.
+        floored = np.abs(values.expected)
+        at_least(floored, grid.smallest_normal, out=floored)
+        quotient = at_least(floored, 1)
+        self.balance_sum = total(np.divide(values.difference, quotient, out=quotient))
 
-    def binade(self) -> Array:
-        """The power of two that the golden, once rounded, has its steps from: one ULP is this times eps."""
-        if not self.grid.is_float:
-            return np.ones_like(self.error)
-        integer, exponent_mask, fraction_width = _LAYOUTS[self.error.itemsize]
-        half_step = int(self.grid.eps * 2 ** (fraction_width - 1))
-        bits = self.floored.view(integer) + half_step
-        bits &= exponent_mask
-        return bits.view(self.error.dtype)
+        self.error = error = np.abs(values.difference, out=values.difference)
+        self.max_error = self.max_ulp = peak(error)
+        self.error_sum = total(error)
+        self.error_square = dot(error, error)
 
-    def measure(self) -> None:
-        """Derive the arrays that both the metrics and the rules use. The values must be finite by now."""
-        self.floored = at_least(self.magnitude, self.grid.smallest_normal)
-        self.binades = self.binade()
-        self.floored_at_one = at_least(self.magnitude, 1)
+        self.max_relative = peak(np.divide(error, floored, out=quotient))
+        self.relative_sum = total(quotient)
+        if grid.is_float:
+            self.max_ulp = peak(np.divide(error, _clear_fractions(floored), out=floored)) / grid.eps
 
+    def magnitude(self) -> Array:
+        return np.abs(self.values.expected)
 
-def at_least(x: Array, floor: float) -> Array:
-    return np.maximum(x, floor)
+    def ulps(self, count: float) -> Array:
+        """The size of `count` steps at each golden value, once that is rounded to the output's dtype."""
+        steps = at_least(self.magnitude(), self.grid.smallest_normal)
+        steps /= 1 - ROUNDING * self.grid.eps / 2  # carries what rounds up to a power of two past it
+        _clear_fractions(steps)
+        steps *= count * self.grid.eps
+        return steps
+
+    def position(self, at: int) -> int:
+        """The flat position in the output of the element that value number `at` belongs to."""
+        values = self.values
+        return values.start + (at // values.parts if values.positions is None else int(values.positions[at]))
 
 
 class Totals:
@@ -122,34 +158,28 @@ class Totals:
 
     def __init__(self) -> None:
         self.count = 0
-        self.max_error: int | float = 0.0
-        self.max_relative = self.max_ulp = 0.0
+        self.max_error = self.max_relative = self.max_ulp = 0.0
         self._error = self._relative = self._balance = 0.0
         self._error_square = self._actual_square = self._expected_square = self._product = 0.0
 
     def add(self, chunk: Chunk) -> None:
-        expected_square = dot(chunk.expected, chunk.expected)
-        self._expected_square += expected_square
-        if chunk.max_error == 0:
-            self._actual_square += expected_square
-            self._product += expected_square
-            return
-        self._actual_square += dot(chunk.actual, chunk.actual)
-        self._product += dot(chunk.actual, chunk.expected)
-        self._error_square += dot(chunk.error, chunk.error)
-        self._error += total(chunk.error)
         self.max_error = max(self.max_error, chunk.max_error)
+        self.max_relative = max(self.max_relative, chunk.max_relative)
+        self.max_ulp = max(self.max_ulp, chunk.max_ulp)
+        self._error += chunk.error_sum
+        self._error_square += chunk.error_square
+        self._relative += chunk.relative_sum
+        self._balance += chunk.balance_sum
 
-        quotient = chunk.error / chunk.floored
-        largest = peak(quotient)
-        if largest > 1e30:  # a large error over a zero golden
-            quotient = chunk.error.astype(np.float64) / chunk.floored
-            largest = peak(quotient)
-        self.max_relative = max(self.max_relative, largest)
-        self._relative += total(quotient)
-        np.divide(chunk.error, chunk.binades, out=quotient, dtype=quotient.dtype)
-        self.max_ulp = max(self.max_ulp, peak(quotient) / chunk.grid.eps)
-        self._balance += total(np.divide(chunk.difference, chunk.floored_at_one, out=quotient))
+    def add_vectors(self, actual: Array, expected: Array, actual_square: Any, expected_square: Any, gap: Any) -> None:
+        """Count a run of values, given the squared lengths of both sides and of the `gap` between them."""
+        self.count += len(actual)
+        self._actual_square += actual_square
+        self._expected_square += expected_square
+        if gap <= expected_square / 16:  # the law of cosines is accurate here, and saves a pass
+            self._product += (actual_square + expected_square - gap) / 2
+        else:
+            self._product += dot(actual, expected)
 
     def mean(self, value: Any) -> float:
         return float(value / max(self.count, 1))

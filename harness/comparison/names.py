@@ -25,6 +25,7 @@ _STANDARDS: dict[str, type[general.BuiltIn]] = {
     "random_bm": ascend.Random,
     "stand_quantize": ascend.Quantised,
     "mixed": ascend.TtkMixed,
+    "ttk_default": ascend.TtkDefault,
     "cross_check": ascend.CrossCheck,
     "requant": ascend.Requantised,
 }
@@ -85,5 +86,5 @@ def _build(spec: StandardSpec, aliases: Mapping[str, str]) -> Standard:
 
     shown = options.shown + ([f"assumed for {mapped}"] if mapped in _ASSUMED else [])
     if shown:
-        standard.name = f"{name}({', '.join(shown)})"
+        standard.name = f"{standard.name}({', '.join(shown)})"
     return standard

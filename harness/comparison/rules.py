@@ -28,8 +28,12 @@ class Gauge:
         self.misses = 0
         self.used = 0.0
         self.position = 0
-        self.error = 0.0
+        self.error = -1.0  # so that the first element seen is kept
         self.limit: float | None = None
+
+    def may_change(self, most_used: float) -> bool:
+        """Whether a chunk could hold a miss or a new worst element. Most chunks of a large output cannot."""
+        return most_used > min(self.used * (1 + 1e-6), 0.999)  # with margins for the bound's own rounding
 
     def add(self, chunk: Chunk, limit: Array | float) -> None:
         if isinstance(limit, np.ndarray):
@@ -55,15 +59,15 @@ class Gauge:
         return int((np.where(beyond, error, 0) if beyond.any() else used).argmax())
 
     def count(self, chunk: Chunk, missed: Array) -> None:
-        if chunk.parts == 2:
+        if chunk.values.parts == 2:
             missed = missed[::2] | missed[1::2]
         self.misses += int(np.count_nonzero(missed))
 
     def keep(self, chunk: Chunk, at: int, used: float, limit: float | None) -> None:
         error = float(chunk.error[at])
-        if chunk.start == 0 or (used, error) > (self.used, self.error):
+        if (used, error) > (self.used, self.error):
             self.used, self.error, self.limit = used, error, limit
-            self.position = chunk.start + at // chunk.parts
+            self.position = chunk.position(at)
 
     def add_without_limit(self, chunk: Chunk) -> None:
         """For rules on the output as a whole: keep the largest error, and count the elements that differ."""
@@ -89,6 +93,7 @@ class Verdict:
 class Rule(ABC):
     rounds_golden = False  # to the output's dtype, before anything is measured
     uses_benchmark = False
+    needs_equal_elements = False  # otherwise a chunk may hold only the elements that differ
 
     def __init__(self) -> None:
         self.gauge = Gauge()
@@ -113,12 +118,22 @@ class Tolerance(Rule):
     def limit(self, chunk: Chunk) -> Array | float:
         if not self.rtol:
             return self.atol
-        limit = chunk.magnitude * self.rtol
+        limit = chunk.magnitude() * self.rtol
         limit += self.atol
         return limit
 
+    def most_used(self, chunk: Chunk) -> float:
+        """A bound, from the metrics alone, on the share of its limit that any element of the chunk takes."""
+        if not chunk.max_relative:
+            return share_of(chunk.max_error, self.atol)
+        # No error exceeds the largest, nor the largest relative one times its golden. The two meet here.
+        magnitude = chunk.max_error / chunk.max_relative
+        among_subnormals = min(chunk.max_error, chunk.max_relative * chunk.grid.smallest_normal)
+        return max(share_of(chunk.max_error, self.atol + self.rtol * magnitude), share_of(among_subnormals, self.atol))
+
     def add(self, chunk: Chunk) -> None:
-        self.gauge.add(chunk, self.limit(chunk))
+        if chunk.values.start == 0 or self.gauge.may_change(self.most_used(chunk)):
+            self.gauge.add(chunk, self.limit(chunk))
 
     def verdict(self, totals: Totals, size: int) -> Verdict:
         misses = self.gauge.misses
@@ -140,10 +155,12 @@ class Equal(Tolerance):
 class SameBits(Equal):
     """Equal, and zeros have the same sign."""
 
+    needs_equal_elements = True
+
     def add(self, chunk: Chunk) -> None:
         super().add(chunk)
         if chunk.grid.is_float:
-            other_zero = (np.signbit(chunk.actual) != np.signbit(chunk.expected)) & (chunk.error == 0)
+            other_zero = (np.signbit(chunk.values.actual) != np.signbit(chunk.values.expected)) & (chunk.error == 0)
             if other_zero.any():
                 self.gauge.count(chunk, other_zero)
                 self.gauge.keep(chunk, int(other_zero.argmax()), math.inf, 0.0)
@@ -157,7 +174,10 @@ class ErrorAndBalance(Tolerance):
         self.balance = balance
 
     def limit(self, chunk: Chunk) -> Array:
-        return chunk.floored_at_one * self.rtol
+        return at_least(chunk.magnitude(), 1) * self.rtol
+
+    def most_used(self, chunk: Chunk) -> float:
+        return share_of(min(chunk.max_error, chunk.max_relative), self.rtol)
 
     def verdict(self, totals: Totals, size: int) -> Verdict:
         verdict = super().verdict(totals, size)
@@ -175,8 +195,9 @@ class CappedTolerance(Tolerance):
 
     def add(self, chunk: Chunk) -> None:
         super().add(chunk)
-        if chunk.max_error > self.cap * self.cap_gauge.used:  # otherwise nothing here comes nearer to the cap
-            self.cap_gauge.add(chunk, at_least(chunk.binades * (self.cap_ulps * chunk.grid.eps), self.cap))
+        most_used = min(share_of(chunk.max_error, self.cap), share_of(chunk.max_ulp, self.cap_ulps))
+        if self.cap_gauge.may_change(most_used):
+            self.cap_gauge.add(chunk, at_least(chunk.ulps(self.cap_ulps), self.cap))
 
     def verdict(self, totals: Totals, size: int) -> Verdict:
         verdict = super().verdict(totals, size)
@@ -198,7 +219,7 @@ class MeanAndMaxRelative(Rule):
         self.sum = 0.0
 
     def add(self, chunk: Chunk) -> None:
-        divisor = chunk.magnitude + 1e-7
+        divisor = chunk.magnitude() + 1e-7
         self.sum += total(chunk.error / divisor)
         divisor *= self.max_limit
         self.gauge.add(chunk, divisor)

@@ -10,16 +10,17 @@ import torch
 
 from harness import dtypes
 from harness.comparison.chunks import Array, round_to, split, to_array
-from harness.comparison.metrics import Chunk, Totals, grid_of
+from harness.comparison.metrics import Chunk, Totals, Values, dot, grid_of, peak
 from harness.comparison.rules import Rule
 from harness.comparison.standard import Pair
 from harness.results import Comparison, Finding, WorstElement
 
-# fp64 holds every integer up to here.
-_EXACT_INTEGERS = 2**53
+# A chunk whose sums of squares lie in this range has no NaN, no infinity and no integer that fp64 would round,
+# and its limits neither overflow nor underflow in fp32.
+_ORDINARY_SQUARES = (1e-25, 1e30)
 
-# Chunks whose values lie outside this range are measured in fp64, where no limit overflows or underflows.
-_FP32_RANGE = (1e-20, 1e20)
+# From this length on, it pays to leave out the elements that agree, and to narrow an fp64 golden.
+_LONG = 8192
 
 
 def scan(pair: Pair, rule: Rule, standard: str) -> Comparison:
@@ -42,8 +43,10 @@ def _working_dtype(actual: torch.Tensor, expected: torch.Tensor) -> torch.dtype:
     """The narrowest type that holds the values of both. For 64-bit integers, see `_high_and_low`."""
     if actual.is_complex() or expected.is_complex():
         return torch.complex128
-    fits = all(tensor.element_size() <= (2 if _is_integer(tensor) else 4) for tensor in (actual, expected))
-    return torch.float32 if fits else torch.float64
+    for tensor in (actual, expected):
+        if tensor.element_size() > (2 if _is_integer(tensor) else 4):
+            return torch.float64
+    return torch.float32
 
 
 def _high_and_low(piece: torch.Tensor, values: Array, parts: int) -> tuple[Array, Array]:
@@ -64,8 +67,14 @@ class _Scan:
         self.grid = grid_of(pair.actual.dtype)
         self.dtype = _working_dtype(pair.actual, pair.expected)
         self.parts = 2 if self.dtype.is_complex else 1
+        self.widest = torch.complex128 if self.dtype.is_complex else torch.float64
         self.integer_golden = _is_integer(pair.expected)
         self.integers_only = self.integer_golden and not self.grid.is_float
+        is_long = pair.actual.numel() >= _LONG
+        often_equal = rule.rounds_golden or pair.actual.dtype == pair.expected.dtype or not self.grid.is_float
+        self.may_thin = is_long and often_equal and self.parts == 1 and not rule.needs_equal_elements
+        # A narrow float's difference from an fp64 golden is taken in fp64. The rest needs no more than fp32.
+        self.narrows = is_long and not often_equal and pair.expected.dtype == self.dtype == torch.float64
         self.totals = Totals()
         self.start = 0
         self.max_integer_error = 0
@@ -73,63 +82,100 @@ class _Scan:
         self.first_nonfinite_miss = 0
 
     def add(self, pieces: Sequence[torch.Tensor]) -> None:
-        actual, expected = to_array(pieces[0], self.dtype), to_array(pieces[1], self.dtype)
-        if self.rule.rounds_golden and self.grid.is_float and not self.integer_golden:
-            expected = round_to(expected, self.grid.dtype)
-        chunk = Chunk(actual, expected, self.grid)
-        if self.integer_golden or not self.grid.is_float:
-            chunk = self._with_exact_difference(chunk, pieces)
-
-        finite = None
-        if not (chunk.max_error < math.inf and chunk.max_magnitude <= self.grid.largest):
-            chunk, finite = self._without_nonfinite(chunk)
-        largest = max(chunk.max_magnitude, chunk.max_error)
-        if actual.itemsize == 4 and largest and not _FP32_RANGE[0] < largest < _FP32_RANGE[1]:
-            chunk = Chunk(chunk.actual.astype(np.float64), chunk.expected.astype(np.float64), self.grid)
-
-        chunk.start, chunk.parts = self.start, self.parts
-        if len(pieces) > 2:
-            benchmark = to_array(pieces[2], torch.complex128 if self.parts == 2 else torch.float64)
-            chunk.benchmark = benchmark if finite is None else np.where(finite, benchmark, 0)
-        chunk.measure()
-        self.totals.count += len(actual) if finite is None else int(np.count_nonzero(finite))
+        benchmark = to_array(pieces[2], self.widest) if len(pieces) > 2 else None
+        chunk = self._ordinary_chunk(pieces, benchmark) or self._extreme_chunk(pieces, benchmark)
         self.totals.add(chunk)
         self.rule.add(chunk)
-        self.start += len(actual) // self.parts
+        self.start += pieces[0].numel()
 
-    def _with_exact_difference(self, chunk: Chunk, pieces: Sequence[torch.Tensor]) -> Chunk:
-        """Subtract integers that fp64 cannot hold without rounding them first."""
-        if chunk.max_magnitude + chunk.max_error < _EXACT_INTEGERS or chunk.actual.itemsize == 4:
-            if self.integers_only:
-                self.max_integer_error = max(self.max_integer_error, int(chunk.max_error))
-            return chunk
-        actual_high, actual_low = _high_and_low(pieces[0], chunk.actual, self.parts)
-        expected_high, expected_low = _high_and_low(pieces[1], chunk.expected, self.parts)
-        difference = (actual_high - expected_high) + (actual_low - expected_low)
-        chunk = Chunk(chunk.actual, chunk.expected, self.grid, difference)
-        if self.integers_only and chunk.max_error:
-            largest = chunk.error == chunk.max_error
-            actual, expected = (to_array(piece, piece.dtype)[largest].astype(object) for piece in pieces[:2])
-            self.max_integer_error = max(self.max_integer_error, np.abs(actual - expected).max())
+    def _read(self, pieces: Sequence[torch.Tensor], dtype: torch.dtype) -> tuple[Array, Array]:
+        expected = to_array(pieces[1], dtype)
+        if self.rule.rounds_golden and self.grid.is_float and not self.integer_golden:
+            expected = round_to(expected, self.grid.dtype)
+        return to_array(pieces[0], dtype), expected
+
+    def _ordinary_chunk(self, pieces: Sequence[torch.Tensor], benchmark: Array | None) -> Chunk | None:
+        """The quick way, for values far from every edge. Gives None for any others."""
+        if self.narrows:
+            actual, wide = to_array(pieces[0], torch.float32), to_array(pieces[1], torch.float64)
+            expected = wide.astype(np.float32)
+        else:
+            actual, expected = self._read(pieces, self.dtype)
+        squares = dot(actual, actual), dot(expected, expected)
+        if not self._is_ordinary(expected, *squares):
+            return None
+
+        positions = self._differing(actual, expected) if self.may_thin else None
+        if positions is None:
+            difference = np.subtract(actual, wide if self.narrows else expected, out=np.empty_like(actual))
+            values = Values(actual, expected, difference, self.start, self.parts, benchmark=benchmark)
+        else:
+            ours, theirs = actual.take(positions), expected.take(positions)
+            values = Values(ours, theirs, ours - theirs, self.start, self.parts, positions)
+        chunk = Chunk(values, self.grid)
+        if chunk.max_ulp == math.inf:  # fp32 overflows on a large error over a zero golden
+            return None
+        if self.integers_only:
+            self.max_integer_error = max(self.max_integer_error, int(chunk.max_error))
+        self.totals.add_vectors(actual, expected, *squares, chunk.error_square)
         return chunk
 
-    def _without_nonfinite(self, chunk: Chunk) -> tuple[Chunk, Array]:
-        """Match NaN and infinity by position, and put zeros in their place on both sides."""
-        actual, expected, difference = chunk.actual, chunk.expected, chunk.difference
+    def _is_ordinary(self, expected: Array, actual_square: float, expected_square: float) -> bool:
+        least, most = _ORDINARY_SQUARES
+        if not (actual_square < most and expected_square < most) or 0 < expected_square < least:
+            return False
+        return math.sqrt(expected_square) <= self.grid.largest or peak(np.abs(expected)) <= self.grid.largest
+
+    def _differing(self, actual: Array, expected: Array) -> Array | None:
+        """The positions that differ, if they are few. Once they are many, they tend to stay so."""
+        differs = actual != expected
+        if np.count_nonzero(differs) > len(differs) // 4:
+            self.may_thin = False
+            return None
+        differs[0] = True  # a chunk is never empty
+        return differs.nonzero()[0]
+
+    def _extreme_chunk(self, pieces: Sequence[torch.Tensor], benchmark: Array | None) -> Chunk:
+        """In fp64, with integers subtracted exactly, and zeros in place of NaN and infinity on both sides."""
+        actual, expected = self._read(pieces, self.widest)
         if self.grid.is_float:
-            too_large = chunk.magnitude > self.grid.largest
+            too_large = np.abs(expected) > self.grid.largest
             if too_large.any():
                 expected = np.where(too_large, round_to(expected, self.grid.dtype), expected)
-                difference = np.where(too_large, actual - expected, difference)
+        if self.grid.is_float and not self.integer_golden:
+            difference = actual - expected
+        else:
+            difference = self._exact_difference(actual, expected, pieces)
+
         finite = np.isfinite(actual) & np.isfinite(expected)
+        if not finite.all():
+            self._match_nonfinite(actual, expected, finite)
+            self.totals.count -= len(finite) - int(np.count_nonzero(finite))
+            actual, expected, difference = (np.where(finite, array, 0) for array in (actual, expected, difference))
+            benchmark = None if benchmark is None else np.where(finite, benchmark, 0)
+        chunk = Chunk(Values(actual, expected, difference, self.start, self.parts, benchmark=benchmark), self.grid)
+        self.totals.add_vectors(actual, expected, dot(actual, actual), dot(expected, expected), chunk.error_square)
+        return chunk
+
+    def _exact_difference(self, actual: Array, expected: Array, pieces: Sequence[torch.Tensor]) -> Array:
+        """Subtract without first rounding the integers that fp64 cannot hold."""
+        actual_high, actual_low = _high_and_low(pieces[0], actual, self.parts)
+        expected_high, expected_low = _high_and_low(pieces[1], expected, self.parts)
+        difference = (actual_high - expected_high) + (actual_low - expected_low)
+        if self.integers_only and difference.any():
+            error = np.abs(difference)
+            largest = error == peak(error)
+            ours, theirs = (to_array(piece, piece.dtype)[largest].astype(object) for piece in pieces[:2])
+            self.max_integer_error = max(self.max_integer_error, np.abs(ours - theirs).max())
+        return difference
+
+    def _match_nonfinite(self, actual: Array, expected: Array, finite: Array) -> None:
         missed = ~(finite | (actual == expected) | (np.isnan(actual) & np.isnan(expected)))
         if missed.any():
             missed = missed.reshape(-1, self.parts).any(axis=1)
             if not self.nonfinite_misses:
                 self.first_nonfinite_miss = self.start + int(missed.argmax())
             self.nonfinite_misses += int(np.count_nonzero(missed))
-        actual, expected, difference = (np.where(finite, array, 0) for array in (actual, expected, difference))
-        return Chunk(actual, expected, self.grid, difference), finite
 
     def _element(self, position: int, error: float, limit: float | None) -> WorstElement:
         index: tuple[int, ...] = ()

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 
 from harness.comparison.chunks import Array, round_to, sample, to_array
-from harness.comparison.metrics import Chunk, Totals, dot, grid_of, peak, total
+from harness.comparison.metrics import Chunk, Totals, at_least, dot, grid_of, peak, total
 from harness.comparison.rules import Rule, Verdict
 from harness.comparison.standard import Pair
 from harness.results import Finding
@@ -43,6 +43,7 @@ class ErrorRatios(Rule):
     """The device's errors against those of a second implementation at the same precision."""
 
     uses_benchmark = True
+    needs_equal_elements = True
 
     def __init__(self, limits: tuple[float, ...], small_value: float, small_error: float, balance: float) -> None:
         super().__init__()
@@ -53,12 +54,15 @@ class ErrorRatios(Rule):
 
     def add(self, chunk: Chunk) -> None:
         self.gauge.add_without_limit(chunk)
-        benchmark = round_to(chunk.expected, chunk.grid.dtype) if chunk.benchmark is None else chunk.benchmark
-        benchmark_error = np.abs(benchmark - chunk.expected)
+        expected, benchmark = chunk.values.expected, chunk.values.benchmark
+        if benchmark is None:  # the best that any implementation could do
+            benchmark = round_to(expected, chunk.grid.dtype)
+        benchmark_error = np.abs(benchmark - expected)
         benchmark_error[~np.isfinite(benchmark_error)] = 0  # a benchmark that overflowed excuses nothing
-        large = chunk.magnitude > self.small_value
+        magnitude = chunk.magnitude()
+        large = magnitude > self.small_value
         self.large_values += int(np.count_nonzero(large))
-        divisor = np.maximum(chunk.magnitude, self.small_value, dtype=np.float64)
+        divisor = at_least(magnitude.astype(np.float64), self.small_value)
         for errors, error in ((self.device, chunk.error), (self.benchmark, benchmark_error)):
             errors.small_misses += int(np.count_nonzero((error > self.small_error) & ~large))
             of_large = np.where(large, error, 0)
@@ -106,7 +110,7 @@ class SameDistribution(Rule):
 
     def add(self, chunk: Chunk) -> None:
         self.gauge.add_without_limit(chunk)
-        self.surplus += self._counts(chunk.actual) - self._counts(chunk.expected)
+        self.surplus += self._counts(chunk.values.actual) - self._counts(chunk.values.expected)
 
     def verdict(self, totals: Totals, size: int) -> Verdict:
         verdict = Verdict(self.gauge)

@@ -1,0 +1,199 @@
+"""Each named standard, just inside and just outside its limits."""
+
+import math
+
+import numpy as np
+import pytest
+import torch
+
+from harness.cases.model import StandardSpec
+from harness.comparison.api import compare
+from harness.comparison.judge import judge
+from harness.comparison.names import resolve
+from harness.comparison.standard import Pair
+from harness.errors import CaseError
+
+FP16, BF16, FP32 = torch.float16, torch.bfloat16, torch.float32
+
+
+def off_by(error, dtype, value=1.0, wrong=1, size=1000):
+    """An output, and a golden whose first `wrong` elements lie `error` below it."""
+    actual = torch.full((size,), value, dtype=dtype)
+    expected = actual.double()
+    expected[:wrong] -= error
+    return actual, expected
+
+
+def judged(standard, options, tensors, **fields):
+    return judge(resolve(StandardSpec(standard, tuple(options.items()))), Pair("y", *tensors, **fields))
+
+
+@pytest.mark.parametrize(
+    ("options", "dtype", "compute_times", "limit"),
+    [
+        ({}, FP16, None, 2**-11),
+        ({}, BF16, None, 2**-8),
+        ({}, FP32, 20_000, 2**-14),
+        ({"type": "high_performance"}, FP16, None, 2**-8),
+        ({"type": "high_performance"}, BF16, 2047, 2**-7),
+        ({"type": "high_performance"}, FP32, None, 2**-11),
+        ({"type": "high_performance"}, FP16, 16_384, 2**-7),
+        ({"type": "high_performance"}, BF16, 2048, 2**-6),
+        ({"type": "high_performance"}, FP32, 2048, 2**-10),
+        ({"type": "high_performance"}, FP32, 16_384, 2**-9),
+        ({"type": "vector_fused"}, FP16, None, 2**-9),
+        ({"type": "vector_fused"}, BF16, None, 2**-7),
+        ({"type": "vector_fused"}, FP32, None, 2**-12),
+        ({"fp16_error": "2**-4"}, FP16, None, 2**-4),
+        ({"fp16_error": "2**-4"}, FP32, None, 2**-14),
+    ],
+)
+def test_single_bm_thresholds(options, dtype, compute_times, limit):
+    for value in (0.5, -64):
+        for share in (0.9, 1.1):
+            tensors = off_by(share * limit * max(1, abs(value)), dtype, value)
+            assert judged("single_bm", options, tensors, compute_times=compute_times).passed == (share < 1)
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_single_bm_fails_errors_that_lean_one_way(sign):
+    tensors = off_by(sign * 2**-9, FP16, 0.5, wrong=1000)
+    result = compare(*tensors, "single_bm", type="high_performance")
+    assert (result.passed, result.mismatches, result.limit_used) == (False, 0, 2)
+    assert "error balance" in result.reason
+    assert compare(*tensors, "single_bm", type="high_performance", fp16_eb="2**-8").passed
+
+
+def test_mixed_tolerance_lets_one_in_a_hundred_miss():
+    assert compare(*off_by(0.05, FP16, wrong=10), "default").passed
+    assert not compare(*off_by(0.05, FP16, wrong=11), "default").passed
+    assert not compare(*off_by(0.05, FP16, size=99), "default").passed
+    assert compare(*off_by(0.05, FP16, wrong=100), "default", fp16_required_matched_ratio=0.9).passed
+
+
+def test_mixed_tolerance_caps_every_element_at_a_limit_or_32_ulp():
+    result = compare(*off_by(0.11, FP16), "default")
+    assert (result.passed, result.worst.limit, result.mismatches) == (False, pytest.approx(0.1), 1)
+    assert compare(*off_by(31, FP16, 1500), "default").passed
+    assert not compare(*off_by(33, FP16, 1500), "default").passed
+    assert not compare(*off_by(0.02, FP32, 1500), "default").passed  # inside rtol, yet past the cap
+
+
+def test_mixed_tolerance_v2_is_tighter():
+    tensors = off_by(3e-3, FP16, wrong=1000)
+    assert compare(*tensors, "mixed_tolerance_bm").passed
+    assert not compare(*tensors, "mixed_tolerance_bm_v2").passed
+
+
+def test_mixed_tolerance_takes_another_row_for_one_output():
+    tensors, options = off_by(3e-3, FP32, wrong=1000), {"output_dtype_overrides": {"1": "fp16"}}
+    assert [judged("default", options, tensors, position=position).passed for position in (0, 1)] == [False, True]
+
+
+def test_mere_and_mare():
+    assert compare(*off_by(9 * 2**-10, FP16), "mere_mare").passed
+    assert "MARE" in compare(*off_by(11 * 2**-10, FP16), "mere_mare").reason
+    assert compare(*off_by(0.9 * 2**-10, FP16, wrong=1000), "mere_mare").passed
+    assert "MERE" in compare(*off_by(1.1 * 2**-10, FP16, wrong=1000), "mere_mare").reason
+    assert compare(*off_by(11 * 2**-10, FP16), "mere_mare", mare_ratio=12).passed
+
+
+def test_equal_and_md5_differ_only_in_the_sign_of_zero():
+    expected = torch.tensor([0.1, math.nan, 0.0])
+    for standard in ("equal", "md5"):
+        assert compare(expected.half(), expected, standard).passed
+        assert not compare(expected * (1 + 2**-23), expected, standard).passed
+    actual = torch.tensor([0.1, -math.nan, -0.0])
+    assert compare(actual, expected, "equal").passed
+    result = compare(actual, expected, "md5")
+    assert (result.passed, result.mismatches, result.worst.index) == (False, 1, (2,))
+
+
+def test_allclose():
+    assert compare(*off_by(0.1, FP32, 10), "allclose", rtol=0.005, atol=0.06).passed
+    assert not compare(*off_by(0.1, FP32, 10), "allclose", rtol=0.005, atol=0.04).passed
+    assert not compare(*off_by(1e-7, FP32, 0), "allclose", rtol=0.1).passed
+    assert compare(*off_by(9, FP32, wrong=2), "close", ptol=0.002).passed
+    assert not compare(*off_by(9, FP32, wrong=3), "close", ptol=0.002).passed
+    assert not compare(torch.tensor([1001]), torch.tensor([1000]), "allclose", rtol=0.1).passed
+    assert compare(torch.tensor([1001]), torch.tensor([1000]), "allclose", atol=1).passed
+
+
+def test_allclose_takes_a_tolerance_for_each_output():
+    tensors, options = off_by(0.1, FP32), {"atol": [0.01, 0.2]}
+    assert [judged("allclose", options, tensors, position=position).passed for position in (0, 1)] == [False, True]
+    with pytest.raises(CaseError, match="2 outputs"):
+        judged("allclose", options, tensors, position=2)
+
+
+def test_cosine():
+    assert compare(torch.tensor([1.0, 0.1]), torch.tensor([1.0, 0.0]), "cosine").passed
+    assert not compare(torch.tensor([1.0, 0.2]), torch.tensor([1.0, 0.0]), "cosine").passed
+
+
+@pytest.mark.parametrize(("level", "limit"), [("L0", 2), ("L1", 1.5), ("l2", 1.2)])
+def test_double_benchmark_levels(level, limit):
+    expected = torch.ones(100, dtype=torch.float64)
+    benchmark = (expected + 0.01).float()
+    for share in (0.95, 1.05):
+        actual = (expected - 0.01 * limit * share).float()
+        result = compare(actual, expected, "cv_fused_double_benchmark", level=level, benchmark=benchmark)
+        assert (result.passed, result.limit_used) == (share < 1, pytest.approx(share, rel=1e-4))
+        assert [(finding.kind, finding.warning) for finding in result.findings] == [("error_balance", True)]
+
+
+def test_double_benchmark_counts_misses_among_small_values():
+    assert compare(*off_by(1e-6, FP32, 0, wrong=2), "double_benchmark").passed
+    actual, expected = off_by(1e-6, FP32, 0, wrong=3)
+    assert "small values" in compare(actual, expected, "double_benchmark").reason
+    assert compare(actual, expected, "double_benchmark", benchmark=actual).passed
+
+
+def test_a_benchmark_that_overflowed_excuses_nothing():
+    actual, expected = off_by(0.5, FP16)
+    assert not compare(actual, expected, "double_benchmark", benchmark=torch.full_like(actual, math.inf)).passed
+
+
+@pytest.mark.parametrize("size", [1000, 100_000])
+def test_random_bm_compares_distributions(size):
+    rng = np.random.default_rng(0)
+    expected = rng.normal(size=size)
+    assert compare(rng.normal(size=size), expected, "random_bm").passed
+    assert not compare(rng.normal(0.3, size=size), expected, "random_bm").passed
+    coins = rng.random(size) < 0.5
+    assert compare(rng.random(size) < 0.5, coins, "random_bm").passed
+    assert not compare(rng.random(size) < 0.65, coins, "random_bm").passed
+
+
+def test_random_bm_warns_where_it_cannot_fail():
+    assert [finding.kind for finding in compare(torch.zeros(3), torch.ones(3), "random_bm").findings] == [
+        "too_few_samples"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("standard", "dtype", "allowed"),
+    [
+        ("strict", torch.int8, 0),
+        ("mixed", torch.int8, 0),
+        ("single_bm", torch.int8, 1),
+        ("default", torch.int8, 1),
+        ("double_benchmark", torch.int8, 1),
+        ("single_bm", torch.uint8, 0),
+        ("default", torch.int32, 0),
+        ("stand_quantize", torch.uint8, 1),
+        ("stand_quantize", torch.int32, 1),
+    ],
+)
+def test_which_integers_may_be_off_by_one(standard, dtype, allowed):
+    expected = torch.arange(10, dtype=dtype)
+    assert compare(expected + allowed, expected, standard).passed
+    assert not compare(expected + allowed + 1, expected, standard).passed
+
+
+def test_requant_lets_one_in_a_thousand_miss():
+    expected = torch.zeros(1000, dtype=torch.int8)
+    assert [compare((torch.arange(1000) < n).to(torch.int8) * 5, expected, "requant").passed for n in (1, 2)] == [
+        True,
+        False,
+    ]

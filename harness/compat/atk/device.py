@@ -104,9 +104,9 @@ def _report(call: Call, memory: Memory, outputs: list[torch.Tensor]) -> DeviceRu
         raise CaseError("nothing that after_call returned comes from the device, so there is nothing to compare")
     run = call.report([output.detach().cpu() for output in outputs], names)
     findings = list(run.findings)
-    edited = any(mirror.result._version for mirror in read if mirror.result is not None)
-    if edited and not any(map(_shows_fill, run.outputs)):
-        # The operator leaves that part undefined, and the executor masks it on both sides.
+    untouched = {id(output) for output in outputs if not output._version}
+    if any(id(mirror.result) not in untouched for mirror in read) and not any(map(_shows_fill, run.outputs)):
+        # What the operator left undefined, the executor has masked or dropped.
         findings = [replace(f, warning=True) if f.kind == "unwritten_output" else f for f in findings]
     for name in replaced:
         findings.append(Finding("masked_output", f"the executor replaced {name}, so it was not checked", warning=True))

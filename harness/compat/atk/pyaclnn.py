@@ -88,10 +88,8 @@ class PyAclnnBackend:
         c_arguments = [ctypes.c_void_p() if argument is None else _as_c(argument) for argument in arguments]
         operator = self.call.operator(op)
         signature = operator.signature or self._declared_signature(operator.name)
-        # ATK's builds disagree on whether `float` is a C float or a double, so the operator decides.
         for position, parameter in enumerate(signature.parameters[: len(c_arguments)] if signature else ()):
-            if parameter.type == "float" and any(c_arguments[position] is given for given in self._either_width):
-                c_arguments[position] = ctypes.c_float(c_arguments[position].value)
+            c_arguments[position] = self._as_type(c_arguments[position], parameter.type)
         if signature and not operator.signature and (problem := abi.mismatch(signature, c_arguments)):
             message = f"{operator.name} was not called: by the executor's own prototype {problem}"
             raise Refusal(abi.PARAM_INVALID, message, malformed=True)
@@ -117,6 +115,15 @@ class PyAclnnBackend:
         """The method of that name which a plugin defined, on its device executor or else on its golden."""
         defined = (api for api in self.executors if getattr(type(api), name, None) not in (None, vars(BaseApi)[name]))
         return next((getattr(api, name) for api in defined), None)
+
+    def _as_type(self, argument: Any, wanted: str) -> Any:
+        # ATK's builds disagree on whether `float` is a C float or a double, so the operator decides.
+        if wanted == "float" and any(argument is given for given in self._either_width):
+            return ctypes.c_float(argument.value)
+        # Cases write `int` for these too, and the 64 bits arrive unchanged.
+        if wanted == "uint64" and abi.type_of(argument) == "int64":
+            return ctypes.c_uint64(argument.value)
+        return argument
 
     def _declared_signature(self, op: str) -> Signature | None:
         """The prototype that the plugin gives, which stands in where no header declares the operator."""

@@ -33,6 +33,7 @@ _FLOAT_LIMITS = {
     "complex128": _FP64,
 }
 _INTERVAL = re.compile(r"\s*([(\[])([^,]+),([^,]+)([)\]])\s*")
+_INT32_MAX = 2**31 - 1
 _DEFAULT_MEAN = [-100, 100]
 _DEFAULT_STD = [1, 25]
 
@@ -72,7 +73,7 @@ def read_tensor_range(values: Any, dtype: DType) -> Data:
     data = read_range(values, dtype)
     if dtype.name not in ("int32", "int64") or not isinstance(data, Uniform):
         return data
-    could_be_indexes = -data.high <= data.low <= 0 and data.high < dtype.integer_limits[1] and data != Uniform(-1, 1)
+    could_be_indexes = max(-data.low, data.high) < _INT32_MAX and data != Uniform(-1, 1)
     return _truncated(data, values) if could_be_indexes else data
 
 

@@ -23,10 +23,32 @@ cases:
     op: TransformBiasRescaleQkv
     matrix: {params.numHeads: [1, 3]}
     inputs: {qkv: {shape: [2, 5, 63]}, qkvBias: {shape: [63]}}
+  - name: adapters
+    op: AddLora
+    dtype: fp16
+    range: [-1, 1]
+    inputs:
+      y: {shape: [7, 48]}
+      x: {shape: [7, 32]}
+      weightB: {shape: [3, 2, 32, 16]}
+      indices: &adapter_of_row {dtype: int32, values: [2, 0, 1, 1, 0, 2, 2]}
+      weightAOptional: {shape: [3, 2, 16, 32]}
+    params: {layerIdx: 1, scale: 0.5, yOffset: 16, ySliceSize: 32}
+  - name: adapters_without_a
+    op: AddLora
+    dtype: fp16
+    range: [-1, 1]
+    inputs:
+      y: {shape: [7, 32]}
+      x: {shape: [7, 16]}
+      weightB: {shape: [3, 2, 16, 16]}
+      indices: *adapter_of_row
+      weightAOptional: null
+    params: {layerIdx: 0, scale: 2, yOffset: 0, ySliceSize: 16}
 
   - name: heads_do_not_divide
     op: TransformBiasRescaleQkv
     matrix: null
     inputs: {qkv: {shape: [2, 5, 63]}, qkvBias: {shape: [63]}}
     params: {numHeads: 2}
-    expect: {status: 161002}
+    expect: {status: 161002, message: do not split}

@@ -41,4 +41,8 @@ cases:
         ties: {dtype: int32, params.dim: 1}
     inputs: {self: {}}
 
-  - {name: no_such_axis, op: Cummax, inputs: {self: {}}, params: {dim: 3}, expect: {status: 161002}}
+  - name: no_such_axis
+    op: CumsumV2
+    inputs: {self: {}}
+    params: {dim: 3, exclusive: false, reverse: false}
+    expect: {status: 161002, message: dim 3 is outside}

@@ -53,4 +53,5 @@ cases:
     op: Topk
     inputs: {self: {}}
     params: {k: 4, dim: 0, largest: true, sorted: true}
-    expect: {status: 161002}
+    outputs: {valuesOut: {}, indicesOut: {dtype: int64}}
+    expect: {status: 161002, message: k 4 is outside}

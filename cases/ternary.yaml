@@ -69,9 +69,9 @@ cases:
     op: Clamp
     inputs: {self: {}}
     params: {clipValueMin: null, clipValueMax: null}
-    expect: {status: 161001}
+    expect: {status: 161001, message: both bounds}
   - name: crossed_bounds
     op: Hardtanh
     inputs: {self: {}}
     params: {clipValueMin: 2, clipValueMax: 1}
-    expect: {status: 161002}
+    expect: {status: 161002, message: is above}

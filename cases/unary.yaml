@@ -92,8 +92,8 @@ cases:
     op: Sin
     inputs: {self: {}}
     outputs: {out: {dtype: int32}}
-    expect: {status: 161002}
+    expect: {status: 161002, message: cannot be cast}
   - name: unsupported_dtype
     op: Ceil
     inputs: {self: {dtype: int32}}
-    expect: {status: 161002}
+    expect: {status: 161002, message: self is int32}

@@ -41,6 +41,26 @@ def _transform_bias_rescale_qkv(qkv: Tensor, bias: Tensor, heads: int) -> tuple[
     return q * q.shape[-1] ** -0.5, k, v
 
 
+def _add_lora(
+    y: Tensor,
+    x: Tensor,
+    b: Tensor,
+    indices: Tensor,
+    a: Tensor | None,
+    layer: int,
+    scale: float,
+    offset: int,
+    width: int,
+) -> tuple[Tensor, Tensor]:
+    total = y.clone()
+    for row, index in enumerate(indices.tolist()):
+        if 0 <= index < len(b):
+            weight = b[index, layer] if a is None else b[index, layer] @ a[index, layer]
+            total[row].narrow(0, offset, width).add_(torch.mv(weight, x[row]), alpha=scale)
+    return total, total
+
+
+formula("AddLora", "y x weightB indices weightAOptional? layerIdx scale yOffset ySliceSize", in_double(_add_lora))
 formula("GroupedBiasAddGrad", "gradY groupIdxOptional?", in_double(_grouped_bias_add_grad))
 formula("ExpSegsum", "self", in_double(_exp_segsum))
 formula("ExpSegsumBackward", "gradOutput gradSelf", in_double(_exp_segsum_backward))

@@ -41,10 +41,11 @@ class _Foreach:
     def __call__(self, *arguments: Any, out: list[Tensor]) -> list[Tensor]:
         given = list(zip(self.parameters, arguments, strict=True))
         lists = {parameter.name: value for parameter, value in given if parameter.type == "tensors"}
-        _check_lists(lists, out, self.status)
-        first = next(iter(lists.values()))[0]
+        _check_inputs(lists, self.status)
+        first = next(iter(lists.values()))
+        columns = [self._operands(parameter, value, first[0], len(first)) for parameter, value in given]
+        _check_members("out", out, len(first), self.status)
         require_same_dtype(**{name: members[0] for name, members in lists.items()}, out=out[0])
-        columns = [self._operands(parameter, value, first, len(out)) for parameter, value in given]
         results = [self.function(*operands) for operands in zip(*columns, strict=True)]
         return [_place(result, target, self.status) for result, target in zip(results, out, strict=True)]
 
@@ -70,15 +71,16 @@ def _tensor_dtypes(name: str, first: Tensor) -> str:
     return dtypes.from_torch(first.dtype).name if name == "scalars" else _SCALAR_DTYPES.get(first.dtype, "int32")
 
 
-def _check_lists(inputs: dict[str, list[Tensor]], out: list[Tensor], status: int) -> None:
-    first_name, first = next(iter(inputs.items()))
+def _check_members(name: str, members: list[Tensor], count: int, status: int) -> None:
+    require(len(members) == count, f"{name} holds {len(members)} tensors and must hold {count}", status)
+    require(len({member.dtype for member in members}) == 1, f"the tensors of {name} differ in dtype", status)
+
+
+def _check_inputs(lists: dict[str, list[Tensor]], status: int) -> None:
+    first_name, first = next(iter(lists.items()))
     require(first, f"{first_name} is empty")
-    for name, members in (inputs | {"out": out}).items():
-        require(
-            len(members) == len(first), f"{name} holds {len(members)} tensors and {first_name} {len(first)}", status
-        )
-        require(len({member.dtype for member in members}) == 1, f"the tensors of {name} differ in dtype", status)
-    for name, members in inputs.items():
+    for name, members in lists.items():
+        _check_members(name, members, len(first), status)
         for index, (member, model) in enumerate(zip(members, first, strict=True)):
             require(member.shape == model.shape, f"{name}[{index}] and {first_name}[{index}] differ in shape", status)
 
@@ -181,7 +183,8 @@ _in_place("SubScalar", f"{_ONE}, tensor scalar", torch.sub, _INT32)
 
 @kernel("aclnnForeachCopy", f"{_ONE}, out tensors out", dtypes=f"{REAL_OR_BOOL} uint16 uint32")
 def copy(x: list[Tensor], *, out: list[Tensor]) -> list[Tensor]:
-    _check_lists({"x": x}, out, TILING_ERROR)
+    _check_inputs({"x": x}, TILING_ERROR)
+    _check_members("out", out, len(x), TILING_ERROR)
     source = dtypes.from_torch(x[0].dtype).name
     require_dtype(out[0], "out", {"fp32": "floats", "fp16": "fp16 fp32"}.get(source, source))
     return [_place(member, target, TILING_ERROR) for member, target in zip(x, out, strict=True)]

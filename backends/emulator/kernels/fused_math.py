@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 
 from harness.backends.emulator.kernel import kernel, require, require_dtype, require_same_dtype, require_shape, widen
+from harness.backends.emulator.kernels.foreach import TILING_ERROR
 from harness.backends.emulator.kernels.linalg import require_rank
 from harness.errors import DeviceFailure
 
@@ -83,3 +84,41 @@ def split_heads(
     head_size = width // (3 * heads)
     query, key, value = (widen(qkv) + widen(bias)).reshape(batch, tokens, 3, heads, head_size).permute(2, 0, 3, 1, 4)
     return query / math.sqrt(head_size), key, value
+
+
+@kernel(
+    "aclnnAddLora",
+    "inout y, tensor x, tensor weightB, tensor indices, tensor? weightAOptional, "
+    "int64 layerIdx, double scale, int64 yOffset, int64 ySliceSize, out out",
+    dtypes="fp16",
+)
+def add_lora(
+    y: Tensor,
+    x: Tensor,
+    up: Tensor,
+    indices: Tensor,
+    down: Tensor | None,
+    layer: int,
+    scale: float,
+    offset: int,
+    width: int,
+    *,
+    out: Tensor,
+) -> tuple[Tensor, Tensor]:
+    """The sum goes to both y and out. A row whose index names no adapter is assumed to stay as it is."""
+    require_same_dtype(y=y, x=x, weightB=up, weightAOptional=down, out=out)
+    require_dtype(indices, "indices", "int32")
+    ranks = (y.dim(), x.dim(), up.dim(), indices.dim())
+    require(ranks == (2, 2, 4, 1), "y, x, weightB and indices must have the ranks 2, 2, 4 and 1", TILING_ERROR)
+    adapters, layers, columns, rank = up.shape
+    chained = x.shape[1] == rank if down is None else down.shape == (adapters, layers, rank, x.shape[1])
+    require(chained and len(y) == len(x) == len(indices), "the inputs' shapes do not match", TILING_ERROR)
+    require(0 <= layer < layers, f"layerIdx {layer} is outside [0, {layers})", TILING_ERROR)
+    inside = width == columns and 0 <= offset <= y.shape[1] - width
+    require(inside, f"{width} columns from {offset} do not match y and weightB", TILING_ERROR)
+    total = y.float()
+    for adapter in range(adapters):
+        rows = indices == adapter
+        hidden = widen(x[rows]) if down is None else widen(x[rows]) @ widen(down[adapter, layer]).T
+        total[rows, offset : offset + width] += hidden @ widen(up[adapter, layer]).T * scale
+    return total, total

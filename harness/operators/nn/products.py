@@ -9,7 +9,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from harness.operators.formula import Function, formula
-from harness.operators.nn.helpers import gradients, integers_exact, real, several, wanted
+from harness.operators.nn.helpers import gradients, real, several, wanted
 
 
 def _adding(function: Function) -> Function:
@@ -22,8 +22,9 @@ def _addbmm(x: Tensor, left: Tensor, right: Tensor, **factors: Any) -> Tensor:
 
 
 def _addmv(x: Tensor, matrix: Tensor, vector: Tensor, alpha: Any, beta: Any, _: int) -> Tensor:
-    operands = [tensor if tensor.is_floating_point() else tensor.long() for tensor in (x, matrix, vector)]
-    return torch.addmv(*operands, beta=beta, alpha=alpha)
+    dtype = torch.promote_types(x.dtype, torch.promote_types(matrix.dtype, vector.dtype))
+    wide = torch.float64 if dtype.is_floating_point else torch.int64
+    return torch.addmv(x.to(wide), matrix.to(wide), vector.to(wide), beta=beta, alpha=alpha).to(dtype)
 
 
 def _gemm(a: Tensor, b: Tensor, c: Tensor, alpha: float, beta: float, trans_a: int, trans_b: int, _: int) -> Tensor:
@@ -42,7 +43,7 @@ real("Addmm", "self mat1 mat2 beta alpha cubeMathType", _adding(torch.addmm), "s
 real("Baddbmm", "self batch1 batch2 beta alpha cubeMathType", _adding(torch.baddbmm), "selfRef")
 real("Addbmm", "self batch1 batch2 beta alpha cubeMathType", _adding(_addbmm), "selfRef")
 real("Gemm", "A B C alpha beta transA transB cubeMathType", _gemm)
-formula("Addmv", "self mat vec alpha beta cubeMathType", integers_exact(_addmv))
+formula("Addmv", "self mat vec alpha beta cubeMathType", _addmv)
 formula("Einsum", "tensors equation", _einsum)
 
 

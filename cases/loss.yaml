@@ -1,0 +1,72 @@
+# Loss functions and their gradients. The reductions are 0 none, 1 mean and 2 sum.
+defaults: {shape: [5, 13], range: [-2, 2]}
+cases:
+  - name: pairs
+    matrix:
+      op: [L1Loss, MseLoss, MseLossOut, SoftMarginLoss]
+      reduction: &reductions
+        none: {dtype: bf16, params.reduction: 0}
+        mean: {dtype: fp32, params.reduction: 1}
+        sum: {dtype: fp16, params.reduction: 2}
+    inputs: {self: {}, target: {shape: [13]}}
+  - {name: whole, op: L1Loss, dtype: int64, range: [-90, 90], inputs: &pair {self: {}, target: {}}, params: {reduction: 2}}
+  - name: pairs_gradient
+    matrix: {op: [L1LossBackward, MseLossBackward, SoftMarginLossBackward], reduction: *reductions}
+    inputs: {gradOutput: {}, <<: *pair}
+  - name: smooth
+    op: SmoothL1Loss
+    matrix: &betas {params: [{reduction: 0, beta: 1.0}, {reduction: 1, beta: 0.5}, {reduction: 2, beta: 0.0}]}
+    inputs: *pair
+  - {name: smooth_gradient, op: SmoothL1LossBackward, matrix: *betas, inputs: {gradOut: {}, <<: *pair}}
+  - name: divergence_gradient
+    op: KlDivBackward
+    matrix: {params: [{reduction: 0, logTarget: false}, {reduction: 1, logTarget: true}, {reduction: 3, logTarget: false}]}
+    inputs: {gradOutput: {}, self: {}, target: &chance {range: [0.01, 0.99]}}
+  - name: binary
+    op: BinaryCrossEntropy
+    matrix: {form: [{params.reduction: 0}, {params.reduction: 1, inputs.weight: &weights {shape: [13], range: [0.5, 2]}}]}
+    inputs: {self: *chance, target: *chance}
+  - name: binary_gradient
+    op: BinaryCrossEntropyBackward
+    matrix: {form: [{params.reduction: 0}, {params.reduction: 1, inputs.weightOptional: *weights}]}
+    inputs: {gradOutput: {}, self: *chance, target: *chance}
+  - name: logits
+    op: BinaryCrossEntropyWithLogits
+    matrix: &weighted
+      form:
+        plain: {params.reduction: 1}
+        weighted: {params.reduction: 0, inputs.weightOptional: *weights, inputs.posWeightOptional: *weights}
+    inputs: {self: {}, target: *chance}
+  - {name: logits_gradient, op: BinaryCrossEntropyWithLogitsBackward, matrix: *weighted, inputs: {gradOutput: {}, self: {}, target: *chance}}
+  - name: likelihood
+    op: NLLLoss
+    matrix: &ignoring
+      form:
+        mean: {params: {reduction: 1, ignoreIndex: 2}}
+        sum: {params: {reduction: 2, ignoreIndex: -100}}
+        # The operator needs totalWeightOut but does not fill it, so it goes under inputs.
+        none: {params: {reduction: 0, ignoreIndex: 2}, inputs.totalWeightOut: {shape: [1]}, outputs: [out]}
+    inputs: &rows {self: {}, target: {dtype: int64, values: [12, 2, 0, 7, 7]}, weight: *weights}
+  - name: likelihood_2d
+    op: NLLLoss2d
+    matrix: *ignoring
+    inputs: &pixels {self: {shape: [2, 13, 3, 5]}, target: {shape: [2, 3, 5], dtype: int32, range: [0, 12]}, weight: *weights}
+  - name: likelihood_gradient
+    op: NLLLossBackward
+    matrix:
+      form:
+        mean: &of_mean {inputs.gradOutput.shape: [], params: {reduction: 1, ignoreIndex: 2}}
+        none: {inputs.gradOutput.shape: [5], params: &unreduced {reduction: 0, ignoreIndex: -100}}
+    inputs: {gradOutput: {}, <<: *rows, totalWeight: &total {values: [3.5]}}
+  - name: likelihood_2d_gradient
+    op: NLLLoss2dBackward
+    matrix: {form: {mean: *of_mean, none: {inputs.gradOutput.shape: [2, 3, 5], params: *unreduced}}}
+    inputs: {gradOutput: {}, <<: *pixels, totalWeight: *total}
+  - name: several_labels
+    op: MultilabelMarginLoss
+    matrix: {params.reduction: [0, 1]}
+    inputs: {self: {shape: [3, 5]}, target: {dtype: int64, values: [[3, 0, -1, 1, 1], [4, -1, 0, 0, 0], [1, 2, 2, -1, 0]]}}
+  - name: chamfer_gradient
+    op: ChamferDistanceBackward
+    shape: [2, 9]
+    inputs: {xyz1: &points {shape: [2, 9, 2]}, xyz2: *points, idx1: &nearest {dtype: int32, range: [0, 8]}, idx2: *nearest, gradDist1: {}, gradDist2: {}}

@@ -58,7 +58,7 @@ def read_layout(fields: dict[str, Node], shape: Shape | None, problems: Problems
 class ArgumentReader:
     """Reads the arguments of all cases that say the same for their tensors. Equal entries share one spec."""
 
-    def __init__(self, problems: Problems, spend: Callable[[Node], None]) -> None:
+    def __init__(self, problems: Problems, spend: Callable[[int], None]) -> None:
         self._inherited: dict[str, Node] = {}
         self._problems = problems
         self._spend = spend
@@ -69,7 +69,7 @@ class ArgumentReader:
         """The spec, and which of the case's own keys it took."""
         key = (node.source, is_input)
         if key not in self._known:
-            self._spend(node)
+            self._spend(len(node.source))
             self._inherited, self._taken = inherited, set()
             self._known[key] = (self._spec(node, is_input), frozenset(self._taken))
         return self._known[key]
@@ -137,6 +137,7 @@ class ArgumentReader:
                 raise Invalid(repeat, "'count' has no effect on what is already a list", "remove it")
             if read.count(repeat) > MAX_LIST_ITEMS:
                 raise Invalid(repeat, f"more than the limit of {MAX_LIST_ITEMS} items")
+            self._spend(read.count(repeat))
             spec = ListSpec((spec,) * read.count(repeat))
         if "tuple" not in fields:
             return spec
@@ -185,6 +186,7 @@ class ArgumentReader:
             if not (shape_node := shape_node or self._inherit("shape")):
                 raise Invalid(node.missing("shape"), "a tensor needs a shape", "add 'shape', 'values' or 'file'")
             shape = read.shape(shape_node)
+        self._spend(sum(len(part.source) for part in (fields.get("values"), specials) if part))
         return TensorSpec(
             reader.dtype,
             shape,

@@ -48,7 +48,7 @@ class CaseReader:
             **{key: partial(_ANY_NUMBERS.drawn, key) for key in ("range", "normal", "value")},
         }
         self._known: dict[tuple[str, str], Any] = {}
-        self._argument_readers: dict[str, ArgumentReader] = {}
+        self._argument_readers: dict[tuple[tuple[str, str], ...], ArgumentReader] = {}
         self._characters_read = 0
         self._missing_op: Node | None = None
 
@@ -87,21 +87,21 @@ class CaseReader:
     def _once(self, key: str, read_node: Callable[[Node], Any], node: Node) -> Any:
         known_as = (key, node.source)
         if known_as not in self._known:
-            self._spend(node)
+            self._spend(len(node.source))
             if (value := self._problems.attempt(read_node, node)) is None:
                 return None
             self._known[known_as] = value
         return self._known[known_as]
 
-    def _spend(self, node: Node) -> None:
+    def _spend(self, characters: int) -> None:
         """A matrix can multiply a long list of values as surely as an alias can."""
-        self._characters_read += len(node.source)
+        self._characters_read += characters
         if self._characters_read > MAX_READ_CHARACTERS:
             self._problems.stop(f"the cases expand to more than the limit of {MAX_READ_CHARACTERS:,} characters")
 
     def _specs(self, fields: Fields, taken: set[str]) -> dict[str, Spec]:
         inherited = {key: fields[key] for key in INHERITED_KEYS if key in fields and not fields[key].is_null}
-        source = Node(inherited, 0, None).source
+        source = tuple([(key, node.source) for key, node in inherited.items()])
         if source not in self._argument_readers:
             self._argument_readers[source] = ArgumentReader(self._problems, self._spend)
         reader = self._argument_readers[source]

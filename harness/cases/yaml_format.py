@@ -16,13 +16,14 @@ from harness.cases.text import read_text
 from harness.cases.yaml_arguments import INHERITED_KEYS
 from harness.cases.yaml_case import CASE_KEYS, CaseReader
 from harness.cases.yaml_kinds import is_case_file, other_kind
-from harness.cases.yaml_layers import Fields, overlay
+from harness.cases.yaml_layers import SECTIONS, Fields, overlay
 from harness.cases.yaml_matrix import Axes, expand, read_axes
 from harness.cases.yaml_nodes import MAX_PROBLEMS, Invalid, Node, Problems, parse
 from harness.errors import InvalidFiles, Problem
 
 VERSION = 1
 MAX_CASES = 200_000
+MAX_ARGUMENTS = 4_000_000
 SHARED_KEYS = tuple(key for key in CASE_KEYS if key != "name")
 FILE_KEYS = ("version", "anchors", "defaults", "cases", *SHARED_KEYS)
 
@@ -70,6 +71,15 @@ class _Template:
     axes: Axes
     own_keys: Fields  # what it says itself for all its tensors
 
+    @property
+    def size(self) -> int:
+        return math.prod(map(len, self.axes.values()))
+
+    @property
+    def width(self) -> int:
+        """Roughly how many arguments each of its cases has."""
+        return len(self.axes) + sum(len(self.fields[key].value) for key in SECTIONS if key in self.fields)
+
 
 class _File:
     def __init__(self, root: Node, problems: Problems) -> None:
@@ -84,13 +94,15 @@ class _File:
         shared = self._shared_fields()
         shared_axes = self._axes(shared, shared)
         templates = []
-        total = 0
+        total = arguments = 0
         for node in self._problems.attempt(self._items) or ():
             if template := self._problems.attempt(self._template, node, shared, shared_axes):
                 templates.append(template)
-                total += math.prod(map(len, template.axes.values()))
-            if total > MAX_CASES:
-                message = f"with each matrix expanded, the file has more cases than the limit of {MAX_CASES:,}"
+                total += template.size
+                arguments += template.size * template.width
+            if total > MAX_CASES or arguments > MAX_ARGUMENTS:
+                limit = f"{MAX_CASES:,} cases" if total > MAX_CASES else f"{MAX_ARGUMENTS:,} arguments"
+                message = f"with each matrix expanded, the file is over the limit of {limit}"
                 self._problems.stop(message, node.line, "vary fewer fields or split the file")
         return [case for template in templates for case in self._expanded(template)]
 

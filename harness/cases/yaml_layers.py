@@ -29,7 +29,7 @@ def overlay(below: Fields, above: Fields) -> Fields:
     fields = _replaced(below, above)
     for key in SECTIONS:
         if key in below and key in above and below[key].is_mapping and above[key].is_mapping:
-            fields[key] = above[key].holding(_merged_section(below[key].value, above[key].value))
+            fields[key] = above[key].holding(_merged_section(below[key].value, above[key].value, key == "params"))
     if "tags" in below and "tags" in above and not (below["tags"].is_null or above["tags"].is_null):
         fields["tags"] = above["tags"].holding([*_items(below["tags"]), *_items(above["tags"])])
     return fields
@@ -56,21 +56,24 @@ def _replaced(below: Fields, above: Fields) -> Fields:
     return kept | above
 
 
-def _merged_section(below: Fields, above: Fields) -> Fields:
+def _merged_section(below: Fields, above: Fields, is_params: bool) -> Fields:
     # Whoever names every entry also decides their order.
     entries = dict(above) if below.keys() <= above.keys() else below | above
     for name, node in above.items():
-        if name in below and node.is_mapping and not below[name].is_null:
-            entries[name] = node.holding(_replaced(_long_form(below[name], node.value), node.value))
+        if name in below and not node.is_null and not below[name].is_null:
+            entries[name] = _merged_entry(below[name], node, is_params)
     return entries
 
 
-def _long_form(entry: Node, above: Fields) -> Fields:
-    """A bare `2` is `{value: 2}` once something gives it a type."""
-    if entry.is_mapping:
-        return entry.value
-    is_typed = above.keys() <= {"type", "dtype"}
-    return {"value" if entry.is_text else "values": entry} if above and is_typed else {}
+def _merged_entry(below: Node, above: Node, is_params: bool) -> Node:
+    if below.is_mapping and above.is_mapping:
+        return above.holding(_replaced(below.value, above.value))
+    # One layer may give a parameter's type, and the other its bare value.
+    described, bare = (below, above) if below.is_mapping else (above, below)
+    if not is_params or not described.is_mapping or (bare.is_list and not all(item.is_text for item in bare.value)):
+        return above
+    value = {"value" if bare.is_text else "values": bare}
+    return above.holding(_replaced(below.value, value) if bare is above else _replaced(value, above.value))
 
 
 def _items(node: Node) -> list[Node]:

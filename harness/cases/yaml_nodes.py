@@ -69,8 +69,8 @@ class Node:
         """The same text for nodes that are written alike, by which what they mean is cached."""
         if self._source is None:
             if self.is_text:
-                return repr((self.value,) if self.quoted else self.value)
-            if self.is_list:
+                self._source = repr((self.value,) if self.quoted else self.value)
+            elif self.is_list:
                 self._source = "[" + ",".join([item.source for item in self.value]) + "]"
             else:
                 self._source = "{" + ",".join([f"{key!r}:{item.source}" for key, item in self.value.items()]) + "}"

@@ -249,6 +249,11 @@ def test_a_matrix_varies_any_field():
     assert second.standard == StandardSpec("cross_check", (("level", "L0"),))
 
 
+def test_a_matrix_value_keeps_the_type_of_its_parameter():
+    read = case("params: {a: {value: 0, type: int8}, b: {dtype: fp16}}, matrix: {params.a: [3], params.b: [[1]]}")
+    assert (read.spec("a"), read.spec("b")) == (attr(3, "int8"), ListSpec((ScalarSpec(FP16, Constant(1)),)))
+
+
 def test_linked_fields_vary_together():
     read = expanded(
         "inputs: {x: {dtype: int8}}, "

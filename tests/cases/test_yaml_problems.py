@@ -122,6 +122,11 @@ def huge_matrix():
     return f"op: Add\ncases: [{{name: a, matrix: {{{axes}}}}}]"
 
 
+def wide_matrix():
+    params = ", ".join(f"p{i}: 0" for i in range(2100))
+    return f"op: Add\ncases: [{{name: a, params: {{{params}}}, matrix: {{seed: {list(range(2000))}}}}}]"
+
+
 BAD_FILES = {
     "has no cases": "",
     "suite.yaml:2: cases: the file has no cases": "op: Add\ncases: []",
@@ -143,6 +148,7 @@ BAD_FILES = {
     "limit of 32 levels": alias_ladder(),
     "aliases expand": alias_bomb(),
     "limit of 200,000": huge_matrix(),
+    "limit of 4,000,000 arguments": wide_matrix(),
     "an ATK design file": "name: torch.abs\ngenerate: default\ninputs: []",
     "a run profile": "backend: emu\njobs: 2",
 }

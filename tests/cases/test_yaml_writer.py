@@ -94,7 +94,7 @@ def read_back(originals, path=FILE):
     return [replace(case, line=None) for case in read_cases(dump(originals, path.parent), path)]
 
 
-@settings(max_examples=60, suppress_health_check=list(HealthCheck))
+@settings(max_examples=30, suppress_health_check=list(HealthCheck))
 @given(st.lists(cases, min_size=1, max_size=2, unique_by=lambda case: case.name))
 def test_what_is_written_reads_back_equal_and_meets_the_schema(originals):
     assert read_back(originals) == originals

@@ -16,7 +16,7 @@ aten = torch.ops.aten
 _SELU = (1.6732632423543772, 1.0507009873554805, 1)
 
 
-def _gelu(x: Tensor, approximate: int | str | None = None) -> Tensor:
+def _gelu(x: Tensor, approximate: int | str | None) -> Tensor:
     return functional.gelu(x, approximate="tanh" if approximate in (1, "tanh") else "none")
 
 
@@ -39,7 +39,7 @@ def _broadcasting(backward: Function) -> Function:
 real("Celu", "self alpha", functional.celu, "selfRef")
 real("Elu", "self alpha scale inputScale", aten.elu, "selfRef")
 real("FastGelu", "self", _fast_gelu)
-real("Gelu", "self", _gelu)
+real("Gelu", "self", partial(_gelu, approximate="tanh"))
 real("GeluV2", "x approximate", _gelu)
 real("Hardshrink", "self lambd", functional.hardshrink)
 real("Hardsigmoid", "self", functional.hardsigmoid, "self")
@@ -65,7 +65,7 @@ formula("AddRelu", "self other alpha", lambda x, y, alpha: torch.add(x, y, alpha
 
 real("EluBackward", "gradOutput alpha scale inputScale isResult selfOrResult", aten.elu_backward)
 real("FastGeluBackward", "gradOutput self", backward_of(_fast_gelu))
-real("GeluBackward", "gradOutput self", _broadcasting(backward_of(_gelu)))
+real("GeluBackward", "gradOutput self", partial(aten.gelu_backward, approximate="tanh"))
 real("GeluBackwardV2", "gradOutput self approximate", _broadcasting(backward_of(_gelu)))
 real("HardsigmoidBackward", "gradOutput self", aten.hardsigmoid_backward)
 real("HardswishBackward", "gradOutput self", aten.hardswish_backward)

@@ -50,7 +50,7 @@ def swish_backward(grad: Tensor, x: Tensor, beta: float | None = None) -> Tensor
     return grad * sigmoid(x) * (1 + x * sigmoid(-x))
 
 
-def uses_tanh(approximate: int | str | None) -> bool:
+def _uses_tanh(approximate: int | str | None) -> bool:
     require(approximate in (None, 0, 1, "none", "tanh"), f"approximate is {approximate!r}, neither none nor tanh")
     return approximate in (1, "tanh")
 
@@ -59,12 +59,12 @@ def _normal_cdf(x: Tensor) -> Tensor:
     return 0.5 * torch.erfc(-x / math.sqrt(2))
 
 
-def gelu(x: Tensor, approximate: int | str | None = None) -> Tensor:
-    return x * (sigmoid(_GELU_LINEAR * x + _GELU_CUBIC * x**3) if uses_tanh(approximate) else _normal_cdf(x))
+def gelu(x: Tensor, approximate: int | str | None) -> Tensor:
+    return x * (sigmoid(_GELU_LINEAR * x + _GELU_CUBIC * x**3) if _uses_tanh(approximate) else _normal_cdf(x))
 
 
-def gelu_backward(grad: Tensor, x: Tensor, approximate: int | str | None = None) -> Tensor:
-    if not uses_tanh(approximate):
+def gelu_backward(grad: Tensor, x: Tensor, approximate: int | str | None) -> Tensor:
+    if not _uses_tanh(approximate):
         return grad * (_normal_cdf(x) + x * torch.exp(-x * x / 2) / math.sqrt(2 * math.pi))
     inner = _GELU_LINEAR * x + _GELU_CUBIC * x**3
     return grad * sigmoid(inner) * (1 + x * sigmoid(-inner) * (_GELU_LINEAR + 3 * _GELU_CUBIC * x * x))
@@ -162,7 +162,7 @@ _forward("aclnnSigmoid", sigmoid, **_TWIN)
 _forward("aclnnLogSigmoid", log_sigmoid, **_SAME)
 _forward("aclnnSilu", swish, **_SAME)
 _forward("aclnnMish", lambda x: x * torch.tanh(_softplus(x)), **_SAME, **_TWIN)
-_forward("aclnnGelu", gelu, **_SAME)
+_forward("aclnnGelu", lambda x: gelu(x, "tanh"), **_SAME)
 _forward("aclnnFastGelu", lambda x: swish(x, _FAST_GELU_SLOPE), **_SAME)
 _forward("aclnnSoftplus", _softplus, "beta threshold")
 _forward("aclnnHardswish", lambda x: x * _hardsigmoid(x), in_place="self")
@@ -239,7 +239,7 @@ _backward(
 )
 _backward("aclnnSiluBackward", "tensor self, out gradInput", swish_backward, **_EITHER)
 _backward("aclnnSwishBackward", "tensor self, scalar? betaOptional, out gradInput", swish_backward, **_SAME)
-_backward("aclnnGeluBackward", "tensor self, out gradInput", gelu_backward, **_EITHER)
+_backward("aclnnGeluBackward", "tensor self, out gradInput", lambda grad, x: gelu_backward(grad, x, "tanh"), **_EITHER)
 _backward("aclnnGeluBackwardV2", "tensor self, string approximate, out gradInput", gelu_backward, **_EITHER)
 _backward(
     "aclnnFastGeluBackward",

@@ -182,7 +182,8 @@ def _time_filter(x: Tensor, weight: Tensor, bias: Tensor, pad: int, mode: int) -
     "aclnnConvTbc",
     "tensor self, tensor weight, tensor bias, int64 pad, out output, int8 cubeMathType",
     formats="ND NCL",
-    same_dtype="*",
+    same_dtype="self weight output",
+    typed={"bias": "floats"},
 )
 def conv_tbc(x: Tensor, weight: Tensor, bias: Tensor, pad: int, mode: int) -> Tensor:
     return _time_filter(x, weight, bias, pad, mode).to_narrow(x.permute(1, 2, 0)).permute(2, 0, 1) + bias

@@ -81,7 +81,9 @@ def gemm(a: Tensor, b: Tensor, c: Tensor, alpha: float, beta: float, trans_a: in
     same_dtype="*",
 )
 def einsum(tensors: list[Tensor], equation: str) -> Tensor:
-    """The operator knows two equations, and refuses any other."""
+    """The operator knows two equations, in whatever letters, and refuses any other."""
+    letters = list(dict.fromkeys(filter(str.isalpha, equation)))
+    equation = "".join(chr(ord("a") + letters.index(sign)) if sign in letters else sign for sign in equation)
     require(equation in ("a,b->ab", "abcd,abced->abce"), f"the equation {equation} is not supported")
     require(len(tensors) == 2, f"tensors holds {len(tensors)} tensors and must hold 2")
     left, right = tensors

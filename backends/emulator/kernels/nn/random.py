@@ -14,7 +14,7 @@ _drawing = partial(operator, dtypes=f"{REAL} bool", same_dtype="self out")
 
 
 def _bernoulli(x: Tensor, probability: Tensor, seed: int, offset: int) -> Tensor:
-    require(offset % 4 == 0, f"offset is {offset} and must be a multiple of 4")
+    """Only Ascend 950 insists on an offset that is a multiple of 4."""
     generator = torch.Generator().manual_seed(hash((seed, offset)))
     return torch.rand(x.shape, generator=generator, dtype=torch.float64) < probability
 

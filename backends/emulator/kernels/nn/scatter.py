@@ -206,6 +206,6 @@ def embedding_backward(grad: Tensor, indices: Tensor, count: int, padding: int, 
     rows = indices.reshape(-1).long()
     require(len(rows) == grad.shape[:-1].numel(), f"grad does not hold one row for each of {len(rows)} indices")
     result = grad.new_zeros(count, grad.shape[-1]).index_add_(0, rows, grad.reshape(len(rows), grad.shape[-1]))
-    if padding < count:
+    if 0 <= padding < count:
         result[padding] = 0
     return result / rows.bincount(minlength=count).clamp(min=1)[:, None] if by_frequency else result

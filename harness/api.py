@@ -33,17 +33,17 @@ def run(
 
     A failed case is a status in the report. Bad usage, an invalid file or an unusable backend raises HarnessError.
     """
-    from harness.runner.session import Session
+    from harness.runner.session import run_cases
 
     settings = make_settings(**options)
     given: list[Any] = [cases] if isinstance(cases, str | os.PathLike) else list(cases)
     if not all(isinstance(case, Case) for case in given):
-        return Session(load_cases(_paths(given), settings), settings, _observer).run()
+        return run_cases(load_cases(_paths(given), settings), settings, _observer)
     if settings.plugins:
         raise HarnessError("loaded cases already have their plugins: pass `plugins` to load()")
     if len({case.id for case in given}) < len(given):
         raise HarnessError("two cases share an id: load all their files in one call")
-    return Session(given, settings, _observer).run()
+    return run_cases(given, settings, _observer)
 
 
 def _paths(paths: PathLike | Iterable[PathLike]) -> list[Path]:

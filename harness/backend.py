@@ -114,16 +114,18 @@ def choose_backend(settings: Settings) -> Backend:
         tried = "".join(f"\n  tried {path}" for path in state.tried)
         fix = f"\n  {state.fix}" if state.fix else ""
         raise HarnessError(f"backend {backend.name} is not usable: {state.reason}{tried}{fix}")
-    required = settings.require_backend
-    if required and required.lower() != backend.name:
-        raise HarnessError(f"this run requires the backend {required}, but it would run on {backend.name}")
     return backend
+
+
+def require_backend(settings: Settings, backend: Backend | None) -> None:
+    required = settings.require_backend
+    if required and (backend is None or required.lower() != backend.name):
+        instead = f"it would run on {backend.name}" if backend else "--golden-only uses none"
+        raise HarnessError(f"this run requires the backend {required}, but {instead}")
 
 
 def backend_for(settings: Settings) -> Backend | None:
     """None under --golden-only."""
-    if not settings.golden_only:
-        return choose_backend(settings)
-    if settings.require_backend:
-        raise HarnessError(f"this run requires the backend {settings.require_backend}, but --golden-only uses none")
-    return None
+    backend = None if settings.golden_only else choose_backend(settings)
+    require_backend(settings, backend)
+    return backend

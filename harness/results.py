@@ -88,6 +88,7 @@ class Result:
     device: Source | None = None
     kernel: Source | None = None  # the library or emulator module that held the operator
     golden_ran: bool = False
+    golden_cached: bool = False
     seconds: float = 0.0
     device_time_us: float | None = None
     detail: str = ""  # a plugin's traceback, or the last words of a worker that died

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -47,3 +48,13 @@ def format_of(path: Path) -> Format | None:
 @cache
 def _by_suffix(suffix: str) -> Format | None:
     return extensions.load("formats", suffix[1:])() if suffix in suffixes() else None
+
+
+def prepare(cases: Iterable[Case], notify: Callable[[str], None]) -> None:
+    """Let each format do its one-off work for these cases."""
+    by_suffix: defaultdict[str, list[Case]] = defaultdict(list)
+    for case in cases:
+        by_suffix[case.file.suffix.lower()].append(case)
+    for suffix, its_cases in by_suffix.items():
+        if file_format := _by_suffix(suffix):
+            file_format.prepare(its_cases, notify)

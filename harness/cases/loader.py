@@ -93,10 +93,17 @@ def _walk(root: Path, problems: list[Problem]) -> Iterator[Path]:
             continue
         visited.add(real)
         folders[:] = sorted(name for name in folders if not name.startswith(".") and name not in _NEVER_SEARCHED)
-        for name in sorted(names):
-            is_our_output = name == "minimal.yaml" and OUT_MARKER in names
-            if name.lower().endswith(suffixes) and not name.startswith(".") and not is_our_output:
-                yield Path(folder, name)
+        files = (Path(folder, name) for name in sorted(names) if name.lower().endswith(suffixes))
+        yield from (file for file in files if not is_passed_over(file))
+
+
+def is_passed_over(file: Path) -> bool:
+    """Hidden files, and the case files that an earlier run left in its output folder."""
+    if file.name == "minimal.yaml":
+        return (file.parent / OUT_MARKER).exists()
+    if file.parent.parent.name == "failures":
+        return (file.parents[2] / OUT_MARKER).exists()
+    return file.name.startswith(".")
 
 
 def _labels(files: list[tuple[Path, int]]) -> dict[Path, str]:

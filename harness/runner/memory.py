@@ -16,11 +16,11 @@ _OWN_CGROUPS = Path("/proc/self/cgroup")
 _SHARE_OF_FREE = 0.85
 
 
-def budget(settings: Settings) -> int:
+def budget(settings: Settings, available: int | None = None) -> int:
     """The bytes that the cases running at one time may take together."""
     if settings.memory_mb is not None:
         return settings.memory_mb * 2**20
-    return int(_SHARE_OF_FREE * min([psutil.virtual_memory().available, *cgroup_room()]))
+    return available or int(_SHARE_OF_FREE * min([psutil.virtual_memory().available, *cgroup_room()]))
 
 
 def cgroup_room(root: Path = _CGROUP_ROOT, own: Path = _OWN_CGROUPS) -> list[int]:

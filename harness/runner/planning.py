@@ -22,8 +22,8 @@ DECISIVE = ("seed", "max_elements", "golden_only", "strided", "repeat", "memory_
 
 
 class Planner:
-    def __init__(self, settings: Settings, backend: str) -> None:
-        self.budget = memory.budget(settings)
+    def __init__(self, settings: Settings, backend: str, available_memory: int | None = None) -> None:
+        self.budget = memory.budget(settings, available_memory)
         self._settings = settings
         self._backend = backend
         decisive = (getattr(settings, name) for name in (*DECISIVE, "perf", "timeout"))

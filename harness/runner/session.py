@@ -6,14 +6,13 @@ import hashlib
 import platform
 import time
 from collections import Counter
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator
 from contextlib import closing
 from dataclasses import asdict, replace
 from importlib.metadata import version
-from pathlib import Path
 
 from harness import __version__
-from harness.backend import Backend, backend_for
+from harness.backend import backend_for
 from harness.cases import formats, selection
 from harness.cases.model import Case
 from harness.gate import baseline
@@ -22,6 +21,7 @@ from harness.reports.files import write_reports
 from harness.reports.journal import Journal
 from harness.reports.report import Report, Shard, backend_line, load_report, summarise
 from harness.results import Result, result_for
+from harness.runner.cluster.driver import Cluster
 from harness.runner.planning import Planner
 from harness.runner.pool import Order, Pool
 from harness.settings import Settings
@@ -42,18 +42,29 @@ class Observer:
     def stopped(self) -> None: ...
 
 
-class Session:
-    def __init__(self, loaded: list[Case], settings: Settings, observer: Observer | None = None) -> None:
+def run_cases(loaded: list[Case], settings: Settings, observer: Observer | None = None) -> Report:
+    """Ctrl-C ends the run early, with a report that is not `complete`."""
+    if settings.ray is None:
+        return _Session(loaded, settings, observer, None).run()
+    with closing(Cluster(settings)) as cluster:
+        return _Session(loaded, settings, observer, cluster).run()
+
+
+class _Session:
+    def __init__(
+        self, loaded: list[Case], settings: Settings, observer: Observer | None, cluster: Cluster | None
+    ) -> None:
         """Everything that can refuse the run does so here, before the output folder is touched."""
         self._started = time.monotonic()
         self._settings = settings
         self._observer = observer or Observer()
-        self._backend = backend_for(settings)
+        self._cluster = cluster
+        self._backend = cluster.backend if cluster else backend_for(settings)
         self._backend_name = self._backend.name if self._backend else "none"
         self._baseline = load_report(settings.baseline) if settings.baseline else None
         if self._baseline:
             baseline.require_comparable(self._baseline, self._backend_name, settings.seed)
-        self._planner = Planner(settings, self._backend_name)
+        self._planner = Planner(settings, self._backend_name, cluster.largest_memory if cluster else None)
         self._selected = selection.select(loaded, settings, _last_failures(settings) if settings.last_failed else None)
         self._cases = selection.shard(self._selected, settings)
         self._left_out = {c.id for c in loaded} - {c.id for c in self._cases} if self._baseline else set()
@@ -61,7 +72,6 @@ class Session:
         self._goldens_ran = 0
 
     def run(self) -> Report:
-        """Ctrl-C ends the run early, with a report that is not `complete`."""
         settings = self._settings
         self._observer.note(backend_line(self._backend_name, bool(self._backend and self._backend.emulated)))
         files = len({case.file for case in self._cases})
@@ -108,15 +118,19 @@ class Session:
                 orders.append(order)
             else:
                 decided.append(case)
-        prepare_formats([order.case for order in orders], self._observer)
+        if self._cluster is None:
+            formats.prepare((order.case for order in orders), self._observer.note)
         self._observer.started(len(cases))
         for case in decided:
             result = self._planner.order(case)
             assert isinstance(result, Result)
             yield case, result
         orders.sort(key=lambda order: -order.memory if order.memory > _LARGE else 0)
-        if orders:
-            yield from _execute(orders, self._planner.budget, self._settings, self._backend)
+        if self._cluster:
+            yield from self._cluster.run(orders)
+        elif orders:
+            with Pool(self._settings, self._backend) as pool:
+                yield from pool.run(orders, self._planner.budget)
 
     def _count(self, result: Result) -> None:
         self._counts[result.status] += 1
@@ -154,22 +168,6 @@ class Session:
         for case in self._selected:
             digest.update(ascii((case.id, self._planner.fingerprint(case))).encode())
         return Shard(*self._settings.shard, digest.hexdigest()[:16], positions)
-
-
-def prepare_formats(cases: Sequence[Case], observer: Observer) -> None:
-    by_file: dict[Path, list[Case]] = {}
-    for case in cases:
-        by_file.setdefault(case.file, []).append(case)
-    for file, its_cases in by_file.items():
-        if file_format := formats.format_of(file):
-            file_format.prepare(its_cases, observer.note)
-
-
-def _execute(
-    orders: list[Order], budget: int, settings: Settings, backend: Backend | None
-) -> Iterator[tuple[Case, Result]]:
-    with Pool(settings, backend) as pool:
-        yield from pool.run(orders, budget)
 
 
 def _last_failures(settings: Settings) -> set[str]:

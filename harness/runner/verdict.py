@@ -56,8 +56,9 @@ def _steps(case: Case, workbench: Workbench, facts: dict[str, Any]) -> tuple[Sta
     inputs = trial.inputs()
     golden_error = None
     try:
-        reference = trial.reference(inputs)
-        facts.update(golden_ran=True, findings=reference.findings)
+        cache = workbench.golden_cache
+        reference, cached = cache.reference(trial, inputs) if cache else (trial.reference(inputs), False)
+        facts.update(golden_ran=True, golden_cached=cached, findings=reference.findings)
     except CaseError as error:
         if case.expect is None:
             raise

@@ -9,10 +9,13 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Literal, get_args
+from typing import TYPE_CHECKING, Literal, get_args
 
 from harness.backend import Backend
 from harness.settings import Settings
+
+if TYPE_CHECKING:
+    from harness.runner.golden_cache import GoldenCache
 
 # A crash or hang on the `device` fails the case, and one on the `host` is an error. `waiting` stops the clock.
 Stage = Literal["waiting", "host", "device"]
@@ -46,6 +49,7 @@ class Workbench:
         self.settings = settings
         self.backend = backend  # None under --golden-only
         self.retiring = False
+        self.golden_cache: GoldenCache | None = None
         self._whereabouts = whereabouts or Whereabouts()
         self._card_lock = card_lock
 

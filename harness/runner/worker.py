@@ -57,12 +57,16 @@ def serve(
     _detach(log, parent)
     import torch
 
+    from harness.runner import golden_cache
+
     torch.set_num_threads(1)
     timed = settings.perf and backend is not None and backend.has_cards
     workbench = Workbench(settings, backend, whereabouts, log.with_name(f"card{card}") if timed else None)
     try:
         if backend:
             backend.open(card)
+        if settings.golden_cache:
+            workbench.golden_cache = golden_cache.GoldenCache(settings.golden_cache, settings.golden_cache_mb)
         connection.send(None)
         while (case := connection.recv()) is not None:
             os.ftruncate(1, 0)
@@ -75,6 +79,8 @@ def serve(
             # A plugin's leftovers must not reach the next case.
             torch.set_default_dtype(torch.float32)
             torch.set_grad_enabled(True)
+        if settings.golden_cache:
+            golden_cache.prune(settings.golden_cache, settings.golden_cache_mb)
         if backend:
             backend.close()
     except HarnessError as error:

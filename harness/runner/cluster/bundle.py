@@ -1,0 +1,73 @@
+"""A suite's files as one value, and the suite as seen from another machine's scratch folder."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from harness.cases.model import Case, ListSpec, NpyFile, Spec, TensorSpec
+from harness.errors import HarnessError
+
+Bundle = dict[Path, bytes]  # by absolute path
+
+_MAX_NEIGHBOUR_BYTES = 16 * 2**20
+_MAX_BYTES = 2**30
+
+
+def pack(cases: Sequence[Case]) -> Bundle:
+    """The case file, its arrays, its plugins, the files beside those, and the Python modules below them."""
+    first = cases[0]
+    arrays = {tensor.data.path for case in cases for tensor in case.tensors() if isinstance(tensor.data, NpyFile)}
+    programs = [*first.plugins, *([first.file] if first.file.suffix == ".py" else [])]
+    files = {first.file, *arrays, *programs, *(file for program in programs for file in _neighbours(program.parent))}
+    try:
+        if sum(file.stat().st_size for file in files) > _MAX_BYTES:
+            raise HarnessError(f"{first.file} and the files that it needs hold over 1 GiB, too much to send to Ray")
+        return {absolute(file): file.read_bytes() for file in files}
+    except OSError as error:
+        raise HarnessError(f"cannot send {error.filename} to Ray: {error.strerror}") from None
+
+
+def _neighbours(folder: Path) -> Iterator[Path]:
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if name.isidentifier() and not Path(parent, name, "pyvenv.cfg").exists()]
+        for file in (Path(parent, name) for name in names if not name.startswith(".")):
+            if file.is_file() and (
+                file.suffix == ".py" or (file.parent == folder and file.stat().st_size <= _MAX_NEIGHBOUR_BYTES)
+            ):
+                yield file
+
+
+def absolute(path: Path) -> Path:
+    return Path(os.path.abspath(path))  # noqa: PTH100  (drops `..`, but keeps a link's name)
+
+
+def below(root: Path, path: Path) -> Path:
+    return root / path.relative_to(path.anchor)
+
+
+def unpack(bundle: Bundle, root: Path) -> None:
+    for path, content in bundle.items():
+        copy = below(root, path)
+        if not copy.exists():
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            copy.write_bytes(content)
+
+
+def moved(case: Case, start: Path, root: Path) -> Case:
+    """The case with its paths, which are relative to the folder `start` of the first machine, below `root`."""
+
+    def path_of(path: Path) -> Path:
+        return below(root, absolute(start / path))
+
+    def spec_of(spec: Spec) -> Spec:
+        if isinstance(spec, ListSpec):
+            return replace(spec, items=tuple(map(spec_of, spec.items)))
+        if isinstance(spec, TensorSpec) and isinstance(spec.data, NpyFile):
+            return replace(spec, data=NpyFile(path_of(spec.data.path)))
+        return spec
+
+    arguments = tuple(replace(argument, spec=spec_of(argument.spec)) for argument in case.arguments)
+    return replace(case, file=path_of(case.file), plugins=tuple(map(path_of, case.plugins)), arguments=arguments)

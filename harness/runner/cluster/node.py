@@ -1,0 +1,95 @@
+"""What a Ray task does on its node: the same pool as in a local run, with one worker."""
+
+from __future__ import annotations
+
+import atexit
+import json
+import os
+import shutil
+import tempfile
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from harness import __version__
+from harness.backend import backend_for
+from harness.cases import formats
+from harness.cases.model import Case
+from harness.errors import HarnessError
+from harness.reports import codec
+from harness.results import Result
+from harness.runner.cluster import bundle
+from harness.runner.pool import Order, Pool
+from harness.settings import Settings
+
+# Ray says through these which card a task has, and the task sees that card as number 0.
+_VISIBLE_CARDS = ("ASCEND_RT_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES")
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """What all the tasks of one run have in common."""
+
+    run: str
+    version: str
+    settings: Settings
+    start: Path  # the working folder on the machine that started the run
+
+
+@dataclass(frozen=True)
+class Answer:
+    result: Result
+    saved: dict[str, bytes]  # the files of a saved failure, by their path below the output folder
+
+
+class _Station:
+    """Outlives its task, so that a Ray worker imports torch and opens its card once."""
+
+    def __init__(self, assignment: Assignment) -> None:
+        self.root = Path(tempfile.mkdtemp(prefix="harness-ray-"))
+        self.out = self.root / ".out"
+        settings = replace(assignment.settings, jobs=1, devices=(0,), ray=None, out=self.out)
+        self.pool = Pool(settings, backend_for(settings))
+        atexit.register(self.close)
+
+    def close(self) -> None:
+        self.pool.close()
+        shutil.rmtree(self.root, ignore_errors=True)
+
+
+_stations: dict[tuple[str | None, ...], _Station] = {}
+
+
+def run_batch(assignment: Assignment, files: bundle.Bundle, cases: list[Case]) -> list[Answer] | HarnessError:
+    try:
+        if assignment.version != __version__:
+            raise HarnessError(f"it has harness {__version__}, and this machine {assignment.version}")
+        station = _station(assignment)
+        bundle.unpack(files, station.root)
+        here = [bundle.moved(case, assignment.start, station.root) for case in cases]
+        formats.prepare(here, print)
+        results = {case.id: result for case, result in station.pool.run(map(Order, here))}
+    except HarnessError as error:
+        return HarnessError(f"on the Ray node {os.uname().nodename}: {error}")
+    return [_answer(results[case.id], case, copy, station) for case, copy in zip(cases, here, strict=True)]
+
+
+def _station(assignment: Assignment) -> _Station:
+    key = (assignment.run, *map(os.environ.get, _VISIBLE_CARDS))
+    if key not in _stations:
+        while _stations:
+            _stations.popitem()[1].close()
+        _stations[key] = _Station(assignment)
+    return _stations[key]
+
+
+def _answer(result: Result, case: Case, copy: Case, station: _Station) -> Answer:
+    saved = {}
+    if result.saved:
+        folder = Path(result.saved)
+        saved = {str(file.relative_to(station.out)): file.read_bytes() for file in folder.iterdir()}
+        shutil.rmtree(folder)
+    # Wherever the result names a file, it should be the user's, not this node's copy.
+    text = codec.dumps(result)
+    for there, here in zip((case.file, *case.plugins), (copy.file, *copy.plugins), strict=True):
+        text = text.replace(json.dumps(str(here))[1:-1], json.dumps(str(there))[1:-1])
+    return Answer(codec.result_from(json.loads(text)), saved)

@@ -120,7 +120,7 @@ def _uniform(data: model.Uniform, dtype: DType, rng: Generator) -> Callable[[int
 
     def draw(count: int) -> NDArray[Any]:
         words = count if dtype.size == 8 else (count + 1) // 2
-        values = rng.bit_generator.random_raw(words).view(signed)[:count].astype(real)
+        values: NDArray[Any] = rng.bit_generator.random_raw(words).view(signed)[:count].astype(real)
         if radius > 1e-20:
             values *= radius * unit
         else:  # the product of the two factors would underflow

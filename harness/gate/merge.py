@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from harness.errors import HarnessError
 from harness.reports.report import Report, summarise
+from harness.results import Result
 from harness.runner.planning import DECISIVE
 
 
@@ -28,7 +29,7 @@ def merge(reports: Sequence[Report]) -> Report:
         raise HarnessError(f"shard {repeated[0]}/{count} was given more than once")
     if missing := [f"{index}/{count}" for index in range(1, count + 1) if index not in present]:
         raise HarnessError(f"missing shard {', '.join(missing)}")
-    placed = {}
+    placed: dict[int, Result] = {}
     for report, shard in zip(reports, shards, strict=True):
         if not report.complete or len(report.cases) != len(shard.positions):
             raise HarnessError(f"shard {shard.index}/{count} is not complete; finish it with --resume")

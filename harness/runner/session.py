@@ -99,6 +99,10 @@ class _Session:
                 self._count(result)
             journal.publish()
             self._observer.note(f"resuming: {self._counts.total():,} results still hold")
+        elif (self._settings.out / "failures").is_dir():
+            from harness.debug import saved  # imports torch
+
+            saved.clear(self._settings.out)
         remaining = [case for case in self._cases if case.id not in journal]
         with closing(self._results(remaining)) as results:
             for case, result in results:

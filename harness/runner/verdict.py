@@ -8,9 +8,10 @@ import traceback
 from dataclasses import replace
 from typing import Any
 
-from harness.backend import DeviceRun, Inputs
+from harness.backend import DeviceRun
 from harness.cases import formats
 from harness.cases.model import Case, Expectation
+from harness.debug import saved
 from harness.errors import CaseError, DeviceFailure, HarnessError, Refusal, Skipped, Unverified
 from harness.registry.plugins import describe, plugin_scope
 from harness.results import Finding, Result, Status, result_for
@@ -80,12 +81,13 @@ def _steps(case: Case, workbench: Workbench, facts: dict[str, Any]) -> tuple[Sta
         return "failed", f"expected {_wanted(case.expect)}, but the operator accepted the call"
     if golden_error:
         raise golden_error
-    return _judge_outputs(trial, inputs, reference, run, facts)
+    status, reason = _judge_outputs(trial, reference, run, facts)
+    if status == "failed" and case.xfail is None:
+        facts["saved"] = saved.save_failure(trial, inputs, reference, run, workbench.backend)
+    return status, reason
 
 
-def _judge_outputs(
-    trial: Trial, inputs: Inputs, reference: Reference, run: DeviceRun, facts: dict[str, Any]
-) -> tuple[Status, str]:
+def _judge_outputs(trial: Trial, reference: Reference, run: DeviceRun, facts: dict[str, Any]) -> tuple[Status, str]:
     outputs = trial.compare(run, reference)
     findings = (*reference.findings, *run.findings, *(finding for output in outputs for finding in output.findings))
     facts.update(outputs=outputs, findings=findings)

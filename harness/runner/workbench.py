@@ -43,11 +43,13 @@ class Workbench:
         self,
         settings: Settings,
         backend: Backend | None,
+        card: int = 0,
         whereabouts: Whereabouts | None = None,
         card_lock: Path | None = None,
     ) -> None:
         self.settings = settings
         self.backend = backend  # None under --golden-only
+        self.card = card
         self.retiring = False
         self.golden_cache: GoldenCache | None = None
         self._whereabouts = whereabouts or Whereabouts()

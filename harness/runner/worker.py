@@ -61,7 +61,7 @@ def serve(
 
     torch.set_num_threads(1)
     timed = settings.perf and backend is not None and backend.has_cards
-    workbench = Workbench(settings, backend, whereabouts, log.with_name(f"card{card}") if timed else None)
+    workbench = Workbench(settings, backend, card, whereabouts, log.with_name(f"card{card}") if timed else None)
     try:
         if backend:
             backend.open(card)

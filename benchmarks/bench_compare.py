@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import argparse
 import time
+import timeit
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -33,12 +34,7 @@ PAIRS = (
 
 
 def seconds(work: Callable[[], object], repeats: int) -> float:
-    times = []
-    for _ in range(repeats):
-        start = time.process_time()
-        work()
-        times.append(time.process_time() - start)
-    return min(times)
+    return min(timeit.repeat(work, timer=time.process_time, number=1, repeat=repeats))
 
 
 def status_megabytes(field: str) -> float:
@@ -95,7 +91,8 @@ def main() -> None:
     print("64 fp16 elements against fp64")
     pair = make_pair(64, torch.float16, torch.float64)
     for name, standard in standards.items():
-        print(f"  {name:20} {seconds(partial(judge, standard, pair), 1000) * 1e3:5.2f} ms")
+        batches = timeit.repeat(partial(judge, standard, pair), timer=time.process_time, number=100, repeat=20)
+        print(f"  {name:20} {min(batches) / 100 * 1e3:5.2f} ms")
 
 
 if __name__ == "__main__":

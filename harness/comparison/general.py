@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from harness import dtypes
 from harness.comparison.options import Options
-from harness.comparison.standard import Pair, Standard
+from harness.comparison.standard import Pair, Precision, Standard
 from harness.errors import CaseError
 from harness.results import Comparison
 
@@ -58,7 +58,7 @@ class BuiltIn(Standard):
 
 
 class Strict(BuiltIn):
-    precision = "fp64"
+    precision: Precision = "fp64"
 
     # What arithmetic may lose before the result is rounded, as a share of the output's scale.
     FP32_NOISE = 2**-14

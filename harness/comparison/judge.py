@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from harness import dtypes
 from harness.comparison.chunks import on_host
 from harness.comparison.standard import Pair, Standard
@@ -26,6 +24,5 @@ def judge(standard: Standard, pair: Pair, dtype: dtypes.DType | None = None) -> 
     benchmark = None if pair.benchmark is None else on_host(pair.benchmark)
     if benchmark is not None and benchmark.shape != shape:
         raise CaseError(f"the benchmark for '{pair.name}' has shape {list(benchmark.shape)}, the golden {list(shape)}")
-    return standard.judge(
-        replace(pair, actual=on_host(pair.actual), expected=on_host(pair.expected), benchmark=benchmark)
-    )
+    actual, expected = on_host(pair.actual), on_host(pair.expected)
+    return standard.judge(Pair(pair.name, actual, expected, benchmark, pair.position, pair.compute_times))

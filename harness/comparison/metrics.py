@@ -20,7 +20,7 @@ _SMALLEST_SAFE_SQUARE = 1e-25
 
 # BLAS sums a block of this length accurately, and without starting threads.
 _BLOCK = 8192
-_ONES = {4: np.ones(_BLOCK, np.float32), 8: np.ones(_BLOCK, np.float64)}
+_ONES: dict[int, Array] = {4: np.ones(_BLOCK, np.float32), 8: np.ones(_BLOCK, np.float64)}
 
 _SHORT = 2048
 

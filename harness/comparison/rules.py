@@ -92,8 +92,7 @@ class Verdict:
 
 class Rule(ABC):
     rounds_golden = False  # to the output's dtype, before anything is measured
-    uses_benchmark = False
-    needs_equal_elements = False  # otherwise a chunk may hold only the elements that differ
+    uses_benchmark = False  # without one, a chunk may hold only the elements that differ
 
     def __init__(self) -> None:
         self.gauge = Gauge()
@@ -154,8 +153,6 @@ class Equal(Tolerance):
 
 class SameBits(Equal):
     """Equal, and zeros have the same sign."""
-
-    needs_equal_elements = True
 
     def add(self, chunk: Chunk) -> None:
         super().add(chunk)

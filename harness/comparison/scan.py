@@ -72,7 +72,7 @@ class _Scan:
         self.integers_only = self.integer_golden and not self.grid.is_float
         is_long = pair.actual.numel() >= _LONG
         often_equal = rule.rounds_golden or pair.actual.dtype == pair.expected.dtype or not self.grid.is_float
-        self.may_thin = is_long and often_equal and self.parts == 1 and not rule.needs_equal_elements
+        self.may_thin = is_long and often_equal and self.parts == 1 and not rule.uses_benchmark
         # A narrow float's difference from an fp64 golden is taken in fp64. The rest needs no more than fp32.
         self.narrows = is_long and not often_equal and pair.expected.dtype == self.dtype == torch.float64
         self.totals = Totals()
@@ -128,7 +128,8 @@ class _Scan:
 
     def _differing(self, actual: Array, expected: Array) -> Array | None:
         """The positions that differ, if they are few. Once they are many, they tend to stay so."""
-        differs = actual != expected
+        bits = f"i{actual.itemsize}"  # so that zeros of different signs are kept
+        differs = actual.view(bits) != expected.view(bits)
         if np.count_nonzero(differs) > len(differs) // 4:
             self.may_thin = False
             return None

@@ -43,7 +43,6 @@ class ErrorRatios(Rule):
     """The device's errors against those of a second implementation at the same precision."""
 
     uses_benchmark = True
-    needs_equal_elements = True
 
     def __init__(self, limits: tuple[float, ...], small_value: float, small_error: float, balance: float) -> None:
         super().__init__()

@@ -109,6 +109,13 @@ def test_equal_and_md5_differ_only_in_the_sign_of_zero():
     assert (result.passed, result.mismatches, result.worst.index) == (False, 1, (2,))
 
 
+def test_md5_sees_the_sign_of_one_zero_among_many():
+    actual = torch.zeros(100_000)
+    actual[99_000] = -0.0
+    result = compare(actual, torch.zeros(100_000), "md5")
+    assert (result.passed, result.mismatches, result.worst.index) == (False, 1, (99_000,))
+
+
 def test_allclose():
     assert compare(*off_by(0.1, FP32, 10), "allclose", rtol=0.005, atol=0.06).passed
     assert not compare(*off_by(0.1, FP32, 10), "allclose", rtol=0.005, atol=0.04).passed

@@ -29,6 +29,13 @@ cases:
     params: {threshold: 40, value: 3}
   - {name: leaky, op: LeakyRelu, dtype: fp16, matrix: &slopes {params.negativeSlope: [0.01, 1.5]}, inputs: {self: {}}}
   - {name: leaky_in_place, op: InplaceLeakyRelu, matrix: *slopes, inputs: {selfRef: {}}}
+  - name: mean_slope
+    matrix:
+      op: [RReluWithNoise, InplaceRReluWithNoise]
+      params:
+        - {lower: 0.125, upper: 0.25, training: false, seed: 1, offset: 0}
+        - {lower: 0.25, upper: 0.5, training: false, seed: 2, offset: 4}
+    inputs: {self: {}, noise: {}}
   - name: elu
     op: Elu
     matrix: &elu {params: [{alpha: 1.0, scale: 1.0, inputScale: 1.0}, {alpha: 0.5, scale: 2.0, inputScale: 0.25}]}

@@ -38,4 +38,15 @@ cases:
         last: {shape: [6, 17], params: {dim: -1, approximate: 1, activateLeft: true}}
         first: {shape: [3, 34], params: {dim: 0, approximate: 0, activateLeft: false}}
     inputs: *saved
+  - name: situ
+    op: SituGlu
+    matrix:
+      params:
+        - &limited {dim: -1, beta: 2.0, linearBeta: 1.5, activateLeft: true}
+        - &unlimited {dim: 0, beta: 1.0, linearBeta: 0.0, activateLeft: false}
+    inputs: {x: {}}
+  - name: situ_gradient
+    op: SituGluGrad
+    matrix: {axis: {last: {shape: [6, 17], params: *limited}, first: {shape: [3, 34], params: *unlimited}}}
+    inputs: {gradY: {}, x: {shape: [6, 34]}}
   - {name: odd_axis, op: Glu, inputs: {self: {shape: [3, 4]}}, params: {dim: 0}, expect: {status: 161002}}

@@ -122,6 +122,17 @@ cases:
         offsets: {inputs.indices.values: [4, 0, 2, 1, 3], inputs.updates.shape: [5, 2, 7], params.axis: 1}
         pairs: {inputs.indices.values: [[3, 1], [0, 4]], inputs.updates.shape: [2, 6, 3], params.axis: -1}
     inputs: {data: {}, indices: {dtype: int64}, updates: {}}
+  - name: update_list
+    op: ScatterList
+    matrix:
+      form:
+        offsets: {inputs.indice.values: [4, 0, 2], inputs.updates.shape: [3, 2, 7], params.axis: -2}
+        lengths:
+          inputs.indice.values: [[3, 1], [0, 4], [5, 2]]
+          inputs.updates.shape: [3, 6, 4]
+          inputs.maskOptional: {dtype: uint8, values: [1, 1, 0]}
+          params: {reduceOptional: update, axis: 2}
+    inputs: {varRef: {shape: [6, 7], count: 3}, indice: {dtype: int32}, updates: {}}
   - {name: masked_scatter, op: InplaceMaskedScatter, inputs: {selfRef: {}, mask: {shape: [6, 7], dtype: bool}, source: {}}}
   - name: embedding_gradient
     op: EmbeddingDenseBackward

@@ -62,6 +62,24 @@ cases:
     op: NLLLoss2dBackward
     matrix: {form: {mean: *of_mean, none: {inputs.gradOutput.shape: [2, 3, 5], params: *unreduced}}}
     inputs: {gradOutput: {}, <<: *pixels, totalWeight: *total}
+  - name: cross_entropy
+    op: CrossEntropyLoss
+    matrix:
+      form:
+        plain: {params: {ignoreIndex: -100, labelSmoothing: 0.0, lseSquareScaleForZloss: 0.0, returnZloss: false}}
+        smoothed:
+          inputs.weightOptional: *weights
+          params: {reductionOptional: none, ignoreIndex: 2, labelSmoothing: 0.25, lseSquareScaleForZloss: 0.5, returnZloss: true}
+    inputs: {input: {}, target: &labels {dtype: int64, values: [12, 2, 0, 7, 7]}, zlossOut: {shape: [1]}, lseForZlossOut: {shape: [5]}}
+    outputs: [lossOut, logProbOut]
+  - name: cross_entropy_gradient
+    op: CrossEntropyLossGrad
+    matrix:
+      form:
+        mean: {inputs.gradLoss.shape: [], inputs.weightOptional: *weights, params.ignoreIndex: 2}
+        none: {inputs.gradLoss.shape: [5], params.reductionOptional: none, params.ignoreIndex: -100}
+    inputs: {gradLoss: {}, logProb: {range: [-4, 0]}, target: *labels}
+    params: {labelSmoothing: 0.0, lseSquareScaleForZloss: 0.0}
   - name: several_labels
     op: MultilabelMarginLoss
     matrix: {params.reduction: [0, 1]}

@@ -71,6 +71,15 @@ cases:
     inputs: {input: {}, runningMean: *channels, runningVar: *positive}
     params: {training: false, momentum: 0.1, eps: 1e-3}
     outputs: {output: {}, saveMean: null, saveInvstd: null}
+  - name: batch_training_gradient
+    op: BatchNormBackward
+    inputs: {gradOut: {}, input: {}, weight: *channels, saveMean: *channels, saveInvstd: *positive}
+    params: {training: true, eps: 1e-5, outputMask: [true, true, true]}
+  - name: batch_inference_gradient
+    op: BatchNormBackward
+    inputs: {gradOut: {}, input: {}, runningMean: *channels, runningVar: *positive}
+    params: {training: false, eps: 0.1, outputMask: [true, false, true]}
+    outputs: {gradInput: {}, gradWeight: null, gradBias: {}}
   - name: batch_elementwise
     op: BatchNormElemt
     matrix: {form: [{params.eps: 1e-5}, {params.eps: 0.1, inputs.weight: *channels, inputs.bias: *channels}]}

@@ -51,6 +51,12 @@ real("Logit", "input eps", lambda x, eps: torch.logit(x, eps if eps >= 0 else No
 real("LogSigmoid", "self", functional.logsigmoid)
 real("Mish", "self", functional.mish, "selfRef")
 real("Prelu", "self weight", _prelu)
+real(
+    "RReluWithNoise",
+    "self noise lower upper training seed offset",
+    lambda x, _, lower, upper, training, *stream: functional.rrelu(x, lower, upper, training),
+    "self",
+)
 real("Selu", "self", functional.selu, "selfRef")
 real("Sigmoid", "self", torch.sigmoid, "selfRef")
 real("Silu", "self", functional.silu)
@@ -116,6 +122,18 @@ def _fatrelu_mul(x: Tensor, threshold: Tensor) -> Tensor:
     return torch.where(gate >= threshold.item(), gate, 0) * linear
 
 
+def _situ_glu(x: Tensor, dim: int, beta: float, linear_beta: float, left: bool) -> Tensor:
+    up, gate = x.chunk(2, dim)[:: -1 if left else 1]
+    return (
+        beta
+        * (gate / beta).tanh()
+        * gate.sigmoid()
+        * (linear_beta * (up / linear_beta).tanh() if linear_beta > 0 else up)
+    )
+
+
+real("SituGlu", "x dim beta linearBeta activateLeft", _situ_glu)
+real("SituGluGrad", "gradY x dim beta linearBeta activateLeft", backward_of(_situ_glu))
 real("Glu", "self dim", functional.glu)
 real("SwiGlu", "x dim", lambda x, dim: functional.silu(x.chunk(2, dim)[0]) * x.chunk(2, dim)[1])
 real("ClippedSwiglu", "x groupIndexOptional? dim alpha limit bias interleaved", _clipped_swiglu)

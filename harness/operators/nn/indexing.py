@@ -95,10 +95,22 @@ def _scatter_update(x: Tensor, indices: Tensor, updates: Tensor, axis: int) -> T
     return result.movedim(1, axis)
 
 
+def _scatter_list(
+    tensors: list[Tensor], indices: Tensor, updates: Tensor, mask: Tensor | None, _: Any, axis: int
+) -> list[Tensor]:
+    stacked, updates = torch.stack(tensors).movedim(axis, 1), updates.movedim(axis, 1)
+    for number, place in enumerate(indices.reshape(len(tensors), -1).tolist()):
+        if mask is None or mask[number]:
+            rows = updates[number, : place[1]] if place[1:] else updates[number]
+            stacked[number, place[0] : place[0] + len(rows)] = rows
+    return list(stacked.movedim(1, axis))
+
+
 def _writes(name: str, parameters: str, function: Function, in_place: str | None = None) -> None:
     formula(name, parameters, integers_exact(function), in_place=in_place)
 
 
+formula("ScatterList", "varRef indice updates maskOptional? reduceOptional? axis", _scatter_list)
 _writes("Scatter", "self dim index src reduce", _scatter, "selfRef")
 _writes("ScatterAdd", "self dim index src", _scatter)
 _writes("ScatterReduce", "self dim index src reduce includeSelf", _scatter, "selfRef")

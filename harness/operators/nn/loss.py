@@ -8,6 +8,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from harness.errors import CaseError
 from harness.operators.formula import Function, formula
 from harness.operators.nn.helpers import backward_of, gradients, integers_exact, real, several
 
@@ -81,6 +82,32 @@ def _nll_backward(backward: Function, grad: Tensor, x: Tensor, target: Tensor, *
     return backward(grad, x, target.long(), *rest)
 
 
+def _cross_entropy(
+    input: Tensor,
+    target: Tensor,
+    ignoreIndex: int,
+    labelSmoothing: float,
+    lseSquareScaleForZloss: float,
+    returnZloss: bool,
+    weightOptional: Tensor | None = None,
+    reductionOptional: str | None = None,
+) -> tuple[Tensor, Tensor, None, None]:
+    reduction = _REDUCTIONS.index(reductionOptional or "mean")
+    loss = aten.cross_entropy_loss(input, target.long(), weightOptional, reduction, ignoreIndex, labelSmoothing)
+    return torch.atleast_1d(loss), input.log_softmax(1), None, None
+
+
+def _cross_entropy_backward(
+    grad: Tensor, log_chances: Tensor, target: Tensor, weight: Tensor | None, *rest: Any
+) -> Tensor:
+    _, _, reduction, ignored, smoothing, _ = rest
+    if smoothing:
+        raise CaseError("aclnnCrossEntropyLossGrad supports only a labelSmoothing of 0")
+    options = (target, weight, _REDUCTIONS.index(reduction or "mean"), ignored)
+    of_log = backward_of(aten.nll_loss)(grad.squeeze(), log_chances, *options)
+    return aten._log_softmax_backward_data(of_log, log_chances, 1, log_chances.dtype)
+
+
 def _chamfer_backward(first: Tensor, second: Tensor, to_second: Tensor, to_first: Tensor, *grads: Tensor) -> Any:
     batch = torch.arange(len(first))[:, None]
 
@@ -103,3 +130,10 @@ real(
     lambda x, target, reduction: aten.multilabel_margin_loss_forward(x, target.long(), reduction),
 )
 real("ChamferDistanceBackward", "xyz1 xyz2 idx1 idx2 gradDist1 gradDist2", _chamfer_backward)
+several("CrossEntropyLoss", "lossOut logProbOut zlossOut lseForZlossOut", _cross_entropy)
+real(
+    "CrossEntropyLossGrad",
+    "gradLoss logProb target weightOptional? gradZlossOptional? lseForZlossOptional? reductionOptional? ignoreIndex "
+    "labelSmoothing lseSquareScaleForZloss",
+    _cross_entropy_backward,
+)

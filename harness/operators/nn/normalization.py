@@ -128,6 +128,23 @@ def _batch_norm(
     return (mean, var, output, *saved)
 
 
+def _batch_norm_backward(
+    gradOut: Tensor,
+    input: Tensor,
+    training: bool,
+    eps: float,
+    outputMask: list[bool],
+    weight: Tensor | None = None,
+    runningMean: Tensor | None = None,
+    runningVar: Tensor | None = None,
+    saveMean: Tensor | None = None,
+    saveInvstd: Tensor | None = None,
+) -> Results:
+    weight = input.new_ones(input.shape[1]) if weight is None else weight
+    statistics = (runningMean, runningVar, saveMean, saveInvstd)
+    return wanted(aten.native_batch_norm_backward(gradOut, input, weight, *statistics, training, eps, _ALL), outputMask)
+
+
 def _batch_norm_elementwise(
     x: Tensor, weight: Tensor | None, bias: Tensor | None, mean: Tensor, invstd: Tensor, _: float
 ) -> Tensor:
@@ -187,6 +204,7 @@ def _gather_statistics(
 
 _RUNNING = "runningMean:runningMean runningVar:runningVar"
 several("BatchNorm", f"{_RUNNING} output saveMean:weight saveInvstd:weight", _batch_norm)
+several("BatchNormBackward", "gradInput gradWeight:weight gradBias:weight", _batch_norm_backward)
 real("BatchNormElemt", "input weight? bias? mean invstd eps", _batch_norm_elementwise)
 several("BatchNormReduceBackward", "sumDy:mean sumDyXmu:mean gradWeight:weight gradBias:weight", _batch_norm_sums)
 real(

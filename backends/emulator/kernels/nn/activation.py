@@ -11,6 +11,7 @@ from torch import Tensor, where
 
 from harness.backends.emulator.kernel import require
 from harness.backends.emulator.kernels.nn.declare import expanded, operator, total
+from harness.errors import Unverified
 
 _SELU_ALPHA = 1.6732632423543772
 _SELU_SCALE = 1.0507009873554805
@@ -135,6 +136,19 @@ def _prelu_backward(grad: Tensor, x: Tensor, weight: Tensor) -> tuple[Tensor, Te
     slopes = _prelu_slopes(x, weight)
     shared = [axis for axis in range(x.dim()) if axis != 1 or weight.numel() == 1]
     return where(x > 0, grad, grad * slopes), total(where(x > 0, 0, grad * x), shared).reshape(weight.shape)
+
+
+@operator(
+    "aclnnRReluWithNoise",
+    "tensor self, tensor noise, scalar lower, scalar upper, bool training, int64 seed, int64 offset, out out",
+    same_dtype="*",
+    in_place="self",
+)
+def _rrelu(x: Tensor, noise: Tensor, lower: float, upper: float, training: bool, seed: int, offset: int) -> Tensor:
+    require(noise.numel() >= x.numel(), "noise is smaller than self")
+    if training:
+        raise Unverified("the emulator cannot draw the slopes that a device draws in training")
+    return where(x > 0, x, x * ((lower + upper) / 2))
 
 
 def _relu_grad_by_mask(grad: Tensor, mask: Tensor, threshold: float) -> Tensor:

@@ -68,6 +68,36 @@ def batch_norm(
 
 
 @_norm(
+    "aclnnBatchNormBackward",
+    "tensor gradOut, tensor input, tensor? weight, tensor? runningMean, tensor? runningVar, tensor? saveMean, "
+    "tensor? saveInvstd, bool training, double eps, bools outputMask, out? gradInput, out? gradWeight, out? gradBias",
+    formats=_FORMATS,
+    same_dtype="gradOut input gradInput",
+    same_shape="gradOut input",
+)
+def batch_norm_backward(
+    grad: Tensor,
+    x: Tensor,
+    weight: Tensor | None,
+    running_mean: Tensor | None,
+    running_var: Tensor | None,
+    saved_mean: Tensor | None,
+    saved_invstd: Tensor | None,
+    training: bool,
+    eps: float,
+    mask: list[bool],
+) -> list[Tensor | None]:
+    if training:
+        mean, invstd = _channels(x, "saveMean", saved_mean), _channels(x, "saveInvstd", saved_invstd, 1)
+    else:
+        mean = _channels(x, "runningMean", running_mean)
+        invstd = (_channels(x, "runningVar", running_var, 1) + eps).rsqrt()
+    standard = (x - mean) * invstd
+    of_standard = standardize_backward(grad, standard, invstd, _others(x)) if training else grad * invstd
+    return masked((_scaled(of_standard, weight, None), (grad * standard).sum(_others(x)), grad.sum(_others(x))), mask)
+
+
+@_norm(
     "aclnnBatchNormElemt",
     "tensor input, tensor? weight, tensor? bias, tensor mean, tensor invstd, double eps, out output",
     same_dtype="*",

@@ -100,3 +100,30 @@ def ge_glu_backward(
     gate, linear = (first, second) if left else (second, first)
     of_gate, of_linear = gelu_backward(grad * linear, gate, approximate), grad * activated
     return torch.cat((of_gate, of_linear) if left else (of_linear, of_gate), dim)
+
+
+def _situ_parts(x: Tensor, dim: int, beta: float, linear_beta: float, left: bool) -> tuple[Tensor, Tensor, Tensor]:
+    """The gate, its tanh, and the other half softly limited."""
+    first, second = _halves(x, dim)
+    gate, up = (first, second) if left else (second, first)
+    return gate, torch.tanh(gate / beta), linear_beta * torch.tanh(up / linear_beta) if linear_beta > 0 else up
+
+
+_SITU = "tensor x, int64 dim, double beta, double linearBeta, bool activateLeft, out out"
+
+
+@operator("aclnnSituGlu", _SITU, same_dtype="*")
+def situ_glu(x: Tensor, dim: int, beta: float, linear_beta: float, left: bool) -> Tensor:
+    gate, tanh, up = _situ_parts(x, dim, beta, linear_beta, left)
+    return beta * tanh * sigmoid(gate) * up
+
+
+@operator("aclnnSituGluGrad", f"tensor gradY, {_SITU}", same_dtype="*")
+def situ_glu_backward(grad: Tensor, x: Tensor, dim: int, beta: float, linear_beta: float, left: bool) -> Tensor:
+    gate, tanh, up = _situ_parts(x, dim, beta, linear_beta, left)
+    require_shape(grad, "gradY", gate.shape)
+    of_gate = grad * up * sigmoid(gate) * (torch.cosh(gate / beta) ** -2 + beta * tanh * sigmoid(-gate))
+    of_up = grad * beta * tanh * sigmoid(gate)
+    if linear_beta > 0:
+        of_up = of_up / torch.cosh(_halves(x, dim)[left] / linear_beta).square()
+    return torch.cat((of_gate, of_up) if left else (of_up, of_gate), dim)

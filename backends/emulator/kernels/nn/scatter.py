@@ -32,6 +32,11 @@ def written(x: Tensor, positions: Tensor, values: Tensor, how: str = "none", inc
     return picked(torch.cat((flat, values)), latest).view(x.shape)
 
 
+def _put(place: Tensor, update: Tensor) -> None:
+    require_shape(update, "a batch of updates", place.shape)
+    place.copy_(update)
+
+
 def _slices_at(x: Tensor, dim: int, index: Tensor) -> Tensor:
     return addresses(torch.atleast_1d(x)).index_select(axis_of(dim, x.dim()), index.reshape(-1))
 
@@ -177,9 +182,7 @@ def scatter_update(x: Tensor, indices: Tensor, updates: Tensor, dim: int) -> Ten
     places = indices.tolist() if indices.dim() > 1 else enumerate(indices.reshape(-1).tolist())
     result = x.clone()
     for update, (batch, offset) in zip(updates, places, strict=True):
-        place = result[batch].narrow(axis - 1, offset, updates.shape[axis])
-        require_shape(update, "a batch of updates", place.shape)
-        place.copy_(update)
+        _put(result[batch].narrow(axis - 1, offset, updates.shape[axis]), update)
     return result
 
 
@@ -209,3 +212,31 @@ def embedding_backward(grad: Tensor, indices: Tensor, count: int, padding: int, 
     if 0 <= padding < count:
         result[padding] = 0
     return result / rows.bincount(minlength=count).clamp(min=1)[:, None] if by_frequency else result
+
+
+@operator(
+    "aclnnScatterList",
+    "inout tensors varRef, tensor indice, tensor updates, tensor? maskOptional, string? reduceOptional, int64 axis",
+    dtypes="floats int8 int16 int32 uint8 uint16 uint32",
+    same_dtype="varRef updates",
+    same_shape="varRef",
+    typed={"indice": INDEX, "maskOptional": "uint8"},
+    moves=True,
+)
+def scatter_list(
+    tensors: list[Tensor], indices: Tensor, updates: Tensor, mask: Tensor | None, reduce: str | None, dim: int
+) -> list[Tensor]:
+    """Tensor i takes `updates[i]` at an offset along the axis; pairs of indices are an offset and a length."""
+    require(reduce in (None, "update"), f"reduceOptional is {reduce!r} and must be update")
+    require_rank(updates, "updates", tensors[0].dim() + 1)
+    axis = axis_of(dim, updates.dim(), "axis")
+    require(axis != 0 and len(updates) == len(tensors), "the first axis of updates must be that of the list")
+    require_shape(indices, "indice", (len(tensors), 2) if indices.dim() > 1 else (len(tensors),))
+    mask = indices.new_ones(len(tensors)) if mask is None else mask
+    require_shape(mask, "maskOptional", (len(tensors),))
+    results = [tensor.clone() for tensor in tensors]
+    for result, update, place, wanted in zip(results, updates, indices.tolist(), mask, strict=True):
+        offset, length = place if indices.dim() > 1 else (place, updates.shape[axis])
+        if wanted:
+            _put(result.narrow(axis - 1, offset, length), update.narrow(axis - 1, 0, length))
+    return results

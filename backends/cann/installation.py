@@ -60,12 +60,13 @@ class Installation:
 
     def operator_libraries(self) -> list[OperatorLibrary]:
         """Those that exist, in search order: torch_npu's, with ATK's further places merged in."""
+        headers = tuple(folder / "include" for folder in self._folders())
+        # A package that replaces a built-in operator need not repeat its header.
         found = [
-            OperatorLibrary(path, (path.parent.parent / "include",), custom=True)
+            OperatorLibrary(path, (path.parent.parent / "include", *headers), custom=True)
             for path in _existing(self._custom_paths())
             if _is_trusted(path)
         ]
-        headers = tuple(folder / "include" for folder in self._folders())
         return found + [OperatorLibrary(path, headers, custom=False) for path in _existing(self._built_in_paths())]
 
     def untrusted_libraries(self) -> list[Path]:

@@ -126,6 +126,15 @@ def test_the_first_package_with_the_operator_supplies_it(run_cann, monkeypatch, 
     assert (result.status, result.kernel.file) == ("failed", str(library))
 
 
+@pytest.mark.parametrize("own_header", [True, False])
+def test_a_package_is_bound_by_its_own_header_or_else_the_built_in_one(run_cann, monkeypatch, tmp_path, own_header):
+    source = MINUS.replace("*x, const aclTensor *y", "*y, const aclTensor *x") if own_header else MINUS
+    monkeypatch.setenv("ATK_CUSTOM_OPP_PATH", str(standin.custom_package(tmp_path / "p", source, header=own_header)))
+    inputs = "{x: {}, y: {}}" if own_header else "{y: {}, x: {}}"
+    cases = f"op: aclnnPlus\ngolden: minus\ncases: [{{name: a, shape: [5], inputs: {inputs}}}]"
+    assert run_cann(cases, plugin="import harness\nharness.golden('minus')(lambda x, y: x - y)")["a"].status == "passed"
+
+
 def test_a_package_that_does_not_load_never_gives_way_to_the_built_in_operator(run_cann, monkeypatch, tmp_path):
     library = touch(tmp_path / "vendor" / PACKAGED, "not a library")
     monkeypatch.setenv("ASCEND_CUSTOM_OPP_PATH", str(tmp_path / "vendor"))

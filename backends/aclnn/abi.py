@@ -190,9 +190,14 @@ def same_kind(first: str, second: str) -> bool:
     return first == second or any(first in kind and second in kind for kind in (_WHOLE, ("float", "double")))
 
 
+def same_bits(first: str | None, second: str) -> bool:
+    """Whether two word-sized types differ only in sign. C code passes -1 for a uint64_t on purpose."""
+    return {first, second} in ({"int32", "uint32"}, {"int64", "uint64"})
+
+
 def _is_read_rightly(parameter: Parameter, argument: Any) -> bool:
     given, wanted = type_of(argument), parameter.type
-    if given == wanted:
+    if given == wanted or same_bits(given, wanted):
         return True
     is_null = (given == "pointer" or given in DESCRIPTOR_TYPES) and not argument
     if wanted in DESCRIPTOR_TYPES or wanted == "string":

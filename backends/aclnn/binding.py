@@ -8,6 +8,7 @@ from typing import Any
 import torch
 
 from harness.backend import DeviceRun, Job, Slot
+from harness.backends.aclnn import abi
 from harness.backends.aclnn.call import Call
 from harness.backends.aclnn.descriptors import DeviceTensor, DeviceTensorList
 from harness.backends.aclnn.runtime import Operator
@@ -95,6 +96,9 @@ def _input(call: Call, parameter: Parameter, value: Any) -> Any:
         if kind == "scalars":
             return call.descriptors.scalar_list([call.scalar(*item) for item in items])
         return call.tensor_list([tensor for item in items if (tensor := call.tensor(*item))])
+    spec = call.spec(name)
+    if isinstance(spec, AttrSpec) and spec.type and abi.same_bits(spec.type, kind):
+        kind = spec.type
     try:
         return call.value(value, kind)
     except CaseError as error:

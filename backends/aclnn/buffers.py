@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import torch
@@ -27,7 +27,7 @@ _WORDS = {1: np.uint8, 2: np.uint16, 4: np.uint32, 8: np.uint64, 16: np.uint64}
 _CHUNK = 1 << 18
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class View:
     """Where a tensor's elements lie in its storage."""
 
@@ -36,16 +36,13 @@ class View:
     strides: Shape
     offset: int = 0
     storage_elements: int = 0  # at least; the view may need more
+    size: int = field(init=False)  # of the storage, in bytes
+    is_dense: bool = field(init=False)  # whether the storage holds the elements in row-major order and nothing else
 
-    @property
-    def size(self) -> int:
-        """Of the storage, in bytes."""
-        return max(span(self.shape, self.strides, self.offset), self.storage_elements) * self.dtype.size
-
-    @property
-    def is_dense(self) -> bool:
-        """Whether the storage holds the elements in row-major order and nothing else."""
-        return self.strides == contiguous_strides(self.shape) and (self.size == math.prod(self.shape) * self.dtype.size)
+    def __post_init__(self) -> None:
+        self.size = max(span(self.shape, self.strides, self.offset), self.storage_elements) * self.dtype.size
+        fills_storage = self.size == math.prod(self.shape) * self.dtype.size
+        self.is_dense = fills_storage and self.strides == contiguous_strides(self.shape)
 
     def elements(self, storage: Bytes) -> NDArray[np.unsignedinteger]:
         """The elements' bits, writable in place, with a last axis for the one or two words of each."""

@@ -106,7 +106,7 @@ class Call:
 
     def spec(self, name: str) -> Spec:
         """What the case says of an argument, or of a list's item such as `x[2]`."""
-        if item := re.fullmatch(r"(.+)\[(\d+)\]", name):
+        if name.endswith("]") and (item := re.fullmatch(r"(.+)\[(\d+)\]", name)):
             spec = self.job.case.spec(item[1])
             return spec.items[int(item[2])] if isinstance(spec, ListSpec) and int(item[2]) < len(spec.items) else None
         return self.job.case.spec(name)

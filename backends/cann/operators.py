@@ -6,6 +6,7 @@ import ctypes
 from collections.abc import Sequence
 from ctypes import POINTER, byref, c_int32, c_uint64, c_void_p
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -99,13 +100,8 @@ class CannOperator(Operator):
         if prototype := symbols.prototype:
             self.signature = prototype.signature
             self.likely_outputs = prototype.likely_outputs
-            if emulated and _same_function(emulated, prototype.signature):
-                pairs = zip(prototype.signature.parameters, emulated.parameters, strict=True)
-                self.signature = Signature(
-                    tuple(
-                        replace(own, role=other.role, optional=own.optional or other.optional) for own, other in pairs
-                    )
-                )
+            if emulated and (merged := _with_roles(prototype.signature, emulated)):
+                self.signature = merged
                 self.likely_outputs = frozenset()
                 self.other_names = tuple(parameter.name for parameter in emulated.parameters)
 
@@ -141,12 +137,15 @@ class CannOperator(Operator):
         self._runtime.acl.attempt("aclDestroyAclOpExecutor", plan.executor)
 
 
-def _same_function(emulated: Signature, declared: Signature) -> bool:
-    """Whether the parameters line up. Their names may differ between releases, but they may not be shuffled."""
-    if len(emulated.parameters) != len(declared.parameters):
-        return False
+@cache
+def _with_roles(declared: Signature, emulated: Signature) -> Signature | None:
+    """None unless the parameters line up. Their names may differ between releases, but they may not be shuffled."""
+    if len(declared.parameters) != len(emulated.parameters):
+        return None
     names = {parameter.name for parameter in declared.parameters}
-    return all(
-        abi.same_kind(ours.type, theirs.type) and (ours.name == theirs.name or ours.name not in names)
-        for ours, theirs in zip(emulated.parameters, declared.parameters, strict=True)
-    )
+    merged = []
+    for own, other in zip(declared.parameters, emulated.parameters, strict=True):
+        if not abi.same_kind(own.type, other.type) or (other.name != own.name and other.name in names):
+            return None
+        merged.append(replace(own, role=other.role, optional=own.optional or other.optional))
+    return Signature(tuple(merged))

@@ -39,6 +39,25 @@ def test_an_argument_that_c_would_misread_is_a_mismatch(parameter, argument):
     assert "argument 0 (a) must be" in abi.mismatch(Signature.parse(parameter), [argument])
 
 
+def test_minus_one_reaches_an_unsigned_parameter_only_where_the_case_says_it_is_signed(run_yaml):
+    plugin = """
+        import harness
+
+        harness.golden("same")(lambda x, index: x)
+        harness.kernel("aclnnTakesUnsigned", "tensor x, uint64 index, out out")(lambda x, index: x)
+    """
+    cases = """
+        op: aclnnTakesUnsigned
+        golden: same
+        cases:
+          - {name: signed, inputs: {x: {shape: [2]}}, params: {index: {value: -1, type: int64}}}
+          - {name: bare, inputs: {x: {shape: [2]}}, params: {index: -1}}
+    """
+    results = run_yaml(cases, plugin)
+    assert (results["signed"].status, results["bare"].reason) == ("passed", "index: -1 does not fit uint64_t")
+    assert abi.converted(Signature.parse("uint64 a"), [ctypes.c_int64(-1)])[0].value == 2**64 - 1
+
+
 def test_other_arguments_are_converted_to_the_exact_types():
     signature = Signature.parse("int8 a, int64 b, bool c, tensor? d, ints e")
     given = [ctypes.c_int64(-3), ctypes.c_int32(-1), ctypes.c_int64(1), ctypes.c_void_p(), ctypes.c_void_p(2**40)]

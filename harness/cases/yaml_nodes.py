@@ -5,6 +5,8 @@ The tree is built from the parser's events without recursion, so that limits app
 
 from __future__ import annotations
 
+import itertools
+import re
 from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar
@@ -22,6 +24,13 @@ NULL_WORDS = ("", "~", "null", "Null", "NULL", "None")
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _CORE = "tag:yaml.org,2002:"
 _HARMLESS_TAGS = {None, "!", *(_CORE + name for name in ("str", "int", "float", "bool", "null", "seq", "map"))}
+# What editors and chat windows leave behind. The parser notices it on that line or the next, and names another cause.
+_LOOKALIKES = (
+    (r"^[ -]*\t", "a tab", "indent with spaces"),
+    (r"(?:^|:) *[\xa0\u3000]", "a no-break or full-width space", "type an ordinary space"),
+    (r"^[ -]*\w+：", "a full-width colon", "type ': '"),
+    (r"^```", "a Markdown fence", "remove it"),
+)
 
 T = TypeVar("T")
 Place = tuple[Any, str | int] | None  # the parent's place, and a key or an index within it
@@ -146,8 +155,10 @@ def parse(text: str, problems: Problems) -> Node | None:
         return _Builder(problems).build(_LOADER(text))
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        if "\t" in "".join(text.split("\n")[line - 1 : line]):
-            problems.stop("not valid YAML: the line holds a tab", line, "indent with spaces")
+        for number, written in itertools.islice(enumerate(text.split("\n"), 1), max(line - 2, 0), line):
+            for pattern, what, advice in _LOOKALIKES:
+                if re.search(pattern, written.partition("#")[0]):
+                    problems.stop(f"not valid YAML: the line holds {what}", number, advice)
         context = f" ({error.context} from line {error.context_mark.line + 1})" if error.context_mark else ""
         problems.stop(f"not valid YAML: {error.problem}{context}", line, "check brackets, quotes and indentation")
     except yaml.reader.ReaderError as error:

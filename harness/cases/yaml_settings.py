@@ -25,7 +25,7 @@ OUTPUT_KEYS = ("dtype", "shape", *LAYOUT_FIELDS, "dynamic", *STANDARD_KEYS)
 
 def _operator(node: Node) -> str:
     name = catalog.operator_name(read.text(node))
-    if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_.]*", name):
+    if not re.fullmatch(r"\w+(\.\w+)*", name, re.ASCII):
         raise Invalid(node, f"{read.describe(node)} is not an operator's name", "write it like aclnnAdd")
     return name
 

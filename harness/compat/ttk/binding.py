@@ -103,13 +103,13 @@ def _output(parameter: Parameter, spec: Spec) -> Output:
 def _attributes(cells: Cells, signature: Signature) -> dict[str, Any]:
     """By the signature's own names, which headers of different releases spell with small differences."""
     names = {_plain_name(parameter.name): parameter.name for parameter in signature.parameters}
-    attributes = {}
+    attributes: dict[str, Any] = {}
     for column in ATTRIBUTES:
         entries = cells.get(column) or {}
         if not isinstance(entries, dict):
             raise ValueError(f"{column}: must be a dict such as {{'dim': 0}}")
         for key, value in entries.items():
-            attributes[names.get(_plain_name(key), key)] = value
+            attributes[names.get(_plain_name(key)) or key] = value
     # Rows may carry settings for a TTK golden, so only a name that looks like a slip is refused.
     absent = [name for name in names.values() if name not in attributes]
     for key in attributes:

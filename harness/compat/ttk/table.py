@@ -66,6 +66,8 @@ def header(text: str) -> tuple[int, str, list[str]] | None:
 
 def rows(text: str, path: Path, problems: list[Problem]) -> Iterator[tuple[int, Cells]]:
     """Each row with its line. What spoils the whole file goes into `problems`."""
+    if not text.strip():
+        return
     header_line, delimiter, names = header(text) or (1, ",", [])
     problems += _header_problems(names, path, header_line)
     if problems:

@@ -140,8 +140,9 @@ def _batch_norm_backward(
     saveMean: Tensor | None = None,
     saveInvstd: Tensor | None = None,
 ) -> Results:
+    """As on Atlas A2 and A3, saveInvstd is the variance."""
     weight = input.new_ones(input.shape[1]) if weight is None else weight
-    statistics = (runningMean, runningVar, saveMean, saveInvstd)
+    statistics = (runningMean, runningVar, saveMean, None if saveInvstd is None else (saveInvstd + eps) ** -0.5)
     return wanted(aten.native_batch_norm_backward(gradOut, input, weight, *statistics, training, eps, _ALL), outputMask)
 
 

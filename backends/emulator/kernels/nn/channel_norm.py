@@ -82,17 +82,15 @@ def batch_norm_backward(
     running_mean: Tensor | None,
     running_var: Tensor | None,
     saved_mean: Tensor | None,
-    saved_invstd: Tensor | None,
+    saved_var: Tensor | None,
     training: bool,
     eps: float,
     mask: list[bool],
 ) -> list[Tensor | None]:
-    if training:
-        mean, invstd = _channels(x, "saveMean", saved_mean), _channels(x, "saveInvstd", saved_invstd, 1)
-    else:
-        mean = _channels(x, "runningMean", running_mean)
-        invstd = (_channels(x, "runningVar", running_var, 1) + eps).rsqrt()
-    standard = (x - mean) * invstd
+    """As on Atlas A2 and A3, saveInvstd holds the variance."""
+    mean, variance = (saved_mean, saved_var) if training else (running_mean, running_var)
+    invstd = (_channels(x, "the variance", variance, 1) + eps).rsqrt()
+    standard = (x - _channels(x, "the mean", mean)) * invstd
     of_standard = standardize_backward(grad, standard, invstd, _others(x)) if training else grad * invstd
     return masked((_scaled(of_standard, weight, None), (grad * standard).sum(_others(x)), grad.sum(_others(x))), mask)
 

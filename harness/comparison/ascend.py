@@ -138,6 +138,11 @@ class TtkMixed(MixedTolerance):
     thresholds = _MIXED_TTK
     cap_ulps = 0
 
+    def float_rule(self, pair: Pair, row: str) -> Rule:
+        rule = super().float_rule(pair, row)
+        rule.rounds_golden = True  # or rounding alone would put large values past the cap
+        return rule
+
 
 class TtkDefault(TtkMixed):
     """What a TTK case gets. TTK's default method does not read the tolerance columns, though `close` does."""

@@ -90,6 +90,11 @@ def test_mixed_tolerance_takes_another_row_for_one_output():
     assert [judged("default", options, tensors, position=position).passed for position in (0, 1)] == [False, True]
 
 
+def test_ttk_mixed_passes_a_correctly_rounded_value_where_half_a_step_is_past_its_cap():
+    expected = torch.tensor([261.88])
+    assert compare(expected.half(), expected, "mixed").passed
+
+
 def test_mere_and_mare():
     assert compare(*off_by(9 * 2**-10, FP16), "mere_mare").passed
     assert "MARE" in compare(*off_by(11 * 2**-10, FP16), "mere_mare").reason

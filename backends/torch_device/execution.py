@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import statistics
 import time
+from dataclasses import replace
 from typing import Any, NoReturn
 
 import numpy as np
@@ -15,7 +16,8 @@ from harness.backend import DeviceRun, Job
 from harness.backends.torch_device.origins import Origin, Origins
 from harness.backends.torch_device.placement import Copy, Placement, same_values
 from harness.errors import CaseError, DeviceFailure, HarnessError, Refusal, Skipped, Unverified
-from harness.registry.executors import Golden, Mode
+from harness.registry.executors import FunctionGolden, Golden, Mode
+from harness.registry.names import BUILT_IN, Entry
 from harness.registry.plugins import describe
 from harness.results import Finding, Source
 from harness.runner.memory import skip_if_out_of_memory
@@ -35,12 +37,21 @@ def execute(job: Job, device: torch.device) -> DeviceRun:
         raise Skipped("the case expects a refusal, which needs a device other than the golden's CPU")
     if device.type == "cpu" and not job.raised:
         raise Unverified("the golden ran at the declared precision, so torch:cpu would only repeat it")
-    if name := job.registry.default("torch", job.case.op):
-        entry = job.registry.get("torch", name)
-        return _Execution(job, device, entry.value).run(entry.source)
+    executor = _executor(job)
+    if executor.value is not job.golden and job.golden:
+        job = replace(job, inputs=job.golden.device_inputs(job))
+    return _Execution(job, device, executor.value).run(executor.source)
+
+
+def _executor(job: Job) -> Entry:
+    name = job.registry.default("torch", job.case.op)
+    entry = job.registry.get("torch", name) if name else None
+    # A golden that is more than a function, such as an ATK executor, has its own way of running on a device.
+    if entry and (entry.source.file != BUILT_IN or job.golden is None or isinstance(job.golden, FunctionGolden)):
+        return entry
     if job.golden is None:
-        raise Unverified(f"{job.case.op} has neither a torch executor nor a golden to run on {device.type}")
-    return _Execution(job, device, job.golden).run(Source("the golden", "torch"))
+        raise Unverified(f"{job.case.op} has neither a torch executor nor a golden to run on the device")
+    return Entry(job.golden, Source("the golden, on the device", BUILT_IN))
 
 
 class _Execution:
@@ -68,7 +79,14 @@ class _Execution:
             raise
         except Exception as error:
             self._blame(error)
-        return DeviceRun(outputs, findings=tuple(findings), device=source, device_time_us=device_time_us)
+        return DeviceRun(
+            outputs,
+            # torch chooses the output dtypes itself, whichever ones the case declares for the aclnn call.
+            dtypes=tuple(slot.dtype for slot in self._job.slots),
+            findings=tuple(findings),
+            device=source,
+            device_time_us=device_time_us,
+        )
 
     def _call(self, placement: Placement) -> Any:
         return self._executor(self._job.case, placement.inputs, Mode(device=str(self._device)))

@@ -17,6 +17,7 @@ from harness.compat.pypto import marks
 from harness.compat.pypto.bench import Bench, skip_if_unsupported
 from harness.compat.pypto.builder import st_importable
 from harness.errors import DeviceFailure, HarnessError, Skipped
+from harness.registry.names import BUILT_IN
 from harness.registry.plugins import describe, import_file
 from harness.results import Result, Source, Status, result_for
 from harness.runner.verdict import meaning
@@ -46,7 +47,7 @@ def execute(case: Case, workbench: Workbench) -> Result:
         findings=tuple(bench.findings),
         dtype=bench.dtype,
         golden_ran=bench.golden_ran,
-        kernel=Source(target.name, str(case.file)) if bench.comparisons else None,
+        kernel=Source(target.name, BUILT_IN) if bench.comparisons else None,
         detail="".join(traceback.format_exception(shown, limit=-6))[:4000] if shown else "",
     )
 

@@ -1,0 +1,181 @@
+"""torch:npu against the fake torch_npu in fake/. Nothing here has met an NPU."""
+
+import json
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+from torch.utils import backend_registration
+
+import harness
+from harness.backend import create_backend
+from harness.settings import Settings
+
+FAKE = Path(__file__).with_name("fake")
+
+pytestmark = pytest.mark.skipif(
+    not hasattr(backend_registration, "_setup_privateuseone_for_python_backend"),
+    reason="this torch cannot host a device written in Python",
+)
+
+CASES = """
+    op: Double
+    defaults: {dtype: fp16, inputs: {x: {shape: [3, 17]}}}
+    cases:
+      - {name: on_the_device, golden: on_the_device}
+      - {name: nothing_raised, golden: on_the_device, dtype: int32}
+      - {name: fetched_afterwards, golden: fetched_afterwards}
+      - {name: only_a_view, golden: only_a_view}
+      - {name: on_the_host, golden: on_the_host}
+      - {name: host_and_back, golden: host_and_back}
+      - {name: through_numpy, golden: through_numpy}
+      - {name: cast_on_the_host, golden: cast_on_the_host}
+      - {name: host_constant, golden: host_constant}
+      - {name: expected_refusal, golden: refuses, expect: {message: too wide}}
+      - {name: unexpected_refusal, golden: refuses}
+      - {name: poisons, golden: poisons}
+      - {name: after_the_poison, golden: on_the_device}
+      - {name: transdata, op: Transdata, standard: equal, params: {transdataType: 2}}
+      - name: transdata_back
+        op: Transdata
+        standard: equal
+        inputs: {x: {shape: [1, 2, 16, 16]}}
+        params: {transdataType: 1, outCrops: [5, 20]}
+"""
+PLUGIN = """
+    import json
+    from types import SimpleNamespace
+
+    import torch
+    from atk.tasks.api_execute import register
+    from atk.tasks.api_execute.base_api import BaseApi
+    from harness import golden
+    from harness.operators.transdata import transdata_golden
+
+    poisoned = []
+
+    @golden("on_the_device")
+    def on_the_device(x):
+        assert str(x.device) in ("cpu", "npu:1") and not poisoned
+        return x * 2
+
+    golden("fetched_afterwards")(lambda x: (x.float() * 2).cpu().to(x.dtype).t())
+    golden("only_a_view")(lambda x: x.t())
+    golden("on_the_host")(lambda x: x.cpu() * 2)
+    golden("host_and_back")(lambda x: (x.cpu() * 2).to(x.device).t().contiguous())
+    golden("through_numpy")(lambda x: torch.from_numpy(x.cpu().numpy() * 2).to(x.device))
+    golden("cast_on_the_host")(lambda x: x.cpu().int())
+    golden("host_constant")(lambda x: x * torch.ones(17, dtype=x.dtype))
+
+    @golden("refuses")
+    def refuses(x):
+        if x.device.type == "npu":
+            raise RuntimeError("x is too wide")
+        return x
+
+    @golden("poisons")
+    def poisons(x):
+        if x.device.type == "npu":
+            poisoned.append(True)
+            raise RuntimeError("stream synchronize failed, error code is 507015")
+        return x
+
+    @register("atk_unfold")
+    class AtkUnfold(BaseApi):
+        def __call__(self, input_data, with_output=False):
+            scale = {"cpu": 1, "npu": 2}[self.device]
+            return (input_data.kwargs["x"] * scale).cpu()
+
+    class AtbOperation:
+        def __init__(self, name):
+            assert name == "TransdataOperation"
+
+        def set_param(self, text):
+            self.parameters = json.loads(text)
+
+        def execute(self, tensors):
+            assert getattr(tensors[0], "npu_format", 2) == (29 if self.parameters["transdataType"] == 1 else 2)
+            return [transdata_golden(*tensors, **self.parameters)]
+
+    def load_library(path):
+        assert path.endswith("/lib/libatb_test_framework.so")
+        torch.classes.OperationTorch = SimpleNamespace(OperationTorch=AtbOperation)
+
+    torch.classes.load_library = load_library
+"""
+ATK_CASE = {
+    "id": 0,
+    "name": "torch.nn.functional.unfold",
+    "aclnn_name": "Im2col",
+    "api_type": "atk_unfold",
+    "standard": {"acc": "default"},
+    "inputs": [{"name": "x", "type": "tensor", "dtype": "fp32", "shape": [4, 5], "range_values": [1, 2]}],
+}
+
+
+@pytest.fixture(scope="module")
+def results(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("npu")
+    (folder / "cases.yaml").write_text(textwrap.dedent(CASES))
+    (folder / "atk_unfold.json").write_text(json.dumps([ATK_CASE]))
+    (folder / "executor_npu.py").write_text(textwrap.dedent(PLUGIN))
+    (folder / "lib").mkdir()
+    (folder / "lib" / "libatb_test_framework.so").touch()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(FAKE)
+        patch.setenv("PYTHONPATH", str(FAKE))
+        patch.setenv("ATB_HOME_PATH", str(folder))
+        options = {"backend": "torch:npu", "devices": (1,), "jobs": 1, "perf": True, "repeat": 2}
+        report = harness.run(folder, out=tmp_path_factory.mktemp("out"), **options)
+    return {result.id.partition("::")[2]: result for result in report.cases}
+
+
+@pytest.mark.parametrize("name", ["on_the_device", "nothing_raised", "fetched_afterwards", "only_a_view"])
+def test_a_result_from_the_device_is_compared_and_timed_by_events(results, name):
+    assert (results[name].status, results[name].device_time_us) == ("passed", 250)
+
+
+@pytest.mark.parametrize("name", ["on_the_host", "host_and_back", "through_numpy", "cast_on_the_host", "host_constant"])
+def test_a_golden_that_computes_on_the_cpu_verifies_nothing(results, name):
+    assert results[name].status == "unverified"
+    assert "CPU" in results[name].reason
+
+
+def test_an_error_from_torch_is_a_refusal(results):
+    assert [results[name].status for name in ("expected_refusal", "unexpected_refusal")] == ["passed", "failed"]
+
+
+def test_a_poisoned_worker_is_replaced(results):
+    assert [results[name].status for name in ("poisons", "after_the_poison")] == ["failed", "passed"]
+
+
+def test_an_atk_executor_takes_its_npu_branch_in_place_of_the_built_in_executor(results):
+    assert results["0"].status == "failed"
+    assert results["0"].outputs[0].worst.actual == 2 * results["0"].outputs[0].worst.expected
+
+
+@pytest.mark.parametrize("name", ["transdata", "transdata_back"])
+def test_transdata_takes_atb_s_route(results, name):
+    assert (results[name].status, results[name].device.name) == ("passed", "torch_transdata")
+
+
+def test_the_parent_never_imports_torch_npu(results):
+    assert "torch_npu" not in sys.modules or not hasattr(sys.modules["torch_npu"], "NpuTensor")
+
+
+@pytest.mark.parametrize(
+    ("package", "words"),
+    [
+        ("import torch; torch.npu = type('npu', (), {'device_count': lambda: 2})", "there is no npu card 2"),
+        ("raise ImportError('libhccl.so is missing')", "libhccl.so is missing"),
+    ],
+)
+def test_an_installed_but_unusable_npu_says_why(write, monkeypatch, package, words):
+    write("site/torch.py", "")  # the child needs no more of torch than its name
+    folder = write("site/torch_npu.py", package).parent
+    monkeypatch.setenv("PYTHONPATH", str(folder))
+    monkeypatch.syspath_prepend(FAKE)
+    state = create_backend("torch:npu", Settings(devices=(0, 2))).probe()
+    assert (state.usable, state.installed) == (False, True)
+    assert words in state.reason

@@ -30,7 +30,12 @@ def test_depthwise_padding_is_rows_then_columns_on_both_sides():
 
 def test_depthwise_filters_of_one_channel_are_neighbours():
     image = torch.tensor([1.0, 10]).view(1, 2, 1, 1)
-    assert conv_depthwise_2d_golden(image, torch.tensor([1.0, 2, 3, 4]).view(4, 1, 1, 1)).flatten().tolist() == [1, 2, 30, 40]
+    assert conv_depthwise_2d_golden(image, torch.tensor([1.0, 2, 3, 4]).view(4, 1, 1, 1)).flatten().tolist() == [
+        1,
+        2,
+        30,
+        40,
+    ]
 
 
 def test_an_infinite_weight_times_the_padding_is_nan():

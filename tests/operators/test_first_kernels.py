@@ -9,7 +9,17 @@ from hypothesis import strategies as st
 from harness import dtypes
 from harness.backend import create_backend
 from harness.backends.emulator.kernel import dtype_set
-from harness.cases.model import Argument, AttrSpec, Case, Constant, FullRange, ListSpec, StandardSpec, TensorSpec, Uniform
+from harness.cases.model import (
+    Argument,
+    AttrSpec,
+    Case,
+    Constant,
+    FullRange,
+    ListSpec,
+    StandardSpec,
+    TensorSpec,
+    Uniform,
+)
 from harness.runner.verdict import run_case
 from harness.runner.workbench import Workbench
 from harness.settings import Settings

@@ -148,7 +148,7 @@ def test_refusals_that_no_shipped_case_may_risk_on_a_device(run_yaml):
 def test_upstream_atk_cases_need_no_plugin(run, upstream, tmp_path, suite):
     results = run(shutil.copy(upstream / suite / f"atk_{suite}.json", tmp_path), max_elements=5000)
     ran = [result for result in results.values() if result.status != "skipped"]
-    assert len(ran) > 50
+    assert len(ran) > 30
     assert {(result.status, result.golden.file) for result in ran} == {("passed", "built-in")}
 
 

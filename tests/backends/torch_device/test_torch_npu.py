@@ -161,7 +161,7 @@ def test_transdata_takes_atb_s_route(results, name):
 
 
 def test_the_parent_never_imports_torch_npu(results):
-    assert "torch_npu" not in sys.modules or not hasattr(sys.modules["torch_npu"], "NpuTensor")
+    assert "torch_npu" not in sys.modules
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from types import ModuleType
 from typing import Any, ClassVar
 
@@ -76,10 +77,12 @@ class TestBuilder(ABC):
 
 
 @contextmanager
-def st_importable(runner: Runner) -> Iterator[None]:
+def st_importable(runner: Runner, test_file: Path) -> Iterator[None]:
     """Supply `st.pypto_test` for this block only, in front of any real one, with builders that call `runner`."""
     package, module = ModuleType("st"), ModuleType("st.pypto_test")
-    vars(package).update(__path__=[], pypto_test=module)
+    # A test that lies in a real st/ still finds the other modules there.
+    folders = [str(folder) for folder in test_file.resolve().parents if folder.name == "st"]
+    vars(package).update(__path__=folders, pypto_test=module)
     vars(module).update(TestBuilder=TestBuilder)
     # Tests that lie in st/ itself import the module by its bare name.
     supplied = {"st": package, "st.pypto_test": module, "pypto_test": module}

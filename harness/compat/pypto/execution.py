@@ -31,7 +31,7 @@ def execute(case: Case, workbench: Workbench) -> Result:
         bench = Bench(workbench, target)
         error: BaseException | None = None
         try:
-            with st_importable(bench):
+            with st_importable(bench, case.file):
                 _call_test(case, workbench.settings.seed)
         except (HarnessError, KeyboardInterrupt):
             raise
@@ -60,7 +60,7 @@ def _target(workbench: Workbench, scratch: Path) -> Target:
     if backend.name not in ("cann", "torch:npu"):
         raise Skipped(f"a PyPTO test runs on emu, cann or torch:npu, not on {backend.name}")
     availability.require(on_board=True)
-    return Board(scratch, workbench.settings.devices[0])
+    return Board(scratch, workbench.card)
 
 
 def _call_test(case: Case, seed: int) -> None:

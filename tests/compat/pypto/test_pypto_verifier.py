@@ -133,7 +133,7 @@ def results(folder, tmp_path_factory):
         ("missing_operator", "skipped", "unsupported: pypto 0.2.0 has no 'tan'"),
         ("broken_golden", "error", "the golden failed"),
         ("compares_nothing", "unverified", "called no TestBuilder"),
-        ("crash", "failed", "SIGKILL"),
+        ("crash", "failed", "signal 9"),
         ("marked_skip", "skipped", "not today"),
         ("fixture", "error", "fixture 'tmp_path'"),
         ("steps", "passed", ""),

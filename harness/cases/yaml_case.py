@@ -68,21 +68,22 @@ class CaseReader:
         self._problems.attempt(data_key, fields)
         return values
 
-    def case(self, name: str, node: Node, fields: Fields, taken: set[str]) -> Case | None:
-        """None where it has problems. `taken` gains the keys that its tensors took from it."""
+    def case(self, name: str, node: Node, fields: Fields, taken: set[str]) -> Case:
+        """As much of it as can be read, so that its names are checked even where it has other problems.
+
+        `taken` gains the keys that its tensors took from it.
+        """
         before = self._problems.count
         values = self.settings(fields)
         if "op" not in values:
             self._missing_op = self._missing_op or node.missing("op")  # one line at the top mends them all
             self._problems.add(self._missing_op, "no operator is named", "add a line such as 'op: aclnnAdd'")
         specs = self._specs(fields, taken)
-        if self._problems.count > before:
-            return None
-        arguments = self._problems.attempt(_arguments, specs, fields)
-        self._problems.attempt(_check_in_place, specs, fields)
-        if arguments is None or self._problems.count > before:
-            return None
-        return Case(name, self._problems.file, arguments=arguments, line=node.line, **values)
+        if self._problems.count == before:
+            self._problems.attempt(_check_in_place, specs, fields)
+        arguments = self._problems.attempt(_arguments, specs, fields) or ()
+        given: dict[str, Any] = {"op": ""} | {key: value for key, value in values.items() if value is not None}
+        return Case(name, self._problems.file, arguments=arguments, line=node.line, **given)
 
     def _once(self, key: str, read_node: Callable[[Node], Any], node: Node) -> Any:
         known_as = (key, node.source)

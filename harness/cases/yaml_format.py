@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import gc
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from harness.cases import validate
 from harness.cases import yaml_values as read
 from harness.cases.formats import Format
 from harness.cases.model import Case
@@ -36,6 +37,11 @@ class YamlFormat(Format):
         with _collector_paused():
             return read_cases(read_text(path), path)
 
+    def read_checked(self, path: Path, plugins: tuple[Path, ...], aliases: Mapping[str, str]) -> list[Case]:
+        """As `read`, with unknown goldens, executors, standards and parameters among the problems."""
+        with _collector_paused():
+            return read_cases(read_text(path), path, lambda cases: validate.problems_in(cases, plugins, aliases))
+
 
 @contextmanager
 def _collector_paused() -> Iterator[None]:
@@ -49,7 +55,7 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def read_cases(text: str, path: Path) -> list[Case]:
+def read_cases(text: str, path: Path, check_names: Callable[[list[Case]], list[Problem]] | None = None) -> list[Case]:
     problems = Problems(path)
     root = parse(text, problems)
     if root is None or not root.is_mapping or "cases" not in root.value:
@@ -57,8 +63,13 @@ def read_cases(text: str, path: Path) -> list[Case]:
             raise InvalidFiles([Problem(path, f"this is {kind[0]}, not a case file", suggestion=kind[1])])
         if root is None or not root.is_mapping:
             problems.stop("the file has no cases", 1, "it needs 'op' and a list under 'cases'")
-    cases = _File(root, problems).cases()
-    problems.raise_any()
+    file = _File(root, problems)
+    cases = file.cases()
+    bad_names = check_names(cases) if check_names else []
+    if problems.count:
+        # A golden or a parameter may only seem to be missing, because its key could not be read.
+        bad_names = [p for p in bad_names if p.key not in ("op", "params") or p.suggestion.startswith("did you mean")]
+    problems.raise_any([file.located(problem) for problem in bad_names])
     return cases
 
 
@@ -87,6 +98,7 @@ class _File:
         self._problems = problems
         self._reader = CaseReader(problems)
         self._lines_by_name: dict[str, int] = {}
+        self._templates_by_line: dict[int | None, _Template] = {}
 
     def cases(self) -> list[Case]:
         self._check_version()
@@ -98,6 +110,7 @@ class _File:
         for node in self._problems.attempt(self._items) or ():
             if template := self._problems.attempt(self._template, node, shared, shared_axes):
                 templates.append(template)
+                self._templates_by_line.setdefault(node.line, template)
                 total += template.size
                 arguments += template.size * template.width
             if total > MAX_CASES or arguments > MAX_ARGUMENTS:
@@ -105,6 +118,13 @@ class _File:
                 message = f"with each matrix expanded, the file is over the limit of {limit}"
                 self._problems.stop(message, node.line, "vary fewer fields or split the file")
         return [case for template in templates for case in self._expanded(template)]
+
+    def located(self, problem: Problem) -> Problem:
+        """A problem that knows only its case's line, moved to where its key or its argument is written."""
+        fields = self._templates_by_line[problem.line].fields
+        sections = [fields[key].value for key in SECTIONS if key in fields and fields[key].is_mapping]
+        node = next((place[problem.key] for place in (*sections, fields) if problem.key in place), None)
+        return replace(problem, line=node.line, key=node.key) if node else problem
 
     def _check_version(self) -> None:
         node = self._root.value.get("version")
@@ -157,8 +177,7 @@ class _File:
         for suffix, fields in expand(template.fields, template.axes):
             if name:
                 self._claim_name(name + suffix, template.node.value["name"])
-            if case := self._reader.case(f"{name}{suffix}", template.node, fields, taken):
-                cases.append(case)
+            cases.append(self._reader.case(f"{name}{suffix}", template.node, fields, taken))
             if self._problems.count > before + MAX_PROBLEMS:
                 break  # the same few problems, over and over
         if self._problems.count == before:

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import itertools
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
@@ -141,12 +141,12 @@ class Problems:
     def stop(self, message: str, line: int | None = None, suggestion: str = "") -> NoReturn:
         raise InvalidFiles([*self._listed(), Problem(self.file, message, line, suggestion=suggestion)])
 
-    def raise_any(self) -> None:
-        if self._by_place:
-            raise InvalidFiles(self._listed())
+    def raise_any(self, others: Sequence[Problem]) -> None:
+        if self._by_place or others:
+            raise InvalidFiles(self._listed(others))
 
-    def _listed(self) -> list[Problem]:
-        return sorted(self._by_place.values(), key=lambda problem: problem.line or 0)
+    def _listed(self, others: Sequence[Problem] = ()) -> list[Problem]:
+        return sorted([*self._by_place.values(), *others], key=lambda problem: problem.line or 0)
 
 
 def parse(text: str, problems: Problems) -> Node | None:

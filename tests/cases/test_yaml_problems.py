@@ -41,6 +41,28 @@ def test_all_problems_are_listed_once_with_line_key_and_suggestion():
     ]
 
 
+def test_unknown_names_are_listed_with_the_rest_at_their_own_lines(write):
+    text = """\
+        op: Abs
+        golden: os.mkdir
+        defaults: {standard: strikt}
+        cases:
+          - name: a
+            inputs:
+              slef: {shape: [1], dtype: fp61}
+          - {name: b, input: {}}
+    """
+    with pytest.raises(InvalidFiles) as caught:
+        YamlFormat().read_checked(write("suite.yaml", text), (), {})
+    assert [(problem.line, problem.key) for problem in caught.value.problems] == [
+        (2, "golden"),
+        (3, "defaults.standard"),
+        (7, "cases[0].inputs.slef.dtype"),
+        (7, "cases[0].inputs.slef"),
+        (8, "cases[1].input"),
+    ]
+
+
 @pytest.mark.parametrize(
     ("fields", "message"),
     [

@@ -47,6 +47,12 @@ class InputCaseConfig(BaseModel):
         return math.prod(self.shape or ())
 
 
+class StandardConfig(BaseModel):
+    acc: Any = "single_bm"
+    perf: Any = "not_key"
+    mem: Any = None
+
+
 Parameter = InputCaseConfig | list[InputCaseConfig]
 
 
@@ -66,7 +72,7 @@ class CaseConfig(BaseModel):
     dist_api_type: str = "dist_function"
     expected_error_msg: str | None = None
     backward: bool = False
-    standard: Any = None
+    standard: StandardConfig = StandardConfig()
     outputs: Any = None
     inputs: list[Parameter] = []
     method_inputs: list[Parameter] | None = None
@@ -94,6 +100,7 @@ def case_config_of(case: Case) -> CaseConfig:
     fields = {key: value for key, value in fields.items() if key in CaseConfig.model_fields}
     fields.setdefault("aclnn_name", case.op.removeprefix("aclnn"))
     fields.setdefault("outputs", case.result_from)
+    fields["standard"] = StandardConfig.model_validate(fields.get("standard") or {})
     number = case.name.partition("#")[0]
     fields |= {"id": int(number) if number.isdecimal() else 0, "name": case.api, "backward": case.backward}
     written = extra.get(ENTRIES, ())

@@ -35,7 +35,7 @@ class AtkFormat(Format):
                 head = file.read(_HEAD_BYTES)
         except OSError:
             return False
-        return bool(_OPENS_A_CASE.match(head) and _CASE_KEYS.search(head))
+        return bool(_OPENS_A_CASE.match(head) and b'"inputs"' in head and _CASE_KEYS.search(head))
 
     def read(self, path: Path, plugins: tuple[Path, ...]) -> list[Case]:
         # Nothing here makes a cycle, and the collector would walk all earlier cases again and again.

@@ -75,11 +75,11 @@ def _run(api: AclnnBaseApi, backend: PyAclnnBackend) -> list[torch.Tensor]:
     memory = backend.memory
     if not any(map(memory.was_launched_with, memory.mirrors.values())):
         raise CaseError(f"{label} never launched the operator, so there is nothing to compare")
-    # What was read before this point went where it could not be followed.
-    memory.provenance.left_torch |= any(mirror.result is not None for mirror in memory.mirrors.values())
-    for tensor in backend.input_data.values():
-        if isinstance(tensor, torch.Tensor):
-            memory.provenance.add(tensor, from_device=False)
+    memory.provenance.add_host(backend.input_data.values())
+    if any(mirror.result is not None for mirror in memory.mirrors.values()):
+        memory.provenance.left_torch = True  # it was read before anything could follow it
+    else:
+        memory.provenance.add_host(leaves(vars(api)))
     if type(api).after_call is AclnnBaseApi.after_call:
         returned = api.after_call(packages)
     else:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import marshal
+from contextlib import suppress
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
@@ -66,11 +67,19 @@ def read_entry(entry: Any, backward: bool) -> tuple[Spec, Written]:
     key = (type_name, dtype_name, key_of(values))
     written = _written.get(key)
     if written is None:
-        written = _written[key] = Written(type_name.strip().lower(), dtype_name.strip().lower(), json.dumps(values))
+        written = _written[key] = _as_written(type_name.strip().lower(), dtype_name.strip().lower(), values)
     if KINDS.get(written.type) != "tensor":
         return _spec(written, (), False), written
     shape = () if entry.get("shape") is None and keyword_of(values) else _shape(entry.get("shape"))
     return _spec(written, shape, backward and bool(entry.get("backward", True))), written
+
+
+def _as_written(type_name: str, dtype_name: str, values: Any) -> Written:
+    """Plugins compare dtypes as text, so a spelling that ATK lacks becomes the one that it has."""
+    if KINDS.get(type_name) != "attr" and dtype_name not in ("hf32", "float", "double"):
+        with suppress(ValueError):
+            dtype_name = element_type(dtype_name).name
+    return Written(type_name, dtype_name, json.dumps(values))
 
 
 def element_type(spelling: str) -> DType:

@@ -9,18 +9,27 @@ import torch
 
 from harness.compat.atk.npu import npu_on_cpu
 
+_depth = 0
+
+
+def is_active() -> bool:
+    return _depth > 0
+
 
 @contextmanager
 def as_in_atk() -> Iterator[None]:
     """A switch that one plugin throws would otherwise change the cases that its worker runs next."""
+    global _depth
     deterministic = torch.are_deterministic_algorithms_enabled()
     default_dtype = torch.get_default_dtype()
     threads = torch.get_num_threads()
     gradients = torch.is_grad_enabled()
+    _depth += 1
     try:
         with npu_on_cpu():
             yield
     finally:
+        _depth -= 1
         if torch.are_deterministic_algorithms_enabled() != deterministic:
             torch.use_deterministic_algorithms(deterministic)
         if torch.get_default_dtype() != default_dtype:

@@ -17,6 +17,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from harness.cases.model import AttrSpec, Case, Constant, ListSpec
 from harness.errors import CaseError
 
 # Many suites use the name as a label, such as `MatMul_PT2.1-perf`. None of these characters can make a call.
@@ -56,10 +57,19 @@ def _parse(text: str) -> ast.AST | None:
         return None
 
 
-def check_target(name: str, namespace: Mapping[str, Any]) -> None:
-    """Raise CaseError if, in a plugin with these globals, `eval(name)` is anything but a way to compute."""
+def check_case(case: Case, namespace: Mapping[str, Any]) -> None:
+    """Raise CaseError if a plugin with these globals could run code by evaluating text from this case."""
     if not _uses_eval(namespace.get("__file__")):
         return
+    for argument in case.arguments:
+        for spec in argument.spec.items if isinstance(argument.spec, ListSpec) else (argument.spec,):
+            if isinstance(spec, AttrSpec) and isinstance(spec.data, Constant) and holds_a_call(str(spec.data.value)):
+                raise CaseError(f"{argument.name} would run code in a plugin that evaluates it")
+    if case.api:
+        _check_target(case.api, namespace)
+
+
+def _check_target(name: str, namespace: Mapping[str, Any]) -> None:
     if problem := name_problem(name):
         raise CaseError(f"the name '{name}' {problem}")
     name = unicodedata.normalize("NFKC", name).strip()

@@ -21,6 +21,16 @@ class FunctionApi(BaseApi):
         return _apply(self, resolve(_name(self)), input_data)
 
 
+class WidenedFunctionApi(FunctionApi):
+    """The same, with fp16 inputs widened to fp32 on the CPU and the results rounded back."""
+
+    def __call__(self, input_data: InputDataset, with_output: bool = False) -> Any:
+        if self.device == "cpu":
+            input_data.convert(lambda value: self.change_data_dtype(value, torch.float16, torch.float32))
+        result = super().__call__(input_data, with_output)
+        return self.change_data_dtype(result, torch.float32, torch.float16) if self.change_flag else result
+
+
 class MethodApi(BaseApi):
     """Builds the layer `name` from `method_inputs`, and calls it."""
 

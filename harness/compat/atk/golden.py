@@ -13,7 +13,7 @@ from harness.backend import Inputs, Job, Slot
 from harness.cases.model import Case, ListSpec, Spec, TensorSpec, contiguous_strides
 from harness.compat.atk.base_api import BaseApi
 from harness.compat.atk.environment import as_in_atk
-from harness.compat.atk.evaluated import check_target
+from harness.compat.atk.evaluated import check_case
 from harness.compat.atk.reader import keyword_name
 from harness.compat.atk.task import InputDataset, OutputData, TaskResult, leaves, map_leaves
 from harness.errors import CaseError
@@ -59,7 +59,7 @@ class AtkGolden(Golden):
 
     def _prepare_then_widen(self, task: TaskResult, inputs: Inputs) -> tuple[BaseApi, InputDataset]:
         """Data that a plugin draws or derives must be rounded as it is for the device, so widening comes last."""
-        wider = {}
+        wider: dict[torch.dtype, torch.dtype] = {}
         declared = {}
         for argument in task.case.arguments:
             value = inputs[argument.name]
@@ -88,9 +88,8 @@ def copies_of(inputs: Inputs) -> Inputs:
 
 
 def construct(api_class: Any, task: TaskResult, *more: Any) -> Any:
-    if task.case.api:
-        for namespace in _plugin_namespaces(api_class):
-            check_target(task.case.api, namespace)
+    for namespace in _plugin_namespaces(api_class):
+        check_case(task.case, namespace)
     return api_class(task, *more)
 
 

@@ -6,6 +6,7 @@ without the device having any say.
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
 import torch
@@ -32,6 +33,10 @@ class Provenance(TorchFunctionMode):
 
     def add(self, tensor: torch.Tensor, from_device: bool = True) -> None:
         self._known[_storage(tensor)] = (from_device, tensor)
+
+    def add_host(self, values: Iterable[Any]) -> None:
+        for tensor in _tensors(list(values)):
+            self.add(tensor, from_device=False)
 
     def is_from_device(self, tensor: torch.Tensor) -> bool:
         known = self._known.get(_storage(tensor))

@@ -154,13 +154,13 @@ class PyAclnnBackend:
 
     def _number_or_text(self, data: Any, index: int | None, name: str | None) -> list[Any]:
         entry = self.case_config.get_input_data_config(index, name)
-        spelling = entry.dtype if entry else _ATTR_BY_VALUE.get(type(data))
+        spelling = str(entry.dtype) if entry else _ATTR_BY_VALUE.get(type(data), type(data).__name__)
         if spelling == "non_param":
             return []
         if entry and "attr" not in entry.type:
             return [self.call.descriptors.scalar(data, element_type(spelling))]
         if spelling not in ATTR_TYPES:
-            raise CaseError(unknown("attribute dtype", str(spelling), ATTR_TYPES))
+            raise CaseError(unknown("attribute dtype", spelling, ATTR_TYPES))
         argument = self.call.value(data, ATTR_TYPES[spelling])
         if spelling == "float":
             self._either_width.append(argument)
@@ -184,7 +184,7 @@ class PyAclnnBackend:
 
     def _hooked_layout(self, declared: Layout, index: int | None, name: str | None) -> Layout:
         hooks = (self._hook("get_format"), self._hook("get_storage_shape"))
-        return _layout(declared, *(hook and hook(self.input_data, index, name) for hook in hooks))
+        return _layout(declared, *(hook and hook(self.input_data, index=index, name=name) for hook in hooks))
 
     def _positional_name(self, index: int | None) -> str:
         names = [a.name for a in self.call.job.case.arguments if a.positional and a.use == "call"]

@@ -56,8 +56,8 @@ def _atk_module(name: str) -> ModuleType:
 class _StandIns(MetaPathFinder, Loader):
     """Serves the stand-in modules, and remembers them so that they can be taken back."""
 
-    def __init__(self, exits: ExitStack) -> None:
-        self._exits = exits
+    def __init__(self) -> None:
+        self.blocks: list[ExitStack] = []  # one for each `atk_importable` that has been entered
         self._served: set[str] = set()
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
@@ -76,27 +76,33 @@ class _StandIns(MetaPathFinder, Loader):
     def create_module(self, spec: ModuleSpec) -> ModuleType:
         from harness.compat.atk import environment, npu
 
-        if not self._served:
+        if not environment.is_active():
             # A plugin's top level expects what its methods do.
-            self._exits.enter_context(environment.as_in_atk())
-        self._served.add(spec.name)
+            self.blocks[-1].enter_context(environment.as_in_atk())
         return npu.MODULES.get(spec.name) or _atk_module(spec.name)
 
     def exec_module(self, module: ModuleType) -> None:
-        self._exits.callback(sys.modules.pop, module.__name__, None)
+        self._served.add(module.__name__)
+        self.blocks[-1].callback(self._take_back, module.__name__)
+
+    def _take_back(self, name: str) -> None:
+        self._served.discard(name)
+        sys.modules.pop(name, None)
+
+
+_finder = _StandIns()
 
 
 @contextmanager
 def atk_importable() -> Iterator[None]:
     """Inside, `import atk...` gives the stand-ins, even where ATK itself is installed or already imported."""
-    if any(isinstance(finder, _StandIns) for finder in sys.meta_path):
-        yield
-        return
-    with ExitStack() as exits:
-        if "atk" in sys.modules:
-            real = [name for name in sys.modules if name.partition(".")[0] == "atk"]
-            exits.callback(sys.modules.update, {name: sys.modules.pop(name) for name in real})
-        finder = _StandIns(exits)
-        sys.meta_path.insert(0, finder)
-        exits.callback(sys.meta_path.remove, finder)
+    with ExitStack() as block:
+        if not _finder.blocks:
+            if "atk" in sys.modules:
+                real = [name for name in sys.modules if name.partition(".")[0] == "atk"]
+                block.callback(sys.modules.update, {name: sys.modules.pop(name) for name in real})
+            sys.meta_path.insert(0, _finder)
+            block.callback(sys.meta_path.remove, _finder)
+        _finder.blocks.append(block)
+        block.callback(_finder.blocks.pop)
         yield

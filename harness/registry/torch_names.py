@@ -44,7 +44,9 @@ def resolve(path: str) -> Callable[..., Any]:
     try:
         found: Any = reduce(getattr, path.split(".")[1:], torch)
     except (AttributeError, RuntimeError):
-        hint = "" if parent.startswith("torch.ops.") else suggest(name, dir(reduce(getattr, parent.split(".")[1:], torch)))
+        hint = (
+            "" if parent.startswith("torch.ops.") else suggest(name, dir(reduce(getattr, parent.split(".")[1:], torch)))
+        )
         raise CaseError(f"torch {torch.__version__} has no {path}" + (f"; {hint}" if hint else "")) from None
     if parent == "torch.nn":
         is_operator = isinstance(found, type) and issubclass(found, torch.nn.Module)

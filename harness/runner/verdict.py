@@ -44,7 +44,6 @@ def run_case(case: Case, workbench: Workbench) -> Result:
         status, reason = meaning(error)
         if isinstance(error, DeviceFailure) and error.fatal:
             workbench.retire()
-        if isinstance(error, DeviceFailure) and isinstance(error.__cause__, SystemExit):
             facts["findings"] = (Finding("crash", reason),)
         if status in ("failed", "error"):
             facts["detail"] = _traceback(error)

@@ -9,6 +9,10 @@ cases:
         outer: {dtype: bf16, params.dim: [0, 1], params.correction: 0, params.keepdim: true}
         all: {dtype: fp32, params.dim: null, params.correction: 2, params.keepdim: false}
     inputs: {self: {}}
+  - name: infinite_mean
+    op: VarMean
+    inputs: {self: {specials: [inf]}}
+    params: {dim: [0], correction: 1, keepdim: false}
   - name: variance
     op: Var
     matrix:

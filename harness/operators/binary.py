@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 import torch
 from torch import Tensor
@@ -17,8 +19,8 @@ def _sub(a: Tensor, b: Tensor | float, alpha: float) -> Tensor:
     return torch.sub(a, b, alpha=alpha)
 
 
-def _remainder(a: Tensor | float, b: Tensor | float) -> Tensor:
-    """An integer modulo 0 is documented to be that integer."""
+def _remainder(a: Any, b: Any) -> Tensor:
+    """Either operand may be a number. An integer modulo 0 is documented to be that integer."""
     dtype = torch.result_type(a, b)
     if dtype.is_floating_point:
         return torch.remainder(a, b)

@@ -12,6 +12,14 @@ def _corrected(function: Function) -> Function:
     return in_double(lambda x, dims, lost, keep: function(x, dims or None, correction=int(lost), keepdim=keep))
 
 
+def _with_mean(function: Function) -> Function:
+    """torch.var_mean would give NaN as the mean of values with one infinity among them."""
+    return lambda x, dims, *, correction, keepdim: (
+        function(x, dims, correction=correction, keepdim=keepdim),
+        x.mean(dims, keepdim),
+    )
+
+
 def _batch_norm_stats(x: Tensor, eps: float) -> tuple[Tensor, Tensor]:
     variance, mean = torch.var_mean(x.double().transpose(0, 1).flatten(1), 1, correction=0)
     return mean.float(), (1 / torch.sqrt(variance + eps)).float()
@@ -31,9 +39,9 @@ def _kl_div(x: Tensor, target: Tensor, reduction: int, log_target: bool) -> Tens
 
 for _name, _function in (
     ("Std", torch.std),
-    ("StdMeanCorrection", torch.std_mean),
+    ("StdMeanCorrection", _with_mean(torch.std)),
     ("VarCorrection", torch.var),
-    ("VarMean", torch.var_mean),
+    ("VarMean", _with_mean(torch.var)),
 ):
     formula(_name, "self dim? correction keepdim", _corrected(_function))
 formula("Var", "self dim? unbiased keepdim", _corrected(torch.var))

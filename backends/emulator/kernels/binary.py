@@ -80,7 +80,7 @@ def _shift_right(x: Tensor, bits: Tensor) -> Tensor:
 
 for _name, _inputs in (("", TENSORS), ("s", WITH_SCALAR)):
     _scaled = f"{_inputs}, scalar alpha"
-    elementwise(f"Add{_name}", _scaled, add, ANY)
+    elementwise(f"Add{_name}", _scaled, add, ANY, in_place_dtypes=REAL_OR_BOOL if _name else ANY)
     elementwise(f"Sub{_name}", _scaled, subtract, ANY)
     elementwise(f"Rsub{_name}", _scaled, lambda a, b, alpha: subtract(b, a, alpha), f"{REAL} complex", in_place=None)
     elementwise(f"Mul{_name}", _inputs, torch.mul, ANY)
@@ -110,7 +110,7 @@ elementwise("LogAddExp", TENSORS, torch.logaddexp, f"{REAL_OR_BOOL} uints", Rule
 elementwise("LogAddExp2", TENSORS, torch.logaddexp2, f"{REAL_OR_BOOL} uints", Rule.FLOATING, in_place=None)
 elementwise("XLogYTensor", TENSORS, torch.xlogy, "floats ints bool", Rule.FLOATING)
 elementwise("XLogYScalarOther", WITH_SCALAR, torch.xlogy, "floats ints bool", Rule.FLOATING)
-elementwise("XLogYScalarSelf", SCALAR_FIRST, torch.xlogy, "floats ints bool", Rule.FLOATING, in_place=None)
+elementwise("XLogYScalarSelf", SCALAR_FIRST, torch.xlogy, REAL_OR_BOOL, Rule.FLOATING, in_place=None)
 
 for _name, _inputs in (("LeftShift", "tensor shiftBits"), ("LeftShifts", "scalar shiftBits")):
     elementwise(_name, f"tensor self, {_inputs}", lambda x, n: signed(x) << signed(n), "ints uints", in_place=None)

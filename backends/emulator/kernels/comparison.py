@@ -37,6 +37,7 @@ def _is_close(a: Tensor, b: Tensor, rtol: float, atol: float, equal_nan: bool) -
     return close | (a.isnan() & b.isnan()) if equal_nan else close
 
 
+# Integers are accepted throughout, as by the operators themselves, although some pages list only floats.
 for _name, _inputs, _function, _dtypes in (
     ("IsFinite", "tensor self", torch.isfinite, REAL_OR_BOOL),
     ("IsInf", "tensor x", torch.isinf, REAL_OR_BOOL),

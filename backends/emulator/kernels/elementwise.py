@@ -111,15 +111,18 @@ def elementwise(
     *,
     out: str = "out",
     in_place: str | None = "selfRef",
+    in_place_dtypes: str | None = None,
+    later_dtypes: str = "",
     check: Callable[..., None] | None = None,
 ) -> None:
     """Register `aclnn<name>`, and `aclnnInplace<name>`, whose first parameter is called `in_place`, if there is one.
 
     `function` gets tensors and scalars as tensors of one dtype, widened, and other values as they are.
+    `later_dtypes` are allowed as well after the first tensor.
     `check` is called first, with the common dtype and the arguments as they were passed.
     """
     parameters = Signature.parse(inputs).parameters
-    compute = _Elementwise(parameters, function, dtype_set(dtypes), rule, check)
+    compute = _Elementwise(parameters, function, dtype_set(f"{dtypes} {later_dtypes}"), rule, check)
     kernel_with_output(f"aclnn{name}", inputs, out, dtypes, lambda *values: compute(values[:-1], values[-1], out))
     if in_place is None:
         return
@@ -127,6 +130,6 @@ def elementwise(
         dtypes = " ".join(dtype.name for dtype in compute.allowed if dtype.kind in ("float", "complex"))
     written = Parameter(in_place, "tensor", "inout")
     twin = _Elementwise((written, *parameters[1:]), function, compute.allowed, rule, check)
-    kernel(f"aclnnInplace{name}", str(Signature(twin.parameters)), dtypes=dtypes)(
+    kernel(f"aclnnInplace{name}", str(Signature(twin.parameters)), dtypes=in_place_dtypes or dtypes)(
         lambda *arguments: twin(arguments, arguments[0], in_place)
     )

@@ -113,7 +113,7 @@ def _with_scalar(name: str, lists: str, function: Callable[..., Tensor], allowed
 
 
 def _round(x: Tensor, mode: Tensor) -> Tensor:
-    if mode == 7:
+    if mode == 7:  # not on the page, but in the operator's source
         return fraction(x)
     if not x.is_floating_point():
         return x

@@ -71,7 +71,10 @@ def _promote(first: torch.dtype, second: torch.dtype) -> torch.dtype:
 
 
 def require_castable(source: torch.dtype, target: torch.dtype, name: str = "out") -> None:
-    """A result may rise from bool to integer to float to complex, and never fall."""
+    """A result may rise from bool to integer to float to complex, and never fall.
+
+    The page on conversions also allows float to integer, but the operators' own unit tests expect a refusal.
+    """
     if not torch.can_cast(source, target):
         refuse(f"a {dtypes.from_torch(source)} result cannot be cast to {name}, which is {dtypes.from_torch(target)}")
 

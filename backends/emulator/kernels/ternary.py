@@ -50,12 +50,17 @@ elementwise("Lerps", "tensor self, tensor end, scalar weight", torch.lerp, "floa
 
 elementwise("Clamp", "tensor self, scalar? clipValueMin, scalar? clipValueMax", _clamp, REAL_OR_BOOL, in_place=None)
 elementwise(
-    "ClampTensor", "tensor self, tensor? clipValueMin, tensor? clipValueMax", _clamp, REAL_OR_BOOL, in_place=None
+    "ClampTensor",
+    "tensor self, tensor? clipValueMin, tensor? clipValueMax",
+    _clamp,
+    REAL,
+    later_dtypes="bool",
+    in_place=None,
 )
 elementwise("ClampMin", "tensor self, scalar clipValueMin", torch.maximum, REAL, in_place=None)
 elementwise("ClampMax", "tensor self, scalar clipValueMax", torch.minimum, REAL)
-elementwise("ClampMinTensor", "tensor self, tensor clipValueMin", torch.maximum, REAL_OR_BOOL)
-elementwise("ClampMaxTensor", "tensor self, tensor max", torch.minimum, REAL_OR_BOOL)
+elementwise("ClampMinTensor", "tensor self, tensor clipValueMin", torch.maximum, REAL, later_dtypes="bool")
+elementwise("ClampMaxTensor", "tensor self, tensor max", torch.minimum, REAL, later_dtypes="bool")
 elementwise(
     "Hardtanh", "tensor self, scalar clipValueMin, scalar clipValueMax", _clamp, REAL, Rule.SAME, check=_check_hardtanh
 )

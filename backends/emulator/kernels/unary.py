@@ -51,7 +51,6 @@ for _name, _input, _function, _dtypes, _in_place in (
     ("Log2", "self", torch.log2, ANY, "selfRef"),
     ("Reciprocal", "self", torch.reciprocal, ANY, "selfRef"),
     ("Rsqrt", "self", torch.rsqrt, ANY, "selfRef"),
-    ("Sin", "self", torch.sin, ANY, "selfRef"),
     ("Sinc", "self", torch.sinc, REAL_OR_BOOL, "selfRef"),
     ("Sinh", "self", torch.sinh, ANY, "selfRef"),
     ("Sqrt", "self", torch.sqrt, ANY, "self"),
@@ -59,11 +58,14 @@ for _name, _input, _function, _dtypes, _in_place in (
     ("Tanh", "self", torch.tanh, "floats ints bool", "selfRef"),
 ):
     elementwise(_name, f"tensor {_input}", _function, _dtypes, Rule.FLOATING, in_place=_in_place)
+elementwise("Sin", "tensor self", torch.sin, ANY, Rule.FLOATING, in_place_dtypes="floats")
 
 _ROUNDED = "floats fp64 int32 int64"
 elementwise("Ceil", "tensor self", torch.ceil, "floats fp64", Rule.SAME)
 elementwise("Floor", "tensor self", on_floats(torch.floor), f"{REAL} uints", Rule.SAME)
-elementwise("Trunc", "tensor self", on_floats(torch.trunc), "floats int8 int32 uint8", Rule.SAME)
+elementwise(
+    "Trunc", "tensor self", on_floats(torch.trunc), "floats int8 int32 uint8", Rule.SAME, in_place_dtypes="floats"
+)
 elementwise("Round", "tensor self", on_floats(torch.round), _ROUNDED, Rule.SAME)
 elementwise("RoundDecimals", "tensor self, int64 decimals", _round_decimals, _ROUNDED, Rule.SAME)
 elementwise("Frac", "tensor input", fraction, "floats ints", Rule.SAME, in_place="inputRef")

@@ -58,6 +58,9 @@ cases:
   - name: strided_output
     outputs: {out: {strides: [720, 1, 18]}}
 
+  - name: result_is_cast_to_out
+    outputs: {out: {dtype: fp32}}
+
   - name: empty_batch
     inputs: {self: {shape: [0, 3, 7, 9]}}
 

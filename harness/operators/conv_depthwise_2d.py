@@ -69,12 +69,11 @@ def conv_depthwise_2d_device(
 def conv_depthwise_2d_torch(
     self: torch.Tensor,
     weight: torch.Tensor,
-    kernelSize: Sequence[int] | None = None,
     bias: torch.Tensor | None = None,
     stride: Sequence[int] = (1, 1),
     padding: Sequence[int] = (0, 0),
     dilation: Sequence[int] = (1, 1),
-    cubeMathType: int = 0,
+    **aclnn_only: object,
 ) -> torch.Tensor:
     """Unlike the golden, it leaves the dtype and the padding to the device's own kernel."""
     return functional.conv2d(self, weight, bias, stride, padding, dilation, self.shape[1])

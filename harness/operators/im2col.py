@@ -20,9 +20,9 @@ Sizes = int | Sequence[int]
 _DEFAULTS = ((), (1, 1), (0, 0), (1, 1))
 
 
-def _in_full(sizes: Sizes, default: Sequence[int]) -> list[int]:
+def _in_full(sizes: Sizes, default: Sequence[int]) -> tuple[int, ...]:
     """Expand torch_npu's short forms: one number serves both axes, and none means the default."""
-    listed = [sizes] if isinstance(sizes, int) else list(sizes or default)
+    listed = (sizes,) if isinstance(sizes, int) else tuple(sizes or default)
     return listed * 2 if len(listed) == 1 else listed
 
 

@@ -28,6 +28,8 @@ def conv_depthwise_2d_golden(
     cubeMathType: int = 0,
 ) -> torch.Tensor:
     """kernelSize repeats the weight's shape, and cubeMathType only permits the device a lower precision."""
+    if len(padding) != 2:
+        raise ValueError(f"padding is {list(padding)} and must hold two values, for H and W")
     wide = torch.promote_types(self.dtype, torch.float32)
     rows, columns = padding
     # Real zeros, because torch's CPU kernels disagree on whether an infinite weight times the padding is NaN.

@@ -97,8 +97,12 @@ def clear(out: Path) -> None:
         root.rmdir()
 
 
-def is_saved_failure(path: Path) -> bool:
-    return (path / MANIFEST).is_file() and _is_ours(path)
+def find(path: Path) -> dict[str, Path]:
+    """The failure that is saved in this folder, or those in a run's `failures`, by their ids."""
+    if _is_ours(path):
+        return {str(_manifest(path).get("id")): path}
+    folders = sorted(path.iterdir()) if (path / _LEDGER).is_file() else []
+    return {str(_manifest(folder).get("id")): folder for folder in folders if _is_ours(folder)}
 
 
 def load(folder: str | os.PathLike[str]) -> SavedFailure:
@@ -210,7 +214,7 @@ def _ledger(root: Path) -> Iterator[int]:
 
 def _remove(folder: Path) -> int:
     """Remove a saved failure, and give about the bytes that were booked for it."""
-    if folder.is_symlink() or not is_saved_failure(folder):
+    if folder.is_symlink() or not _is_ours(folder):
         return 0
     listed = _manifest(folder).get("files", [])
     names = [file.name for file in folder.iterdir() if file.name == MANIFEST or file.name in listed]
@@ -232,7 +236,7 @@ def _manifest(folder: Path) -> dict[str, Any]:
 
 def _is_ours(folder: Path) -> bool:
     try:
-        return _manifest(folder)["format"] == FORMAT
+        return (folder / MANIFEST).is_file() and _manifest(folder)["format"] == FORMAT
     except (OSError, ValueError, TypeError, KeyError, RecursionError):
         return False
 

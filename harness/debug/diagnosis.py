@@ -1,0 +1,60 @@
+"""Naming the cause of a wrong output."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from harness.debug.evidence import Evidence
+from harness.debug.hypotheses import accumulation, affine, layout, operand, placement, rounding, strides
+from harness.results import Finding
+
+Hypothesis = Callable[[Evidence], Finding | None]
+
+# The first that holds is the diagnosis, so each stands before those that it can be mistaken for: a transposed view
+# read as contiguous looks transposed, and an ignored factor looks like a scale.
+_PREDICTING_VALUES: tuple[Hypothesis, ...] = (
+    strides.strides_ignored,
+    rounding.integer_through_float,
+    rounding.rounding_mode,
+    operand.operand_ignored,
+    layout.transposed,
+    accumulation.summed_in_order,
+    affine.scaled_or_offset,
+    layout.row_pitch,
+    layout.shifted,
+)
+_PREDICTING_PLACES: tuple[Hypothesis, ...] = (placement.at_the_edge, placement.input_tail, placement.all_edge)
+# These predict neither, but find a change to the case that makes the fault go away.
+_CIRCUMSTANTIAL: tuple[Hypothesis, ...] = (
+    accumulation.on_a_narrow_grid,
+    strides.fails_only_with_strides,
+    placement.fails_only_off_boundaries,
+    accumulation.exact_on_easy_sums,
+)
+
+
+def diagnose(failed: Iterable[Evidence]) -> tuple[Finding, ...]:
+    """At most one finding for each output, and each kind once."""
+    found: dict[str, Finding] = {}
+    for evidence in failed:
+        if finding := _cause(evidence):
+            found.setdefault(finding.kind, finding)
+    return tuple(found.values())
+
+
+def _cause(evidence: Evidence) -> Finding | None:
+    if not evidence.differs.any():
+        return None
+    if not evidence.count:  # only a very strict standard, or a bias, fails such small errors
+        return _first((rounding.rounding_mode, affine.scaled_or_offset, accumulation.summed_in_order), evidence)
+    direct = (*_PREDICTING_VALUES, *_PREDICTING_PLACES)
+    finding = _first(direct, evidence)
+    if finding is None and evidence.is_gross:
+        evidence = replace(evidence, coarse=True)
+        finding = _first(direct, evidence)
+    return finding or _first(_CIRCUMSTANTIAL, evidence)
+
+
+def _first(hypotheses: Iterable[Hypothesis], evidence: Evidence) -> Finding | None:
+    return next((finding for test in hypotheses if (finding := test(evidence))), None)

@@ -1,0 +1,168 @@
+"""One output beside its golden, and the means to test a hypothesis against it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import torch
+
+from harness.backend import Inputs
+from harness.cases.model import Case, Shape
+from harness.debug import sizes
+from harness.debug.lab import Lab
+from harness.debug.numbers import Array, Mask, finite_magnitude, is_whole, rounded, same, step_at, typical, values_of
+from harness.debug.operands import Operand, tensor_operands
+
+_MOST_LINKINGS = 12
+_MOST_ELEMENTS = 2**22  # in a case that an experiment enlarges
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Which elements count as wrong does not depend on the case's standard, which may judge only the whole.
+
+    An element is wrong when good arithmetic cannot account for its error. `coarse` evidence also forgives the
+    few steps that arithmetic in the output's own dtype loses, so that a gross fault stands out from them.
+    """
+
+    lab: Lab
+    position: int
+    name: str
+    output: torch.Tensor
+    coarse: bool = False
+
+    @property
+    def dtype(self) -> torch.dtype:
+        return self.output.dtype
+
+    @property
+    def shape(self) -> Shape:
+        return tuple(self.output.shape)
+
+    @property
+    def size(self) -> int:
+        return self.output.numel()
+
+    @cached_property
+    def actual(self) -> Array:
+        return values_of(self.output)
+
+    @cached_property
+    def expected(self) -> Array:
+        return values_of(self.lab.reference.expected[self.position])
+
+    @cached_property
+    def tensors(self) -> dict[Operand, torch.Tensor]:
+        """The inputs that have elements."""
+        values = {operand: operand.value(self.lab.inputs) for operand in tensor_operands(self.lab.case)}
+        return {operand: tensor for operand, tensor in values.items() if tensor.numel()}
+
+    @cached_property
+    def excess(self) -> Array:
+        return self.distance(self.actual, self.expected)
+
+    @cached_property
+    def wrong(self) -> Mask:
+        return self.excess > 1
+
+    @cached_property
+    def count(self) -> int:
+        return int(np.count_nonzero(self.wrong))
+
+    @cached_property
+    def differs(self) -> Mask:
+        """Where the output is not the golden's own value, rounded."""
+        return ~same(self.actual, rounded(self.expected, self.dtype))
+
+    @cached_property
+    def is_gross(self) -> bool:
+        """Whether the errors are far beyond those of any arithmetic."""
+        coarse = replace(self, coarse=True)
+        return coarse.count > 0 and bool(np.median(coarse.excess[coarse.wrong]) > 2)
+
+    def distance(self, values: Array, target: Array) -> Array:
+        """How far each value lies from its target, where 1 is as far as a right value may."""
+        if is_whole(self.dtype):
+            from_floats = any(tensor.is_floating_point() for tensor in self.tensors.values())
+            limit: Array | float = 1.0 if self.coarse and from_floats and self.dtype != torch.bool else 0.5
+        else:
+            eps = torch.finfo(self.dtype).eps
+            noise = 2.0**-40 if eps < 1e-10 else 2.0**-18
+            noise = 4 * max(eps, 2.0**-11) if self.coarse else noise
+            limit = 1.5 * step_at(target, self.dtype) + noise * np.maximum(finite_magnitude(target), typical(target))
+        distance = np.nan_to_num(np.abs(values - target) / limit, nan=math.inf, posinf=math.inf)
+        return np.where(same(values, rounded(target, self.dtype)) & (distance > 1), 0, distance).astype(np.float64)
+
+    def is_explained_by(self, prediction: Array | None, known: Mask | None = None) -> bool:
+        """Whether the output is this prediction, and far closer to it than to the golden.
+
+        Where the prediction is `known` only in part, that part must hold enough of the errors to mean something.
+        """
+        if prediction is None or prediction.shape != self.shape:
+            return False
+        if known is None:
+            known = np.ones(self.shape, bool)
+        elif np.count_nonzero(self.wrong & known) < max(self.count / 4, 3):
+            return False
+        left = self.distance(self.actual, prediction)[known]
+        return bool((left <= 1.5).all() and 4 * misfit(left) < misfit(self.excess[known]))
+
+    def predict(self, inputs: Inputs) -> Array | None:
+        """The golden on other inputs."""
+        reference = self.lab.golden(inputs)
+        return None if reference is None else self.pick(reference.expected)
+
+    def pick(self, outputs: tuple[torch.Tensor, ...] | None) -> Array | None:
+        """This output among others, provided that it has kept its shape."""
+        if outputs is None or len(outputs) <= self.position or outputs[self.position].shape != self.shape:
+            return None
+        return values_of(outputs[self.position])
+
+    def in_lab(self, lab: Lab | None) -> Evidence | None:
+        """This output of a further device run."""
+        outputs = lab and lab.device()
+        if not lab or not outputs or min(len(outputs), len(lab.reference.expected)) <= self.position:
+            return None
+        output = outputs[self.position]
+        is_comparable = output.numel() and output.shape == lab.reference.expected[self.position].shape
+        return replace(self, lab=lab, output=output) if is_comparable else None
+
+    def with_inputs(self, inputs: Inputs) -> Evidence | None:
+        return self.in_lab(self.lab.with_inputs(inputs)) if self.lab.has_device else None
+
+    def with_case(self, case: Case) -> Evidence | None:
+        return self.in_lab(self.lab.with_case(case)) if self.lab.has_device else None
+
+    @cached_property
+    def resizable_case(self) -> Case:
+        return sizes.resizable(self.lab.case, self.lab.inputs, {self.name: self.shape})
+
+    def with_size(self, old: int, new: int, fits: Callable[[sizes.Dimension, Shape], bool]) -> Evidence | None:
+        """A device run with some dimension of size `old` changed, the first whose output's shape `fits`."""
+        for dimension in self._dimensions(old) if self.lab.has_device else ():
+            if self.lab.case.elements * new > _MOST_ELEMENTS * max(old, 1) and new > 2 * old:
+                return None
+            lab = self.lab.with_case(sizes.resized(self.resizable_case, dimension, new))
+            expected = lab.reference.expected[self.position :] if lab else ()
+            if expected and fits(dimension, tuple(expected[0].shape)) and (twin := self.in_lab(lab)):
+                return twin
+        return None
+
+    def with_width(self, width: int) -> Evidence | None:
+        """A device run in which this output's last axis has another size."""
+        if not self.shape:
+            return None
+        return self.with_size(self.shape[-1], width, lambda _, shape: shape == (*self.shape[:-1], width))
+
+    def _dimensions(self, size: int) -> Iterator[sizes.Dimension]:
+        found = [dimension for dimension in sizes.dimensions(self.resizable_case) if dimension.size == size]
+        yield from sorted(found, key=lambda dimension: not dimension.is_width)[:_MOST_LINKINGS]
+
+
+def misfit(distances: Array) -> float:
+    """The mean square, in which no single element can outweigh all others."""
+    return float(np.mean(np.minimum(distances, 100) ** 2))

@@ -1,0 +1,1 @@
+"""Each hypothesis takes the evidence, and gives a finding if the evidence bears it out."""

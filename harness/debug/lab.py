@@ -1,0 +1,112 @@
+"""Where experiments run: the golden and the device side of one case, on inputs of the debugger's choosing."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import torch
+
+from harness.backend import Inputs
+from harness.cases.model import Case
+from harness.errors import CaseError, DeviceFailure, Skipped, Unverified
+from harness.runner import reference
+from harness.runner.reference import Reference, map_leaves
+from harness.runner.trial import Trial
+from harness.runner.workbench import Workbench
+
+Outputs = tuple[torch.Tensor, ...]
+Formula = Callable[[Inputs], torch.Tensor]
+
+EXPERIMENT_SECONDS = 60
+# What an experiment may meet, since nothing promises that altered inputs are valid.
+_REFUSALS = (CaseError, DeviceFailure, Skipped, Unverified)
+
+
+@dataclass
+class Clock:
+    """The time that all the experiments on one failure share."""
+
+    deadline: float
+    ran_out: bool = False
+
+    @staticmethod
+    def start() -> Clock:
+        return Clock(time.monotonic() + EXPERIMENT_SECONDS)
+
+    def has_time(self) -> bool:
+        self.ran_out = time.monotonic() > self.deadline
+        return not self.ran_out
+
+
+@dataclass(frozen=True)
+class Lab:
+    """Each experiment gives None where it cannot be made."""
+
+    trial: Trial
+    inputs: Inputs
+    reference: Reference
+    workbench: Workbench | None  # None where there is no device side to ask
+    clock: Clock
+    formula: Formula | None = None  # stands in for a golden that is not at hand
+    has_golden: bool = True  # False where nothing here gives the values in `reference`
+
+    @property
+    def case(self) -> Case:
+        return self.trial.case
+
+    @property
+    def has_device(self) -> bool:
+        return self.workbench is not None and self.workbench.backend is not None and not self.workbench.retiring
+
+    def golden(self, inputs: Inputs) -> Reference | None:
+        if self.formula:
+            outputs = self.golden_in_fp64(inputs)
+            return None if outputs is None else replace(self.reference, expected=outputs)
+        try:
+            return self.trial.reference(inputs) if self.has_golden and self.clock.has_time() else None
+        except _REFUSALS:
+            return None
+
+    def golden_in_fp64(self, inputs: Inputs) -> Outputs | None:
+        """One call of the golden, with every float input widened."""
+        if not (self.has_golden and self.clock.has_time()):
+            return None
+        wide = {name: map_leaves(value, _widened) for name, value in inputs.items()}
+        try:
+            if self.formula:
+                return (self.formula(wide),)
+            if self.trial.golden is None:
+                return None
+            golden, seed = self.trial.golden.value, self.trial.settings.seed
+            return reference.compute(self.case, golden, wide, "declared", False, seed).expected
+        except (*_REFUSALS, RuntimeError, TypeError):  # the last two from a formula that does not fit
+            return None
+
+    def device(self) -> Outputs | None:
+        if not (self.workbench and self.workbench.backend and self.has_device and self.clock.has_time()):
+            return None
+        try:
+            with self.workbench.on_card():
+                return self.trial.on_device(self.workbench.backend, self.inputs, self.reference).outputs
+        except _REFUSALS as error:
+            if isinstance(error, DeviceFailure) and error.fatal:
+                self.workbench.retire()
+            return None
+
+    def with_inputs(self, inputs: Inputs) -> Lab | None:
+        expected = self.golden(inputs)
+        return expected and replace(self, inputs=inputs, reference=expected)
+
+    def with_case(self, case: Case) -> Lab | None:
+        """Its inputs are drawn afresh."""
+        try:
+            trial = Trial(case, self.trial.settings)
+            return replace(self, trial=trial).with_inputs(trial.inputs())
+        except _REFUSALS:
+            return None
+
+
+def _widened(value: object) -> object:
+    return value.double() if isinstance(value, torch.Tensor) and value.is_floating_point() else value

@@ -1,0 +1,86 @@
+"""Judging and diagnosing a saved failure, with no device and no plugin."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from harness import data
+from harness.backend import DeviceRun, Slot
+from harness.cases.model import Case, StandardSpec
+from harness.cases.yaml_format import YamlFormat
+from harness.debug import describe, formulas
+from harness.debug.evidence import Evidence
+from harness.debug.examination import Explanation, explain_outputs
+from harness.debug.lab import Clock, Lab
+from harness.debug.saved import CASE_FILE, SavedFailure
+from harness.errors import CaseError, HarnessError
+from harness.registry import plugins
+from harness.results import Result, result_for
+from harness.runner.reference import Reference
+from harness.runner.trial import Trial
+from harness.settings import Settings
+
+
+def with_standard(case: Case, standard: StandardSpec | None) -> Case:
+    if standard is None:
+        return case
+    return replace(case, standard=standard, outputs=tuple(replace(output, standard=None) for output in case.outputs))
+
+
+def judge_saved(saved: SavedFailure, settings: Settings, standard: StandardSpec | None) -> tuple[Result, Explanation]:
+    """Nothing in the folder is run. Only the plugins in the settings are loaded."""
+    cases = YamlFormat().read(saved.folder / CASE_FILE)
+    if len(cases) != 1:
+        raise HarnessError(f"{saved.folder / CASE_FILE} must hold one case, not {len(cases)}")
+    case = with_standard(replace(cases[0], id=saved.id, plugins=plugins.expand(settings.plugins)), standard)
+    settings = replace(settings, seed=saved.seed, strided=saved.strided, standards=saved.standards | settings.standards)
+    slots = tuple(Slot(tuple(tensor.shape), dtype) for tensor, dtype in zip(saved.expected, saved.dtypes, strict=True))
+    reference = Reference(saved.expected, slots, saved.benchmark)
+    run = DeviceRun(saved.actual, saved.names, saved.dtypes, saved.findings)
+    explanation = Explanation()
+    with plugins.plugin_scope(), np.errstate(all="ignore"):
+        try:
+            trial = _trial(case, settings, standard is not None, explanation)
+            inputs = data.generate(case, saved.seed)
+            comparisons = trial.compare(run, reference)
+        except CaseError as error:
+            raise HarnessError(f"cannot judge {saved.folder}: {error}") from None
+        explanation.sections["Inputs"] = describe.inputs(case, inputs)
+        if not all(comparison.passed for comparison in comparisons):
+            lab = _with_a_golden(Lab(trial, inputs, reference, None, Clock.start()), saved, explanation)
+            explain_outputs(lab, run, comparisons, explanation)
+    reasons = [finding.message for finding in saved.findings if not finding.warning]
+    reasons += [f"{output.name}: {output.reason}" for output in comparisons if not output.passed]
+    findings = (*saved.findings, *(finding for output in comparisons for finding in output.findings))
+    facts = {"standard": trial.standard.name, "outputs": comparisons, "findings": findings, "saved": str(saved.folder)}
+    return result_for(case, "failed" if reasons else "passed", "".join(reasons[:1]), **facts), explanation
+
+
+def _trial(case: Case, settings: Settings, is_chosen: bool, explanation: Explanation) -> Trial:
+    try:
+        return Trial(case, settings)
+    except CaseError:
+        if is_chosen or case.plugins:
+            raise
+    explanation.notes.append("the case's own standard comes from a plugin, so strict stands in; -p loads the plugin")
+    return Trial(with_standard(case, StandardSpec("strict")), settings)
+
+
+def _with_a_golden(lab: Lab, saved: SavedFailure, explanation: Explanation) -> Lab:
+    """Experiments need something that gives the saved golden's values for the saved inputs."""
+    evidence = Evidence(lab, 0, saved.names[0], saved.actual[0])
+
+    def reproduces(candidate: Lab) -> bool:
+        prediction = replace(evidence, lab=candidate).predict(lab.inputs)
+        return prediction is not None and bool((evidence.distance(prediction, evidence.expected) <= 1).all())
+
+    if reproduces(lab):
+        return lab
+    for text, formula in formulas.candidates(lab.case, lab.inputs, evidence.shape) if len(saved.names) == 1 else ():
+        if reproduces(candidate := replace(lab, formula=formula)):
+            explanation.notes.append(f"the golden is not at hand; {text} gives the same values, and stands in for it")
+            return candidate
+    explanation.notes.append("the golden is not at hand, so no hypothesis about the inputs was tested; -p loads it")
+    return replace(lab, has_golden=False)

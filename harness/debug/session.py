@@ -1,0 +1,216 @@
+"""`harness debug` in the parent process: pick the case, have it run and examined, and tell the outcome."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict, dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from harness.backend import Backend, backend_for
+from harness.cases import formats, selection
+from harness.cases.loader import load_cases
+from harness.cases.model import Case, StandardSpec
+from harness.comparison import names as standards
+from harness.debug import offline, saved
+from harness.debug.examination import DeviceUse, Explanation, examine
+from harness.debug.lab import EXPERIMENT_SECONDS
+from harness.debug.minimal import write_minimal
+from harness.debug.stepping import SteppingWorkbench
+from harness.errors import HarnessError
+from harness.gate import baseline
+from harness.reports import codec, folder
+from harness.reports.files import write_reports
+from harness.reports.report import Report, backend_line, load_report, summarise
+from harness.reports.text import failure_lines, figure, share
+from harness.results import Result
+from harness.runner.planning import Planner
+from harness.runner.pool import Pool
+from harness.runner.verdict import run_case
+from harness.settings import Settings
+
+_CANDIDATES_LISTED = 20
+
+
+@dataclass(frozen=True)
+class Request:
+    """What `debug` takes beyond the settings of a run."""
+
+    standard: StandardSpec | None = None
+    shrink_seconds: float | None = None  # None does not shrink
+    pdb: bool = False
+
+
+class Debugger:
+    def __init__(self, settings: Settings, request: Request, say: Callable[..., None]) -> None:
+        self._settings = settings
+        self._request = request
+        self._say = say
+        self._started = time.monotonic()
+        self._baseline = load_report(settings.baseline) if settings.baseline else None
+
+    def debug(self, paths: Sequence[Path]) -> Report:
+        if len(paths) == 1 and (found := saved.find(paths[0])):
+            return self._debug_saved(found)
+        settings = self._settings
+        case = offline.with_standard(self._the_case(load_cases(paths, settings)), self._request.standard)
+        if self._request.standard and not case.plugins:
+            _require_known(self._request.standard, settings)
+        backend = backend_for(settings)
+        name, emulated = (backend.name, backend.emulated) if backend else ("none", False)
+        if backend is None and (self._request.pdb or self._request.shrink_seconds):
+            raise HarnessError("--pdb and --shrink need a device side, which --golden-only leaves out")
+        self._begin(name, emulated, case.id, settings.seed)
+        planner = Planner(settings, name)
+        with folder.claim(settings.out):
+            order = planner.order(case)
+            result, explanation, use = (
+                (order, Explanation(), None) if isinstance(order, Result) else self._run(case, backend)
+            )
+            result = replace(result, findings=(*result.findings, *explanation.findings))
+            finished = planner.finish(case, result)
+            finished = replace(finished, rerun="") if self._request.standard else finished
+            report = self._conclude(finished, explanation, name, emulated)
+            if backend and self._request.shrink_seconds:
+                lines: Iterable[str] = [f"nothing to shrink: {_unshrinkable(case, result)}"]
+                if use and not _unshrinkable(case, result):
+                    lines = write_minimal(case, result, use, settings, backend, self._request.shrink_seconds)
+                self._section("Smallest case", lines)
+        return report
+
+    def _debug_saved(self, found: dict[str, Path]) -> Report:
+        if self._request.pdb or self._request.shrink_seconds:
+            raise HarnessError(
+                f"--pdb and --shrink run the case: give them the saved {saved.CASE_FILE}, not its folder"
+            )
+        text = self._settings.keyword
+        ids = [id_ for id_ in found if text in (id_, id_.partition("::")[2])] or [i for i in found if (text or "") in i]
+        _require_one(ids, list(found), text)
+        failure = saved.load(found[ids[0]])
+        self._begin(failure.backend, failure.emulated, failure.id, failure.seed)
+        self._say(f"saved in {failure.folder}; no device runs now")
+        result, explanation = offline.judge_saved(failure, self._settings, self._request.standard)
+        self._settings = replace(self._settings, seed=failure.seed)
+        with folder.claim(self._settings.out):
+            return self._conclude(result, explanation, failure.backend, failure.emulated)
+
+    def _the_case(self, loaded: list[Case]) -> Case:
+        settings, text = self._settings, self._settings.keyword
+        failed = None
+        if settings.last_failed:
+            failed = {case.id for case in load_report(settings.out).cases if case.status in ("failed", "error")}
+        named = [case for case in loaded if case.name == text]
+        cases = selection.shard(selection.select(named or loaded, settings, failed), settings)
+        _require_one([case.id for case in cases], [case.id for case in loaded], text)
+        return cases[0]
+
+    def _run(self, case: Case, backend: Backend | None) -> tuple[Result, Explanation, DeviceUse | None]:
+        """The verdict and the examination run apart, so that no experiment can cost the verdict."""
+        settings = replace(self._settings, jobs=1)
+        formats.prepare([case], self._say)
+        if backend and self._request.pdb:
+            return *self._step_through(case, backend), None
+        with Pool(settings, backend) as pool:
+            result: Result = pool.run_one(case)
+        died = any(finding.kind in ("crash", "timeout") for finding in result.findings)
+        if not case.arguments or (died and result.status == "error"):
+            return result, Explanation(), "none"
+        uses: tuple[DeviceUse, ...] = ("none",) if died else ("experiments", "replay")
+        patient = replace(settings, timeout=2 * settings.timeout + EXPERIMENT_SECONDS)
+        notes = []
+        for use in uses:
+            with Pool(patient, backend, partial(examine, use=use)) as pool:
+                answer = pool.run_one(case)
+            if isinstance(answer, Explanation):
+                # A fault that comes and goes must not be pinned on a run that passed.
+                findings = answer.findings if result.status == "failed" else ()
+                return result, replace(answer, findings=findings, notes=notes + answer.notes), use
+            notes.append(f"a further run broke off ({answer.reason}), so the diagnosis goes without such runs")
+        return result, Explanation(notes=notes[-1:]), "none"
+
+    def _step_through(self, case: Case, backend: Backend) -> tuple[Result, Explanation]:
+        workbench = SteppingWorkbench(self._settings, backend, case)
+        backend.open(self._settings.devices[0])
+        result = run_case(case, workbench)
+        if workbench.has_quit:
+            raise KeyboardInterrupt
+        explanation = Explanation() if workbench.retiring else examine(case, workbench, "experiments")
+        if not workbench.retiring:
+            backend.close()
+        return result, explanation
+
+    def _begin(self, backend: str, emulated: bool, case_id: str, seed: int) -> None:
+        if self._baseline:
+            baseline.require_comparable(self._baseline, backend, seed)
+        self._say(backend_line(backend, emulated))
+        self._say(f"case: {case_id}, seed: {seed}")
+
+    def _conclude(self, result: Result, explanation: Explanation, backend: str, emulated: bool) -> Report:
+        settings = self._settings
+        seen = tuple(finding for finding in result.findings if finding not in explanation.findings)
+        result = replace(result, findings=seen + explanation.findings)
+        report = Report(
+            backend=backend,
+            emulated=emulated,
+            cases=[result],
+            summary=summarise({result.status: 1}),
+            goldens_ran=result.golden_ran,
+            seconds=time.monotonic() - self._started,
+            settings=codec.plain(asdict(settings)),
+        )
+        if self._baseline:
+            others = {case.id for case in self._baseline.cases} - {result.id}
+            report = replace(report, changes=baseline.changes(self._baseline, [result], settings.error_growth, others))
+        write_reports(report, settings.out)
+
+        for title, lines in explanation.sections.items():
+            self._section(title, lines)
+        self._section(
+            f"Verdict: {result.status}", [*_verdict_lines(replace(result, findings=seen)), f"reports: {settings.out}"]
+        )
+        if any(not output.passed for output in result.outputs):
+            causes = [f"{finding.kind}: {finding.message}" for finding in explanation.findings]
+            self._section("Diagnosis", [*(causes or ["no known pattern"]), *(f"note: {n}" for n in explanation.notes)])
+        elif explanation.notes:
+            self._section("Notes", explanation.notes)
+        return report
+
+    def _section(self, title: str, lines: Iterable[str]) -> None:
+        self._say(f"\n{title}", "bold")
+        for line in lines:
+            self._say(f"  {line}")
+
+
+def _verdict_lines(result: Result) -> list[str]:
+    passed = [
+        f"{output.name}: passes {output.standard}, largest error {figure(output.max_abs_error)}, "
+        f"limit used {share(output.limit_used)}"
+        for output in result.outputs
+        if output.passed
+    ]
+    return passed + [line for line in failure_lines(result) if line]
+
+
+def _unshrinkable(case: Case, result: Result) -> str:
+    if result.status != "failed":
+        return f"the case's status is {result.status}, and only a failure of the device side is shrunk"
+    return "" if case.arguments else "the case has no inputs of its own"
+
+
+def _require_known(standard: StandardSpec, settings: Settings) -> None:
+    try:
+        standards.resolve(standard, settings.standards)
+    except ValueError as error:
+        raise HarnessError(str(error)) from None
+
+
+def _require_one(matching: list[str], everything: list[str], text: str | None) -> None:
+    if len(matching) == 1:
+        return
+    shown = matching or everything
+    listing = "".join(f"\n  {case_id}" for case_id in shown[:_CANDIDATES_LISTED])
+    listing += f"\n  and {len(shown) - _CANDIDATES_LISTED:,} more" if shown[_CANDIDATES_LISTED:] else ""
+    if matching:
+        raise HarnessError(f"debug needs exactly one case, and {len(matching):,} match; pick one with -k:{listing}")
+    raise HarnessError(f"no case matches{'' if text is None else f' -k {text}'}; there are:{listing}")

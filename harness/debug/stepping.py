@@ -1,0 +1,70 @@
+"""`--pdb`: a workbench in this process that stops at the first line of the device executor."""
+
+from __future__ import annotations
+
+import pdb
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from types import FrameType
+
+from harness.backend import Backend
+from harness.backends.aclnn.backend import AclnnBackend
+from harness.backends.aclnn.call import Call
+from harness.cases.model import Case
+from harness.registry import executors
+from harness.registry.names import BUILT_IN
+from harness.runner.trial import Trial
+from harness.runner.workbench import Workbench
+from harness.settings import Settings
+
+
+class SteppingWorkbench(Workbench):
+    def __init__(self, settings: Settings, backend: Backend, case: Case) -> None:
+        super().__init__(settings, backend)
+        self._case = case
+        self._debugger: pdb.Pdb | None = None
+        self._in_executor = False
+        self._plugin: Path | None = None
+
+    @property
+    def has_quit(self) -> bool:
+        return self._debugger is not None and self._debugger.quitting
+
+    @contextmanager
+    def on_card(self) -> Iterator[None]:
+        if self._debugger is None:
+            self._plugin = self._executor_plugin()
+            sys.setprofile(self._watch)
+        try:
+            with super().on_card():
+                yield
+        finally:
+            sys.setprofile(None)
+
+    def _executor_plugin(self) -> Path | None:
+        """A torch backend runs the golden as its executor."""
+        trial = Trial(self._case, self.settings)
+        entry = trial.golden
+        if isinstance(self.backend, AclnnBackend):
+            name = self._case.device or trial.registry.default("device", self._case.op)
+            entry = trial.registry.find("device", name) if name else None
+        return Path(entry.source.file).resolve() if entry and entry.source.file not in (BUILT_IN, "torch") else None
+
+    def _watch(self, frame: FrameType, event: str, _: object) -> None:
+        """Pass over the harness's own wrappers. A plugin's executor is reached once its file is."""
+        if event != "call":
+            return
+        file = frame.f_code.co_filename
+        if frame.f_code.co_name == "__call__":
+            self._in_executor |= isinstance(frame.f_locals.get("self"), executors.DeviceExecutor | executors.Golden)
+        if self._plugin:
+            # A plugin's class may inherit every method, and then the call of the operator is the last chance.
+            has_arrived = Path(file).resolve() == self._plugin or frame.f_code is Call.plan.__code__
+        else:
+            has_arrived = file != executors.__file__
+        if self._in_executor and has_arrived:
+            sys.setprofile(None)
+            self._debugger = pdb.Pdb()
+            self._debugger.set_trace(frame)

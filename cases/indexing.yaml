@@ -32,8 +32,13 @@ cases:
         mask: [{shape: [5, 6], dtype: bool}]
         second_axis: [{shape: [0], dtype: int64}, {dtype: int64, values: [5, 1, 1]}]
     inputs: {self: {}}
-  - {name: masked_select, op: MaskedSelect, inputs: {self: {}, mask: {shape: [6, 7], dtype: bool}}}
-  - {name: nonzero, matrix: {op: [Nonzero, NonzeroV2]}, inputs: {self: {dtype: int32, range: [-1, 1]}}}
+  # An output whose size depends on the data gets room for the worst case.
+  - name: masked_select
+    op: MaskedSelect
+    inputs: {self: {}, mask: {shape: [6, 7], dtype: bool}}
+    outputs: {out: {shape: [210], dynamic: true}}
+  - {name: nonzero, op: Nonzero, inputs: &sparse {self: {dtype: int32, range: [-1, 1]}}, outputs: {out: {shape: [210, 3], dynamic: true}}}
+  - {name: nonzero_by_axis, op: NonzeroV2, inputs: *sparse, outputs: {out: {shape: [3, 210], dynamic: true}}}
   - name: repeat_each
     op: RepeatInterleave
     matrix: &counts

@@ -12,30 +12,33 @@ cases:
     matrix: {dtype: [fp16, fp64, int8, int16, int64, uint8, uint16, uint32, uint64]}
     inputs: {self: {range: [0, 60]}}
     params: {sorted: true, returnInverse: true, returnCounts: true}
+    outputs: {valueOut: &room {shape: [126], dynamic: true}, inverseOut: {}, countsOut: *room}
   - name: unique_flags
     op: Unique
     inputs: {self: {dtype: bool}}
     params: {sorted: true, returnInverse: true}
+    outputs: {valueOut: *room, inverseOut: {}}
   # An output that the operator needs but does not fill goes under inputs. One value is in order however it is sorted.
   - name: unique_alone
     op: Unique
     tags: degenerate
     inputs: &one_value {self: {value: 3}, inverseOut: {dtype: int64}}
     params: {sorted: false, returnInverse: false}
-    outputs: [valueOut]
+    outputs: {valueOut: *room}
   - name: unique_without_counts
     op: Unique2
     tags: degenerate
     inputs: {<<: *one_value, countsOut: {shape: [126], dtype: int64}}
     params: {sorted: false, returnInverse: false, returnCounts: false}
-    outputs: [valueOut]
+    outputs: {valueOut: *room}
   - name: unique_rows
     op: UniqueDim
     inputs: {self: {shape: [21, 2], dtype: int32, range: [0, 2]}}
     params: {sorted: true, returnInverse: true, dim: 0}
+    outputs: {valueOut: {shape: [21, 2], dynamic: true}, inverseOut: {}, countsOut: {shape: [21], dynamic: true}}
   - name: unique_columns
     op: UniqueDim
     tags: degenerate
     inputs: {self: {values: [[1, 1, 1], [4, 4, 4]]}, inverseOut: {shape: [3], dtype: int64}}
     params: {sorted: false, returnInverse: false, dim: -1}
-    outputs: [valueOut, countsOut]
+    outputs: {valueOut: {shape: [2, 3], dynamic: true}, countsOut: {shape: [3], dynamic: true}}

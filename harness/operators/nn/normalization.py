@@ -223,7 +223,7 @@ def _swish(x: Tensor, slope: float) -> Tensor:
 def _group_norm(
     x: Tensor, gamma: Tensor | None, beta: Tensor | None, groups: int, eps: float, slope: float | None
 ) -> Results:
-    y, mean, rstd = torch.native_group_norm(x.contiguous(), gamma, beta, *x.shape[:2], x[0, 0].numel(), groups, eps)
+    y, mean, rstd = aten.native_group_norm(x.contiguous(), gamma, beta, *x.shape[:2], x[0, 0].numel(), groups, eps)
     return y if slope is None else _swish(y, slope), mean, rstd
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 import torch
@@ -104,5 +105,5 @@ real(
 real(
     "ConvTbcBackward",
     "self input weight bias pad cubeMathType",
-    lambda grad, x, weight, bias, pad, _: gradients(lambda *t: torch.conv_tbc(*t, pad=pad), grad, x, weight, bias),
+    lambda grad, x, weight, bias, pad, _: gradients(partial(torch.conv_tbc, pad=pad), grad, x, weight, bias),
 )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -69,7 +70,8 @@ class _Filter:
         for tap in itertools.product(*map(range, self.weight.shape[2:])):
             axes = zip(tap, self.dilation, self.stride, narrow[2:], strict=True)
             window = [slice(at * gap, at * gap + count * step, step) for at, gap, step, count in axes]
-            yield weight[(..., *tap)], padded[(..., *window)]
+            chosen: tuple[Any, ...] = (..., *tap)
+            yield weight[chosen], padded[(..., *window)]
 
     def to_narrow(self, wide: Tensor) -> Tensor:
         narrow = wide.new_zeros(self.narrow_shape(wide.shape))

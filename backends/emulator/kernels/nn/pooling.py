@@ -126,12 +126,13 @@ def _unpool_backward(axes: int, grad: Tensor, x: Tensor, indices: Tensor, sizes:
 
 
 def _declare(axes: int, op: str, signature: str, function: Callable[..., Any], **rules: Any) -> None:
+    rules.setdefault("typed", {"indices indicesOut": INDEX})
     operator(
         op,
         signature,
         ranks=(axes + 1, axes + 2),
         same_dtype="gradOutput self out outRef output outputOut gradInput",
-        **{"typed": {"indices indicesOut": INDEX}} | rules,
+        **rules,
     )(partial(function, axes))
 
 

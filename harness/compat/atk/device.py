@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
 from typing import Any
 
 import torch
 
 from harness import dtypes
-from harness.backend import DeviceRun, Job
+from harness.backend import DeviceRun, Job, Slot
 from harness.backends.aclnn.buffers import FILLS, bytes_of, still_filled
 from harness.backends.aclnn.call import Call
 from harness.backends.aclnn.runtime import Operator
@@ -103,6 +104,8 @@ def _report(call: Call, memory: Memory, outputs: list[torch.Tensor]) -> DeviceRu
     if filled and len(replaced) == len(filled):
         raise CaseError("nothing that after_call returned comes from the device, so there is nothing to compare")
     run = call.report([output.detach().cpu() for output in outputs], names)
+    if not any(mirror.device.dynamic for mirror in read):
+        run = _in_the_goldens_shapes(run, call.job.slots)
     findings = list(run.findings)
     untouched = {id(output) for output in outputs if not output._version}
     if any(id(mirror.result) not in untouched for mirror in read) and not any(map(_shows_fill, run.outputs)):
@@ -118,6 +121,18 @@ def _report(call: Call, memory: Memory, outputs: list[torch.Tensor]) -> DeviceRu
     ]
     overruled = len(expected) == len(call.job.slots) and expected != [slot.dtype for slot in call.job.slots]
     return replace(run, findings=tuple(findings), dtypes=tuple(expected) if overruled else ())
+
+
+def _in_the_goldens_shapes(run: DeviceRun, slots: tuple[Slot, ...]) -> DeviceRun:
+    """ATK compares outputs flattened. That hides nothing where the executor chose the shapes, not the operator."""
+    outputs, findings = list(run.outputs), list(run.findings)
+    for position, (output, slot) in enumerate(zip(run.outputs, slots, strict=False)):
+        if output.shape != slot.shape and output.numel() == math.prod(slot.shape):
+            outputs[position] = output.reshape(slot.shape)
+            shapes = f"{list(output.shape)} and the golden {list(slot.shape)}"
+            message = f"{run.names[position]} has the shape {shapes}, so they were compared in row-major order"
+            findings.append(Finding("reshaped_output", message, warning=True))
+    return replace(run, outputs=tuple(outputs), findings=tuple(findings))
 
 
 def _shows_fill(output: torch.Tensor) -> bool:

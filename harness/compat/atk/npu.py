@@ -15,7 +15,8 @@ from typing import Any, NoReturn
 import torch
 from torch.overrides import TorchFunctionMode
 
-from harness.errors import CaseError
+from harness import dtypes
+from harness.errors import CaseError, Unverified
 
 _NPU_DEVICE = re.compile(r"npu(:\d+)?")
 
@@ -78,6 +79,14 @@ def _pack_int4(weight: torch.Tensor, inner_k_tiles: int = 0) -> torch.Tensor:
     return (nibbles[..., 0::2] | nibbles[..., 1::2] << 4).contiguous().view(torch.int32)
 
 
+def _format_cast(tensor: torch.Tensor, acl_format: int) -> torch.Tensor:
+    """A plain format is only a label. A blocked one would have to move the elements, out of torch's sight."""
+    name = dtypes.FORMAT_NAMES.get(int(acl_format), str(acl_format))
+    if name not in ("ND", "NC", "NCL", "NCHW", "NCDHW"):
+        raise Unverified(f"torch_npu.npu_format_cast to {name} needs the real torch_npu, so nothing was compared")
+    return tensor
+
+
 def _operator(name: str) -> Callable[..., NoReturn]:
     if not name.lstrip("_").startswith("npu_"):
         raise AttributeError(f"the stand-in for torch_npu has no '{name}'")
@@ -107,7 +116,7 @@ vars(_npu).update(
 _torch_npu = ModuleType("torch_npu")
 vars(_torch_npu).update(
     npu=_npu,
-    npu_format_cast=_same,
+    npu_format_cast=_format_cast,
     npu_convert_weight_to_int4pack=_pack_int4,
     __getattr__=_operator,
 )

@@ -30,4 +30,5 @@ def expect(node: Any, input_types: Sequence[int], output_types: Sequence[int], n
         return [helper.make_tensor_value_info(name, number, None) for name, number in zip(present, types, strict=False)]
 
     graph = helper.make_graph([node], name, describe(node.input, input_types), describe(node.output, output_types))
-    return helper.make_model(graph)
+    # Fixed versions, because onnx's newest are often ahead of what onnxruntime reads.
+    return helper.make_model(graph, ir_version=8, opset_imports=[helper.make_opsetid("", 17)])

@@ -58,6 +58,11 @@ def test_rearranging_the_argument_list(run_atk):
             output_packages[:] = [input_args[0]]
             return input_args, output_packages
 
+    @register("flat")
+    class Flat(Twice):
+        def __call__(self, input_data, with_output=False):
+            return super().__call__(input_data).flatten()
+
     @register("kept_tensor")
     class KeptTensor(InPlace):
         def after_call(self, output_packages):
@@ -95,12 +100,14 @@ def test_rearranging_the_argument_list(run_atk):
             case(aclnn_name="InplaceTwice", aclnn_api_type="kept_tensor"),
             case(*middle, aclnn_name="Middle", aclnn_api_type="middle"),
             case(aclnn_api_type="edits_late"),
+            case(aclnn_name="InplaceTwice", api_type="flat", aclnn_api_type="in_place"),
             case(*middle, aclnn_name="Middle"),
             case(aclnn_name="InplaceTwice"),
         ],
         plugin,
     )
     assert_passed(*right)
+    assert [finding.kind for finding in right[-1].findings] == ["reshaped_output"]
     assert_ended(unswapped, "failed", "takes 5 arguments")
     assert_ended(unpopped, "failed", "takes 1 arguments")
 
@@ -346,3 +353,39 @@ def test_the_executors_prototype_stands_in_for_a_missing_header(run_atk, monkeyp
     right, wrong = run_atk(cases, plugin)
     assert_passed(right)
     assert_ended(wrong, "failed", "the executor's own prototype")
+
+
+def test_int4_and_blocked_formats_are_not_emulated(run_atk):
+    plugin = """
+    import torch_npu
+
+    @register("int4")
+    class Int4(AclnnBaseApi):
+        def init_by_input_data(self, input_data):
+            nnopbase.create_int4_acl_tensor(input_data.kwargs["x"])
+
+    @register("nz")
+    class Nz(AclnnBaseApi):
+        def init_by_input_data(self, input_data):
+            torch_npu.npu_format_cast(input_data.kwargs["x"], 29)
+    """
+    int4, blocked = run_atk([case(aclnn_api_type="int4"), case(aclnn_api_type="nz")], plugin)
+    assert_ended(int4, "unverified", "int4")
+    assert_ended(blocked, "unverified", "FRACTAL_NZ")
+
+
+def test_int4_is_packed_and_unpacked_on_cann(run_atk, monkeypatch):
+    standin.use(monkeypatch)
+    plugin = """
+    @register("int4")
+    class Int4(AclnnBaseApi):
+        def init_by_input_data(self, input_data):
+            values = torch.tensor([[-8, 7, 1], [0, -1, 3]], dtype=torch.int8)
+            struct = nnopbase.create_int4_acl_tensor(values)
+            assert (struct.dtype, struct.shape, struct.data_size) == (AclDataType.ACL_INT4, (2, 3), 3)
+            assert struct.pytensor.tolist() == [0x78, 0x01, 0x3F]
+            assert self.int4_acl_tensor_to_torch(struct).equal(values)
+            return super().init_by_input_data(input_data)
+    """
+    fields = case(tensor(), tensor(), name="torch.add", aclnn_name="Plus", api_type="function")
+    assert_passed(*run_atk([fields | {"aclnn_api_type": "int4"}], plugin, backend="cann"))

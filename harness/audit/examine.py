@@ -1,0 +1,123 @@
+"""One case's audit, in a worker: run the golden, and offer each output's standard the mutants."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import torch
+
+from harness.audit import mutants, probes
+from harness.audit.model import MUTANTS, Accepted, CaseAudit, Interface
+from harness.cases.model import Case, Output
+from harness.comparison.ascend import Random
+from harness.comparison.chunks import on_host
+from harness.comparison.judge import judge
+from harness.comparison.standard import Pair
+from harness.errors import CaseError, HarnessError
+from harness.registry.plugins import plugin_scope
+from harness.results import Comparison
+from harness.runner.trial import Trial
+from harness.runner.verdict import meaning
+from harness.runner.workbench import Workbench
+
+DEGENERATE_TAG = "degenerate"
+# Each of these may well be another draw from a random operator's distribution.
+_WITHIN_CHANCE = ("scaled", "shifted", "tail_dropped")
+
+
+@dataclass(frozen=True)
+class Examined:
+    audit: CaseAudit
+    interface: Interface | None  # a plugin can supply the kernel, and only workers load plugins
+
+
+def examine(case: Case, workbench: Workbench) -> Examined:
+    interface = None
+    try:
+        with plugin_scope():
+            trial = Trial(case, workbench.settings)
+            if kernel := trial.registry.find("kernel", case.op):
+                interface = Interface(kernel.value.signature, kernel.value.dtypes)
+            return Examined(_audit(trial, interface, workbench), interface)
+    except HarnessError:
+        raise
+    except (Exception, SystemExit) as error:
+        status, reason = meaning(error)
+        return Examined(CaseAudit("skipped" if status in ("skipped", "unverified") else "error", reason), interface)
+
+
+def _audit(trial: Trial, interface: Interface | None, workbench: Workbench) -> CaseAudit:
+    try:
+        examination = _Examination(trial, interface, workbench)
+    except CaseError:
+        if trial.case.expect is None:
+            raise
+        return CaseAudit("not_counted", "it allows a refusal, and the golden refuses it")
+    audit = examination.audit()
+    if DEGENERATE_TAG in (tag.casefold() for tag in trial.case.tags):
+        return CaseAudit("not_counted", "it is tagged as degenerate", audit.offered, audit.accepted)
+    return audit
+
+
+class _Examination:
+    """Each output is wrong on its own, so that a strict check of one cannot cover for a weak check of another."""
+
+    def __init__(self, trial: Trial, interface: Interface | None, workbench: Workbench) -> None:
+        self._trial = trial
+        self._inputs = trial.inputs()
+        cache = workbench.golden_cache
+        self._reference = cache.reference(trial, self._inputs)[0] if cache else trial.reference(self._inputs)
+        absent = {output.name for output in trial.case.outputs if output.absent}
+        parameters = interface.signature.parameters if interface else ()
+        written = [p.name for p in parameters if p.is_written and p.name not in absent]
+        self._names = trial.output_names(len(self._reference.expected), written)
+
+    def audit(self) -> CaseAudit:
+        offered, accepted = set(), []
+        for position, name in enumerate(self._names):
+            right = self._right_answer(position)
+            if not right.numel():
+                continue
+            verdict = self._judge(position, right)
+            if not verdict.passed:
+                return CaseAudit(
+                    "unpassable", f"{name}: {verdict.standard} rejects the golden itself: {verdict.reason}"
+                )
+            for mutant, wrong in self._mutants(position, right):
+                offered.add(mutant)
+                if self._judge(position, wrong).passed:
+                    accepted.append(Accepted(mutant, name, verdict.standard, mutants.same_values(wrong, right)))
+        if not offered:
+            return CaseAudit("not_counted", "its output is empty")
+        in_order = tuple(mutant for mutant in MUTANTS if mutant in offered)
+        return CaseAudit("audited", "", in_order, tuple(dict.fromkeys(accepted)))
+
+    def _right_answer(self, position: int) -> torch.Tensor:
+        """What a faultless kernel would write."""
+        declared = self._trial.case.output(self._names[position].partition("[")[0]) or Output("")
+        dtype = declared.dtype or self._reference.slots[position].dtype
+        return on_host(self._reference.expected[position]).to(dtype.to_torch()).contiguous()
+
+    def _mutants(self, position: int, right: torch.Tensor) -> Iterator[tuple[str, torch.Tensor]]:
+        by_distribution = isinstance(self._trial.standard_for(self._names[position]), Random)
+        for mutant, wrong in mutants.from_golden(right, on_host(self._reference.expected[position])):
+            if not (by_distribution and mutant in _WITHIN_CHANCE and self._is_random):
+                yield mutant, wrong
+        for source, given in enumerate(probes.input_tensors(self._inputs)):
+            copy = mutants.passed_through(given, right)
+            if copy is None:
+                continue
+            if not (mutants.same_values(copy, right) and probes.is_a_copy(self._trial, self._inputs, source, position)):
+                yield "passthrough", copy
+
+    @cached_property
+    def _is_random(self) -> bool:
+        return probes.is_random(self._trial, self._inputs, self._reference)
+
+    def _judge(self, position: int, actual: torch.Tensor) -> Comparison:
+        name, reference = self._names[position], self._reference
+        benchmark = reference.benchmark[position] if reference.benchmark else None
+        pair = Pair(name, actual, reference.expected[position], benchmark, position, self._trial.case.compute_times)
+        return judge(self._trial.standard_for(name), pair)

@@ -15,7 +15,7 @@ MODES |= {"later": "right", "known": "wrong", "alone": "right"}
 
 @pytest.fixture
 def run_pytest(write, tmp_path):
-    write("suite/executor_test.py", PLUGIN)
+    write("suite/executor_double.py", PLUGIN)
     write("suite/cases.yaml", suite(EXTRA, **MODES))
     write("pytest.ini", "[pytest]\nharness = true\naddopts = --strict-markers --junitxml=pytest.xml\n")
 

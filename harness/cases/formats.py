@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -28,6 +28,10 @@ class Format(ABC):
     @abstractmethod
     def read(self, path: Path, plugins: tuple[Path, ...]) -> list[Case]:
         """The file's cases, or InvalidFiles with all its problems. Plugins may be read, never run."""
+
+    def read_checked(self, path: Path, plugins: tuple[Path, ...], aliases: Mapping[str, str]) -> list[Case]:
+        """As `read`, for a format in which an unknown name makes the file invalid, not just its case an error."""
+        return self.read(path, plugins)
 
     def prepare(self, cases: Sequence[Case], notify: Callable[[str], None]) -> None:  # noqa: B027  (optional hook)
         """One-off work before the workers start, which no case's time limit should count."""

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from harness.cases import formats, validate
+from harness.cases import formats
 from harness.cases.model import Case
 from harness.errors import InvalidFiles, Problem, suggest
 from harness.registry import plugins
@@ -43,12 +43,7 @@ def read_file(file: Path, label: str, given_plugins: tuple[Path, ...], settings:
     file_format = formats.format_of(file)
     assert file_format is not None
     suite_plugins = plugins.plugins_for(file, given_plugins)
-    cases = file_format.read(file, suite_plugins)
-    # In other tools' files, which run unchanged, an unknown name is an error of its own case alone.
-    if file.suffix.lower() in (".yaml", ".yml") and (
-        problems := validate.problems_in(cases, suite_plugins, settings.standards)
-    ):
-        raise InvalidFiles(problems)
+    cases = file_format.read_checked(file, suite_plugins, settings.standards)
     for index, case in enumerate(cases):  # in place, so that a large file is not held twice
         cases[index] = replace(case, id=f"{label}::{case.name}", plugins=suite_plugins)
     return cases

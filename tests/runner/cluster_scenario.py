@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import secrets
 import socket
 import struct
 import subprocess
@@ -27,6 +28,8 @@ os.environ.update(
     TEST_MARKS=str(marks),
     TMPDIR=sys.argv[1],
     RAY_USAGE_STATS_ENABLED="0",
+    RAY_AUTH_MODE="token",
+    RAY_AUTH_TOKEN=secrets.token_hex(16),
     # Without this, Ray looks for the machine's outward address.
     RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0",
     RAY_health_check_period_ms="1000",
@@ -46,6 +49,8 @@ def start_node(name, *options):
     command = [sys.executable, "-m", "ray.scripts.scripts", "start", *common, "--disable-usage-stats", *options]
     with log.open("w") as output:
         environment = {**os.environ, "TEST_NODE": name, "PYTHONUNBUFFERED": "1"}
+        if "--head" not in options:
+            del environment["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"]  # it also forbids joining a cluster
         node = subprocess.Popen(command, env=environment, stdout=output, stderr=output, cwd="/")
     wait_until(lambda: "Ray runtime started" in log.read_text() or node.poll() is not None)
     assert node.poll() is None, log.read_text()

@@ -21,7 +21,7 @@ gate: .venv/.run
 	$(BIN)/harness audit cases/ --min-score 100
 
 bench: .venv/.dev
-	$(BIN)/python benchmarks/run.py
+	for benchmark in benchmarks/bench_*.py; do $(BIN)/python $$benchmark || exit; done
 
 catalog: .venv/.run
 	$(BIN)/python -m harness.registry.catalog

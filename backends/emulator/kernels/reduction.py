@@ -72,10 +72,7 @@ def product_along(x: Tensor, dim: int, keep: bool, dtype: torch.dtype, *, out: T
 
 def _average(x: Tensor, dims: Sequence[int], keep: bool, out: Tensor) -> Tensor:
     rows = gather_axes(x, dims, keep)
-    count = rows.shape[-1]
-    # Scaling by a power of two is exact, and keeps the total of finite values finite.
-    scale = 0.5 ** count.bit_length() if rows.is_floating_point() else 1
-    return fit((rows * scale).sum(-1) / (count * scale), out)
+    return fit(rows.sum(-1) / rows.shape[-1], out)
 
 
 @kernel("aclnnMean", "tensor self, ints dim, bool keepDim, dtype dtype, out out", dtypes=f"{REAL} complex")

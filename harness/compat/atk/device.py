@@ -17,9 +17,10 @@ from harness.compat.atk.acl_types import running
 from harness.compat.atk.base_api import AclnnBaseApi
 from harness.compat.atk.environment import as_in_atk
 from harness.compat.atk.golden import AtkGolden, construct, copies_of, dataset_of, device_task
-from harness.compat.atk.memory import Memory
+from harness.compat.atk.memory import Memory, Mirror
 from harness.compat.atk.pyaclnn import PyAclnnBackend
 from harness.compat.atk.task import leaves
+from harness.dtypes import DType
 from harness.errors import CaseError, Unverified
 from harness.registry.executors import DeviceExecutor
 from harness.results import Finding
@@ -99,28 +100,34 @@ def _report(call: Call, memory: Memory, outputs: list[torch.Tensor]) -> DeviceRu
         next((mirror.device.name for mirror in read if mirror.result is output), f"output_{position}")
         for position, output in enumerate(outputs)
     ]
-    filled = {position: output for position, output in enumerate(outputs) if output.numel()}
-    replaced = [names[position] for position, output in filled.items() if not memory.provenance.is_from_device(output)]
-    if filled and len(replaced) == len(filled):
-        raise CaseError("nothing that after_call returned comes from the device, so there is nothing to compare")
+    replaced = _replaced(outputs, names, memory)
     run = call.report([output.detach().cpu() for output in outputs], names)
     if not any(mirror.device.dynamic for mirror in read):
         run = _in_the_goldens_shapes(run, call.job.slots)
-    findings = list(run.findings)
+    findings = run.findings
     untouched = {id(output) for output in outputs if not output._version}
     if any(id(mirror.result) not in untouched for mirror in read) and not any(map(_shows_fill, run.outputs)):
         # What the operator left undefined, the executor has masked or dropped.
-        findings = [replace(f, warning=True) if f.kind == "unwritten_output" else f for f in findings]
-    for name in replaced:
-        findings.append(Finding("masked_output", f"the executor replaced {name}, so it was not checked", warning=True))
-    # An output has the dtype that the executor allocated it with, or that of the input which was written in place.
+        findings = tuple(replace(f, warning=True) if f.kind == "unwritten_output" else f for f in findings)
+    return replace(run, findings=(*findings, *replaced), dtypes=_overruled_dtypes(outputs, read, call.job.slots))
+
+
+def _replaced(outputs: list[torch.Tensor], names: list[str], memory: Memory) -> list[Finding]:
+    filled = [(name, output) for name, output in zip(names, outputs, strict=True) if output.numel()]
+    replaced = [name for name, output in filled if not memory.provenance.is_from_device(output)]
+    if filled and len(replaced) == len(filled):
+        raise CaseError("nothing that after_call returned comes from the device, so there is nothing to compare")
+    return [Finding("masked_output", f"{name} was not checked: the executor supplied it", True) for name in replaced]
+
+
+def _overruled_dtypes(outputs: list[torch.Tensor], read: list[Mirror], slots: tuple[Slot, ...]) -> tuple[DType, ...]:
+    """An output has the dtype that the executor allocated it with, or that of the input that was written in place."""
+    if len(outputs) != len(slots):
+        return ()
     chosen = {mirror.device.dtype for mirror in read}
-    expected = [
-        dtype if (dtype := dtypes.from_torch(output.dtype)) in chosen else slot.dtype
-        for output, slot in zip(outputs, call.job.slots, strict=False)
-    ]
-    overruled = len(expected) == len(call.job.slots) and expected != [slot.dtype for slot in call.job.slots]
-    return replace(run, findings=tuple(findings), dtypes=tuple(expected) if overruled else ())
+    actual = [dtypes.from_torch(output.dtype) for output in outputs]
+    expected = tuple(dtype if dtype in chosen else slot.dtype for dtype, slot in zip(actual, slots, strict=True))
+    return () if expected == tuple(slot.dtype for slot in slots) else expected
 
 
 def _in_the_goldens_shapes(run: DeviceRun, slots: tuple[Slot, ...]) -> DeviceRun:

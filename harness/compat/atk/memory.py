@@ -12,7 +12,7 @@ from typing import Any
 import torch
 
 from harness.backends.aclnn import abi
-from harness.backends.aclnn.buffers import FILLS, bytes_of
+from harness.backends.aclnn.buffers import FILLS, bytes_of, same_bytes
 from harness.backends.aclnn.call import Call
 from harness.backends.aclnn.descriptors import DeviceTensor
 from harness.compat.atk.acl_types import AclDataType, AclTensorStruct, number_of
@@ -69,13 +69,29 @@ class Memory:
             if mirror.result is None:
                 # A copy, since plugins mask results in place.
                 mirror.result = self._call.read(mirror.device).clone()
-                self.provenance.add(mirror.result)
+                self.provenance.add(mirror.result, not self._is_only_an_input(mirror.device))
             return mirror.result
         if mirror.host is None:
             device = mirror.device
             fill = torch.full((device.dtype.size,), FILLS[0], dtype=torch.uint8).view(device.dtype.to_torch())
             mirror.host = fill.reshape(()).expand(device.shape).clone()
         return mirror.host
+
+    def _is_only_an_input(self, tensor: DeviceTensor) -> bool:
+        """Whether the operator surely had no say in what the tensor holds."""
+        content = tensor.buffer.content
+        for invocation in self._call.invocations:
+            operator, after = invocation.operator, invocation.elements(tensor)
+            if after is None:
+                continue
+            if content is None or not same_bytes(content, after):
+                return False
+            if operator.signature is None or operator.likely_outputs:  # the roles are a guess
+                return False
+            for parameter, argument in zip(operator.signature.parameters, invocation.arguments, strict=True):
+                if parameter.is_written and tensor in self._call.descriptors.tensors_behind(argument):
+                    return False
+        return True
 
     def forget_results(self) -> None:
         for mirror in self.mirrors.values():

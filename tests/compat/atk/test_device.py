@@ -100,6 +100,7 @@ def test_rearranging_the_argument_list(run_atk):
             case(aclnn_name="InplaceTwice", aclnn_api_type="kept_tensor"),
             case(*middle, aclnn_name="Middle", aclnn_api_type="middle"),
             case(aclnn_api_type="edits_late"),
+            case(tensor("x", values=0), aclnn_name="InplaceTwice", aclnn_api_type="in_place"),
             case(aclnn_name="InplaceTwice", api_type="flat", aclnn_api_type="in_place"),
             case(*middle, aclnn_name="Middle"),
             case(aclnn_name="InplaceTwice"),
@@ -203,6 +204,7 @@ def test_an_executor_that_bypasses_the_device_never_passes(run_atk):
         "[y] = super().after_call(packages); y[:] = 2 * self.x; return [y]": "comes from the device",
         "[y] = super().after_call(packages); return [torch.zeros_like(y) + 2 * self.x.to(y)]": "comes from the device",
         "[y] = super().after_call(packages); y.sum().item(); return [2 * self.x]": "comes from the device",
+        "return [2 * self.backend.input_args[0].pytensor]": "comes from the device",
         "return []": "read nothing back",
         "return packages": "must return tensors",
     }

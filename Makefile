@@ -32,5 +32,5 @@ catalog: .venv/.run
 	touch $@
 
 .venv/.dev: .venv/.run
-	$(PIP) -e '.[dev,ray]'
+	$(PIP) -e '.[dev,ray,pypto]'
 	touch $@

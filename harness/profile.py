@@ -17,7 +17,7 @@ from harness.settings import Settings
 VERSION = 1
 _MAX_BYTES = 64_000
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-_OTHER_SPELLINGS = {"plugin": "plugins", "tag": "tags", "op": "ops", "dtype": "dtypes", "k": "keyword"}
+_OTHER_SPELLINGS = {"k": "keyword"} | {flag: f"{flag}s" for flag in ("plugin", "tag", "exclude_tag", "op", "dtype")}
 
 
 def _text(value: Any) -> str:
@@ -97,7 +97,7 @@ def _standard_names(value: Any) -> dict[str, str]:
 READERS: dict[str, Callable[[Any], Any]] = {
     **dict.fromkeys(("backend", "require_backend", "keyword", "ray"), _text),
     **dict.fromkeys(("out", "baseline", "golden_cache"), _path),
-    **dict.fromkeys(("tags", "ops", "dtypes"), _several(_text)),
+    **dict.fromkeys(("tags", "exclude_tags", "ops", "dtypes"), _several(_text)),
     **dict.fromkeys(("first", "repeat", "perf_repeats", "jobs", "memory_mb", "golden_cache_mb"), _whole(1)),
     **dict.fromkeys(("max_elements", "perf_warmup", "save_failures_mb"), _whole(0)),
     **dict.fromkeys(("last_failed", "resume", "golden_only", "strided", "memory_checks", "perf"), _switch),

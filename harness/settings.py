@@ -23,6 +23,7 @@ class Settings:
     # Which cases run
     keyword: str | None = None
     tags: tuple[str, ...] = ()
+    exclude_tags: tuple[str, ...] = ()
     ops: tuple[str, ...] = ()
     dtypes: tuple[str, ...] = ()
     first: int | None = None

@@ -23,8 +23,9 @@ def select(cases: list[Case], settings: Settings, only: Collection[str] | None =
     if only is not None:
         cases = [case for case in cases if case.id in only]
     if settings.tags:
-        tags = {tag.casefold() for tag in settings.tags}
-        cases = [case for case in cases if any(tag.casefold() in tags for tag in case.tags)]
+        cases = [case for case in cases if _has_any(case, settings.tags)]
+    if settings.exclude_tags:
+        cases = [case for case in cases if not _has_any(case, settings.exclude_tags)]
     if settings.ops:
         ops = {_plain(op) for op in settings.ops}
         cases = [case for case in cases if _plain(case.op) in ops]
@@ -83,6 +84,10 @@ def _first_of_each_file(cases: list[Case], limit: int) -> list[Case]:
         if taken[case.file] <= limit:
             kept.append(case)
     return kept
+
+
+def _has_any(case: Case, tags: tuple[str, ...]) -> bool:
+    return any(mine.casefold() == tag.casefold() for mine in case.tags for tag in tags)
 
 
 def _plain(op: str) -> str:

@@ -20,6 +20,7 @@ def add_case_options(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("selection")
     group.add_argument("-k", dest="keyword", metavar="TEXT", help="ids that contain TEXT; an exact id picks one case")
     group.add_argument("--tag", dest="tags", action="append", metavar="TAG", help="cases with one of these tags")
+    group.add_argument("--exclude-tag", dest="exclude_tags", action="append", metavar="TAG", help="and none of these")
     group.add_argument("--op", dest="ops", action="append", metavar="OP", help="cases of one of these operators")
     group.add_argument("--dtype", dest="dtypes", action="append", metavar="DTYPE", help="by the first input's dtype")
     group.add_argument("--first", metavar="N", help="the first N of each file that pass the other filters")

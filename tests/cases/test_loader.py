@@ -33,6 +33,7 @@ def test_ids_are_paths_below_the_given_one_with_parents_added_until_they_differ(
         ({"keyword": "s.yaml::a"}, ["a"]),
         ({"keyword": "sub/s.yaml::a"}, ["a"]),
         ({"tags": "smoke"}, ["a", "big"]),
+        ({"exclude_tags": "SMOKE"}, ["ab", "neg"]),
         ({"ops": "neg"}, ["neg"]),
         ({"dtypes": ["bfloat16"]}, ["ab"]),
         ({"first": 3, "max_elements": 10}, ["a", "ab", "neg"]),

@@ -4,6 +4,11 @@ cases:
     tags: degenerate  # the result is one value throughout
     matrix: {op: [InplaceZero, InplaceOne], dtype: [fp16, int16, uint16, bool]}
     inputs: {selfRef: {shape: [3, 37]}}
+  - name: zero_fp8
+    op: InplaceZero
+    tags: degenerate
+    matrix: {dtype: [fp8_e4m3, fp8_e5m2]}
+    inputs: {selfRef: {shape: [3, 37]}}
   - name: eye
     op: Eye
     matrix:

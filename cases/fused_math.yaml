@@ -25,6 +25,7 @@ cases:
     inputs: {qkv: {shape: [2, 5, 63]}, qkvBias: {shape: [63]}}
   - name: adapters
     op: AddLora
+    tags: fixed:shape  # the operator takes only rows of a multiple of 16 elements
     dtype: fp16
     range: [-1, 1]
     inputs:

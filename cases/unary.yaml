@@ -84,6 +84,12 @@ cases:
         fp16_int32: {dtype: fp16, params.dtype.value: int32, inputs.self.specials: [nan]}
         int64_bf16: {dtype: int64, params.dtype.value: bf16, inputs.self.range: [-9000, 9000]}
         int16_bool: {dtype: int16, params.dtype.value: bool, inputs.self.range: [-1, 1]}
+        e4m3_fp16: {dtype: fp8_e4m3, params.dtype.value: fp16}
+        e5m2_bf16: {dtype: fp8_e5m2, params.dtype.value: bf16}
+        uint16_int32: {dtype: uint16, params.dtype.value: int32}
+        uint32_fp64: {dtype: uint32, params.dtype.value: fp64}
+        uint64_int64: {dtype: uint64, params.dtype.value: int64}
+        complex32_complex64: {dtype: complex32, params.dtype.value: complex64}
         complex_fp32: {dtype: complex64, params.dtype.value: fp32}
     inputs: {self: {range: [-100, 100]}}
     params: {dtype: {type: dtype}}

@@ -113,6 +113,8 @@ def add_lora(
     adapters, layers, columns, rank = up.shape
     chained = x.shape[1] == rank if down is None else down.shape == (adapters, layers, rank, x.shape[1])
     require(chained and len(y) == len(x) == len(indices), "the inputs' shapes do not match", TILING_ERROR)
+    aligned = not any(size % 16 for size in (y.shape[1], x.shape[1], columns, rank))
+    require(aligned, "the widths of y, x and weightB must be multiples of 16", TILING_ERROR)
     require(0 <= layer < layers, f"layerIdx {layer} is outside [0, {layers})", TILING_ERROR)
     inside = width == columns and 0 <= offset <= y.shape[1] - width
     require(inside, f"{width} columns from {offset} do not match y and weightB", TILING_ERROR)

@@ -9,12 +9,11 @@ from typing import Any
 import numpy as np
 import torch
 
-from harness import dtypes
 from harness.backend import Inputs
 from harness.backends.aclnn.call import Call
 from harness.cases.model import Case, Layout, ScalarSpec, TensorSpec
 from harness.debug.evidence import Evidence
-from harness.debug.numbers import BLOCK_BYTES, Array, Mask, block_of, is_whole, step_at, values_of
+from harness.debug.numbers import BLOCK_BYTES, Array, Mask, block_of, is_constant, is_whole, step_at, values_of
 from harness.debug.operands import operands
 from harness.signature import C_NAMES
 
@@ -79,7 +78,7 @@ def c_calls(call: Call) -> list[str]:
 def worst_elements(evidence: Evidence) -> list[str]:
     rows: list[tuple[str, ...]] = [("index", "actual", "expected", "error", "steps")]
     excess = np.where(evidence.differs, evidence.excess, -1).ravel()
-    for flat in np.argsort(-excess, kind="stable")[: min(_WORST, np.count_nonzero(evidence.differs))]:
+    for flat in np.argsort(-excess, kind="stable")[: min(_WORST, evidence.count or np.count_nonzero(evidence.differs))]:
         index = np.unravel_index(flat, evidence.shape) if evidence.shape else ()
         actual, expected = evidence.actual[index], evidence.expected[index]
         error = abs(actual - expected)
@@ -138,8 +137,10 @@ def _contents(tensor: torch.Tensor) -> str:
     values, whole = values_of(tensor).ravel(), is_whole(tensor.dtype)
     if values.size <= _LISTED:
         return f"[{', '.join(_number(value, whole) for value in values)}]"
+    if is_constant(values):
+        return f"all {_number(values[0], whole)}"
     finite = values[np.isfinite(values)]
-    finite = np.abs(finite) if dtypes.from_torch(tensor.dtype).kind == "complex" else finite
+    finite = np.abs(finite) if tensor.is_complex() else finite
     parts = [f"from {_number(finite.min(), whole)} to {_number(finite.max(), whole)}"] if finite.size else []
     counts = {"zero": np.count_nonzero(values == 0), "NaN": np.isnan(values).sum(), "infinite": np.isinf(values).sum()}
     return ", ".join(parts + [f"{count} {name}" for name, count in counts.items() if count])

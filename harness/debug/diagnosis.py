@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
+import numpy as np
+
 from harness.debug.evidence import Evidence
 from harness.debug.hypotheses import accumulation, affine, layout, operand, placement, rounding, strides
 from harness.results import Finding
@@ -32,6 +34,15 @@ _CIRCUMSTANTIAL: tuple[Hypothesis, ...] = (
     placement.fails_only_off_boundaries,
     accumulation.exact_on_easy_sums,
 )
+# These try many predictions, one of which may fit an output of few different values by chance.
+_MET_BY_CHANCE = (
+    layout.transposed,
+    layout.row_pitch,
+    layout.shifted,
+    accumulation.summed_in_order,
+    placement.input_tail,
+)
+_ENOUGH_VALUES = 4
 
 
 def diagnose(failed: Iterable[Evidence]) -> tuple[Finding, ...]:
@@ -57,4 +68,14 @@ def _cause(evidence: Evidence) -> Finding | None:
 
 
 def _first(hypotheses: Iterable[Hypothesis], evidence: Evidence) -> Finding | None:
-    return next((finding for test in hypotheses if (finding := test(evidence))), None)
+    for test in hypotheses:
+        if (finding := test(evidence)) and (test not in _MET_BY_CHANCE or _holds_again(test, evidence)):
+            return finding
+    return None
+
+
+def _holds_again(test: Hypothesis, evidence: Evidence) -> bool:
+    if np.unique(evidence.actual[evidence.differs]).size >= _ENOUGH_VALUES:
+        return True
+    others = evidence.on_other_data(3)
+    return not others or sum(bool(other.count and test(other)) for other in others) > len(others) / 2

@@ -10,11 +10,23 @@ from functools import cached_property
 import numpy as np
 import torch
 
+from harness import data
 from harness.backend import Inputs
 from harness.cases.model import Case, Shape
 from harness.debug import sizes
 from harness.debug.lab import Lab
-from harness.debug.numbers import Array, Mask, finite_magnitude, is_whole, rounded, same, step_at, typical, values_of
+from harness.debug.numbers import (
+    Array,
+    Mask,
+    finite_magnitude,
+    is_whole,
+    rounded,
+    same,
+    step_at,
+    tensor_like,
+    typical,
+    values_of,
+)
 from harness.debug.operands import Operand, tensor_operands
 
 _MOST_LINKINGS = 12
@@ -91,7 +103,7 @@ class Evidence:
             limit: Array | float = 1.0 if self.coarse and from_floats and self.dtype != torch.bool else 0.5
         else:
             eps = torch.finfo(self.dtype).eps
-            noise = 2.0**-40 if eps < 1e-10 else 2.0**-18
+            noise = 2.0**-40 if eps < 1e-10 else 2.0**-14
             noise = 4 * max(eps, 2.0**-11) if self.coarse else noise
             limit = 1.5 * step_at(target, self.dtype) + noise * np.maximum(finite_magnitude(target), typical(target))
         distance = np.nan_to_num(np.abs(values - target) / limit, nan=math.inf, posinf=math.inf)
@@ -134,8 +146,22 @@ class Evidence:
     def with_inputs(self, inputs: Inputs) -> Evidence | None:
         return self.in_lab(self.lab.with_inputs(inputs)) if self.lab.has_device else None
 
-    def with_case(self, case: Case) -> Evidence | None:
-        return self.in_lab(self.lab.with_case(case)) if self.lab.has_device else None
+    def on_other_data(self, runs: int) -> list[Evidence]:
+        """Device runs on fresh tensors. The first gets smaller each time, and every other time both signs."""
+        case = self.lab.case
+        for operand, spec in tensor_operands(case).items():
+            case = operand.with_spec(case, sizes.redrawn(spec, operand, self.lab.inputs))
+        found = []
+        for run in range(runs if self.lab.has_device else 0):
+            drawn, inputs = data.generate(case, self.lab.trial.settings.seed + run + 1), self.lab.inputs
+            for position, operand in enumerate(self.tensors):
+                tensor = operand.value(drawn)
+                if position == 0 and tensor.is_floating_point():
+                    signs = np.random.default_rng(run).choice((1, -1 if run % 2 else 1), tuple(tensor.shape))
+                    tensor = tensor_like(values_of(tensor) * signs / (run + 1), tensor)
+                inputs = operand.with_value(inputs, tensor)
+            found.append(self.with_inputs(inputs))
+        return [evidence for evidence in found if evidence]
 
     @cached_property
     def resizable_case(self) -> Case:

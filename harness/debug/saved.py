@@ -113,7 +113,10 @@ def load(folder: str | os.PathLike[str]) -> SavedFailure:
         if manifest["version"] != VERSION:
             raise HarnessError(f"{folder} has version {manifest['version']}, and this release reads {VERSION}")
         outputs = manifest["outputs"]
-        tensors = {role: tuple(_tensor(folder, out[role]) for out in outputs if role in out) for role in _ROLES}
+        if not outputs:
+            raise ValueError("it lists no outputs")
+        roles = _ROLES if "benchmark" in outputs[0] else _ROLES[:2]
+        tensors = {role: tuple(_tensor(folder, output[role]) for output in outputs) for role in roles}
         return SavedFailure(
             folder=folder,
             id=str(manifest["id"]),
@@ -127,7 +130,7 @@ def load(folder: str | os.PathLike[str]) -> SavedFailure:
             dtypes=tuple(dtypes.parse(output["dtype"]) for output in outputs),
             actual=tensors["actual"],
             expected=tensors["expected"],
-            benchmark=tensors["benchmark"] or None,
+            benchmark=tensors.get("benchmark"),
         )
     except OSError as error:
         raise HarnessError(f"cannot read {folder / MANIFEST}: {error.strerror}") from None

@@ -11,8 +11,10 @@ import torch
 from torch.overrides import TorchFunctionMode
 
 from harness import dtypes
+from harness.backend import Inputs
 from harness.debug.evidence import Evidence
-from harness.debug.numbers import finite_magnitude, is_constant, rounded, same, tensor_like, typical, values_of
+from harness.debug.numbers import finite_magnitude, rounded, same, tensor_like, typical, values_of
+from harness.debug.operands import Operand
 from harness.results import Finding
 
 _KIND = "low_precision_accumulation"
@@ -20,6 +22,7 @@ _NARROW = (torch.float16, torch.bfloat16)
 _MOST_TERMS = 2**16
 _MOST_STEPS = 2**28  # terms times results
 _FEWEST_TERMS = 4
+_ENOUGH_RESULTS = 8
 
 
 class _NarrowSums(TorchFunctionMode):
@@ -74,14 +77,15 @@ def on_a_narrow_grid(evidence: Evidence) -> Finding | None:
     if not evidence.dtype.is_floating_point or evidence.dtype.itemsize < 4 or not evidence.actual.any():
         return None
     for dtype in _NARROW[::-1]:
-        fits = same(rounded(evidence.actual, dtype), evidence.actual).all()
-        too_fine = np.count_nonzero(~same(rounded(evidence.expected, dtype), evidence.expected))
-        if (
-            fits
-            and too_fine >= evidence.size / 2
-            and not _is_flat(evidence)
-            and _is_rounding_error(evidence, dtype, 0.1)
-        ):
+        if not same(rounded(evidence.actual, dtype), evidence.actual).all():
+            continue
+        runs = [evidence, *evidence.on_other_data(_ENOUGH_RESULTS if evidence.size < _ENOUGH_RESULTS else 0)]
+        actual = np.concatenate([run.actual.ravel() for run in runs])
+        expected = np.concatenate([run.expected.ravel() for run in runs])
+        is_telling = np.count_nonzero(~same(rounded(expected, dtype), expected)) >= max(expected.size / 2, 4)
+        follows = np.nanmedian(np.abs(actual - expected)) < typical(expected) / 4
+        fits = same(rounded(actual, dtype), actual).all()
+        if fits and is_telling and follows and _is_rounding_error(evidence, dtype):
             text = f"every element of {evidence.name} is an exact {_name(dtype)} value, unlike the golden's"
             return Finding(_KIND, f"{text}, and as far from it as {_name(dtype)} arithmetic would leave it")
     return None
@@ -94,7 +98,10 @@ def exact_on_easy_sums(evidence: Evidence) -> Finding | None:
         return None
     if np.count_nonzero(evidence.differs) < evidence.size / 4 or not _is_rounding_error(evidence, torch.bfloat16):
         return None
-    easy = [evidence.with_inputs(_easy_inputs(evidence, terms, seed)) for seed in range(4 if evidence.size < 8 else 1)]
+    easy = [
+        evidence.with_inputs(_easy_inputs(evidence, terms, seed))
+        for seed in range(4 if evidence.size < _ENOUGH_RESULTS else 1)
+    ]
     if not all(run and not run.count for run in easy) or not any(run and run.expected.any() for run in easy):
         return _grows_with_length(evidence) if not _is_linear(evidence) else None
     if not _is_summed(evidence):
@@ -107,11 +114,7 @@ def _name(dtype: torch.dtype) -> str:
     return dtypes.from_torch(dtype).name
 
 
-def _is_flat(evidence: Evidence) -> bool:
-    return evidence.size > 1 and is_constant(evidence.actual) and not is_constant(evidence.expected)
-
-
-def _floats(evidence: Evidence) -> dict[Any, torch.Tensor]:
+def _floats(evidence: Evidence) -> dict[Operand, torch.Tensor]:
     return {operand: tensor for operand, tensor in evidence.tensors.items() if tensor.is_floating_point()}
 
 
@@ -122,7 +125,7 @@ def _terms(evidence: Evidence) -> int:
 
 
 def _is_summed(evidence: Evidence) -> bool:
-    """Whether results draw on many elements of an input: a few NaN there spoil a far larger share of them."""
+    """Whether results draw on many elements of an input: one NaN there spoils more than its share of them."""
     for operand, tensor in _floats(evidence).items():
         values = values_of(tensor).copy()
         values.flat[0] = math.nan
@@ -155,7 +158,7 @@ def _is_rounding_error(evidence: Evidence, dtype: torch.dtype, most: float = 1.0
     return bool((within | overflowed | ~evidence.wrong).all())
 
 
-def _easy_inputs(evidence: Evidence, terms: int, seed: int) -> dict[str, Any]:
+def _easy_inputs(evidence: Evidence, terms: int, seed: int) -> Inputs:
     """Zeros and one power of two with either sign, so few of them that even bf16 sums them exactly."""
     rng = np.random.default_rng(seed)
     inputs = evidence.lab.inputs
@@ -174,11 +177,14 @@ def _grows_with_length(evidence: Evidence) -> Finding | None:
     length = max(size for tensor in _floats(evidence).values() for size in tensor.shape)
     lengths = (4, 16, length // 128 * 128, length + 1)
     runs = [evidence.with_size(length, size, lambda *_: True) for size in lengths] if length >= 128 else []
-    errors = [float(np.mean(np.minimum(run.excess, 1e6))) for run in runs if run]
-    if len(errors) < len(lengths) or min(errors[2:]) < max(3 * errors[0], 0.5):
+    errors = [
+        float(np.nanmean(np.abs(run.actual - run.expected)) / np.nanmean(np.abs(run.expected))) for run in runs if run
+    ]
+    if len(errors) < len(lengths) or not min(errors[2:]) > 3 * errors[0]:
         return None
-    # Short sums lose a little too. In a wider output that shows, and a fault of long rows alone would not cause it.
-    if (max(errors[:2]) > 1) == (evidence.dtype.itemsize == 2):
+    # Short sums lose a little too, which shows in a wider output. A fault of long rows alone would not cause that.
+    least = 2.0**-16 if evidence.dtype.itemsize > 2 else 0
+    if not least < max(errors[:2]) < torch.finfo(torch.bfloat16).eps:
         return None
-    text = f"the mean error grows {errors[3] / max(errors[0], 0.01):.0f}-fold from 4 terms to {length + 1}"
+    text = f"the mean relative error grows from {errors[0]:.1g} at 4 terms to {errors[3]:.1g} at {length + 1}"
     return Finding(_KIND, f"{text}, and stays within what 16-bit additions lose")

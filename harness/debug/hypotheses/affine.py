@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import torch
 
-from harness.debug import sizes
 from harness.debug.evidence import Evidence, misfit
 from harness.debug.numbers import Array, is_constant, is_whole, limits_of
-from harness.debug.operands import tensor_operands
 from harness.results import Finding
 
 # Fewer different values than this fit a factor or a constant by chance.
@@ -32,8 +30,9 @@ def scaled_or_offset(evidence: Evidence) -> Finding | None:
         return None
     runs = [evidence]
     fits = _fits(runs)
-    if fits and (_distinct(runs) < _ENOUGH_VALUES or not _has_winner(fits)):
-        runs += _on_other_data(evidence)
+    if fits:
+        is_clear = _distinct(runs) >= _ENOUGH_VALUES and _has_winner(fits)
+        runs += evidence.on_other_data(2 if is_clear else _FURTHER_RUNS)
         fits = _fits(runs)
     if not fits or not _has_winner(fits) or _distinct(runs) < _FEWEST_VALUES:
         return None
@@ -83,7 +82,9 @@ def _candidates(actual: Array, expected: Array, whole: bool) -> Iterator[tuple[s
         ratios = (actual[nonzero] / expected[nonzero])[np.argsort(np.abs(expected[nonzero]))]
         factors = [np.median(ratios[: ratios.size // 4 + 1]), np.median(ratios)] if whole else []
         factors += [np.mean(ratios[ratios.size // 2 :]), np.vdot(expected, actual) / np.vdot(expected, expected)]
-        tidy = [np.array(float(f"{factors[-1]:.{digits}g}")) for digits in (1, 2, 3)] if whole else []
+        # Truncation biases every estimate but the largest ratio.
+        rough = (factors[-1], ratios[np.abs(ratios).argmax()]) if whole else ()
+        tidy = [np.array(float(f"{factor:.{digits}g}")) for factor in rough for digits in (1, 2, 3)]
         yield from (("scaled", factor) for factor in tidy + factors if factor)
 
 
@@ -100,22 +101,3 @@ def _left_over(run: Evidence, prediction: Array) -> Array:
     # A leeway of one would let any factor fit small integers.
     has_leeway = (prediction != np.rint(prediction)).any() and np.abs(run.actual - run.expected).mean() > 4
     return np.where(overflowed, 0, error * (1.25 if has_leeway else 100)).astype(np.float64)
-
-
-def _on_other_data(evidence: Evidence) -> Iterator[Evidence]:
-    """Further runs on fresh data of ever smaller magnitude, which tells a factor from a constant."""
-    case = evidence.lab.case
-    for operand, spec in tensor_operands(case).items():
-        case = operand.with_spec(case, sizes.redrawn(spec, operand, evidence.lab.inputs))
-    for run in range(_FURTHER_RUNS if evidence.lab.has_device else 0):
-        lab = evidence.lab.with_case(replace(case, seed=f"{case.name} {run}"))
-        if lab is None:
-            return
-        inputs = evidence.lab.inputs
-        for position, operand in enumerate(evidence.tensors):
-            tensor = operand.value(lab.inputs)
-            if position == 0 and tensor.is_floating_point():
-                tensor = (tensor.double() / (run + 1)).to(tensor.dtype)
-            inputs = operand.with_value(inputs, tensor)
-        if other := evidence.with_inputs(inputs):
-            yield other

@@ -63,7 +63,11 @@ def _has_effect(evidence: Evidence, operand: Operand) -> bool | None:
         lab = evidence.lab.with_inputs(operand.with_value(evidence.lab.inputs, value))
         expected = evidence.pick(lab.reference.expected) if lab else None
         noticeable = 1 if is_whole(evidence.dtype) else 8
-        if expected is None or not (evidence.distance(expected, evidence.expected) > noticeable).any():
+        if expected is None:
+            continue
+        # The change must be large enough to show in the output as it is, which may be far larger than the golden.
+        change = evidence.distance(evidence.actual + (expected - evidence.expected), evidence.actual)
+        if not ((change > noticeable) & np.isfinite(change)).any():
             continue
         if other := evidence.in_lab(lab):
             return bool((evidence.distance(other.actual, evidence.actual) > 1).any())

@@ -1,0 +1,46 @@
+from pathlib import Path
+
+import pytest
+import yaml
+
+import harness
+from harness.backend import backend_for
+from harness.debug.examination import examine
+from harness.profile import make_settings
+from harness.runner.verdict import run_case
+from harness.runner.workbench import Workbench
+
+
+@pytest.fixture
+def zoo():
+    return Path(__file__).with_name("zoo.py")
+
+
+@pytest.fixture
+def case_file(tmp_path):
+    """case_file(op, x=[2, 3], ...) writes one case. A list is a tensor's shape, and keys of a case pass through."""
+
+    def case_file(op, *, dtype="fp16", range=(-5, 5), standard="strict", params=None, outputs=None, **inputs):
+        tensors = {name: {"shape": given} if isinstance(given, list) else given for name, given in inputs.items()}
+        case = {"name": "one", "op": op, "dtype": dtype, "range": list(range), "standard": standard, "inputs": tensors}
+        case |= {key: value for key, value in (("params", params), ("outputs", outputs)) if value}
+        path = tmp_path / "suite" / "cases.yaml"
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(yaml.safe_dump({"cases": [case]}, sort_keys=False))
+        return path
+
+    return case_file
+
+
+@pytest.fixture
+def diagnose(zoo):
+    """diagnose(path) gives a case's status and its diagnosed findings, from the emulator in this process."""
+    settings = make_settings(backend="emu", save_failures_mb=0)
+    workbench = Workbench(settings, backend_for(settings))
+    workbench.backend.open(0)
+
+    def diagnose(path):
+        (case,) = harness.load(path, plugins=[zoo])
+        return run_case(case, workbench).status, examine(case, workbench, "experiments").findings
+
+    return diagnose

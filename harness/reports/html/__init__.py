@@ -1,0 +1,52 @@
+"""report.html: one file that needs no network. The results are embedded as JSON, and the page draws them."""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+from html import escape
+from pathlib import Path
+from string import Template
+
+from harness.reports.folder import replacing
+from harness.reports.html.data import json_pieces
+from harness.reports.report import FAILED, GOOD, INTERRUPTED, NOTHING_VERIFIED, Report
+from harness.reports.text import counts_text, printable
+
+NAME = "report.html"
+_VERDICTS = {GOOD: "Passed", FAILED: "Failed", NOTHING_VERIFIED: "Nothing verified", INTERRUPTED: "Interrupted"}
+_SCRIPTS = ("common.js", "summary.js", "details.js", "cases.js")
+
+
+def write(report: Report, path: Path) -> None:
+    style = _asset("page.css")
+    script = "".join(map(_asset, _SCRIPTS))
+    facts = [f"seed {report.seed}", f"{report.seconds:.1f} s", *(" ".join(pair) for pair in report.versions.items())]
+    facts += [f"shard {report.shard.index}/{report.shard.count}"] if report.shard else []
+    texts = {
+        "verdict": _VERDICTS[report.exit_status],
+        "tone": {GOOD: "passed", FAILED: "failed"}.get(report.exit_status, "unverified"),
+        "counts": counts_text(report.summary),
+        "backend": report.backend,
+        "backend_line": "Emulated " * report.emulated + report.backend_line,
+        "backend_tone": "caution" if report.emulated or report.backend == "none" else "",
+        "facts": " · ".join(facts),
+        "style_digest": _digest(style),
+        "script_digest": _digest(script),
+    }
+    fields = {name: escape(printable(text)) for name, text in texts.items()} | {"style": style, "script": script}
+    before, after = (Template(part).substitute(fields) for part in _asset("page.html.txt").split("$data"))
+    with replacing(path) as stream:
+        stream.write(before)
+        # Only a `<` can end a script element or open a comment in one.
+        stream.writelines(piece.replace("<", "\\u003c") for piece in json_pieces(report))
+        stream.write(after)
+
+
+def _asset(name: str) -> str:
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")
+
+
+def _digest(text: str) -> str:
+    """How the content security policy names the only script and style that the page may use."""
+    return "sha256-" + base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()

@@ -13,6 +13,7 @@ from harness.audit.model import Gap, Interface
 from harness.cases.model import AttrSpec, Case, Constant, ListSpec, ScalarSpec, Spec, TensorSpec, Uniform, Values
 
 # `fixed:NAME` on any case of an operator says that the parameter has one legal value, or must be NULL.
+# `fixed:shape` says that it takes aligned rows only.
 FIXED_TAG = "fixed:"
 _BLOCK_BYTES = 32
 _NOT_PASSED = ("hidden", "layout", "memory_format")
@@ -29,9 +30,8 @@ def find_gaps(cases: Sequence[Case], interfaces: Mapping[str, Interface]) -> lis
     gaps: list[Gap] = []
     for op, its_cases in by_operator.items():
         fixed = {tag.removeprefix(FIXED_TAG) for case in its_cases for tag in case.tags if tag.startswith(FIXED_TAG)}
-        of_parameters = (*_constant_parameters(op, its_cases), *_optional_inputs(op, its_cases, interfaces.get(op)))
-        gaps += [gap for gap in of_parameters if gap.parameter not in fixed]
-        gaps += _alignment(op, its_cases)
+        untried = [*_constant_parameters(op, its_cases), *_optional_inputs(op, its_cases, interfaces.get(op))]
+        gaps += [gap for gap in (*untried, *_alignment(op, its_cases)) if gap.parameter not in fixed]
         gaps += _repeats(op, its_cases)
     return [*gaps, *_untried_dtypes(by_operator, interfaces)]
 

@@ -24,6 +24,7 @@ from harness.results import Result, result_for
 from harness.runner.cluster.driver import Cluster
 from harness.runner.planning import Planner
 from harness.runner.pool import Order, Pool
+from harness.runner.worker import Task
 from harness.settings import Settings
 
 # Below this, file order matters more than size: a worker then imports each suite's plugins as it reaches them.
@@ -42,23 +43,31 @@ class Observer:
     def stopped(self) -> None: ...
 
 
-def run_cases(loaded: list[Case], settings: Settings, observer: Observer | None = None) -> Report:
-    """Ctrl-C ends the run early, with a report that is not `complete`."""
+def run_cases(
+    loaded: list[Case], settings: Settings, observer: Observer | None = None, task: Task | None = None
+) -> Report:
+    """Ctrl-C ends the run early, with a report that is not `complete`. `task` replaces `run_case` in local workers."""
     if settings.ray is None:
-        return _Session(loaded, settings, observer, None).run()
+        return _Session(loaded, settings, observer, None, task).run()
     with closing(Cluster(settings)) as cluster:
-        return _Session(loaded, settings, observer, cluster).run()
+        return _Session(loaded, settings, observer, cluster, None).run()
 
 
 class _Session:
     def __init__(
-        self, loaded: list[Case], settings: Settings, observer: Observer | None, cluster: Cluster | None
+        self,
+        loaded: list[Case],
+        settings: Settings,
+        observer: Observer | None,
+        cluster: Cluster | None,
+        task: Task | None,
     ) -> None:
         """Everything that can refuse the run does so here, before the output folder is touched."""
         self._started = time.monotonic()
         self._settings = settings
         self._observer = observer or Observer()
         self._cluster = cluster
+        self._task = task
         self._backend = cluster.backend if cluster else backend_for(settings)
         self._backend_name = self._backend.name if self._backend else "none"
         self._baseline = load_report(settings.baseline) if settings.baseline else None
@@ -133,7 +142,7 @@ class _Session:
         if self._cluster:
             yield from self._cluster.run(orders)
         elif orders:
-            with Pool(self._settings, self._backend) as pool:
+            with Pool(self._settings, self._backend, self._task) as pool:
                 yield from pool.run(orders, self._planner.budget)
 
     def _count(self, result: Result) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import time
 import traceback
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -19,6 +20,7 @@ from harness.runner.memory import skip_if_out_of_memory
 from harness.runner.reference import Reference
 from harness.runner.trial import Trial
 from harness.runner.workbench import Workbench
+from harness.settings import Settings
 
 _MEANINGS: dict[type, Status] = {
     Skipped: "skipped",
@@ -28,7 +30,7 @@ _MEANINGS: dict[type, Status] = {
 }
 
 
-def run_case(case: Case, workbench: Workbench) -> Result:
+def run_case(case: Case, workbench: Workbench, make_trial: Callable[[Case, Settings], Trial] = Trial) -> Result:
     started = time.perf_counter()
     facts: dict[str, Any] = {}  # what is known so far, whichever step ends the case
     try:
@@ -37,7 +39,7 @@ def run_case(case: Case, workbench: Workbench) -> Result:
         if result is not None:
             return replace(result, seconds=time.perf_counter() - started)
         with plugin_scope():
-            status, reason = _steps(case, workbench, facts)
+            status, reason = _steps(make_trial(case, workbench.settings), workbench, facts)
     except HarnessError:
         raise
     except (Exception, SystemExit) as error:
@@ -50,8 +52,8 @@ def run_case(case: Case, workbench: Workbench) -> Result:
     return result_for(case, status, reason, seconds=time.perf_counter() - started, **facts)
 
 
-def _steps(case: Case, workbench: Workbench, facts: dict[str, Any]) -> tuple[Status, str]:
-    trial = Trial(case, workbench.settings)
+def _steps(trial: Trial, workbench: Workbench, facts: dict[str, Any]) -> tuple[Status, str]:
+    case = trial.case
     facts.update(standard=trial.standard.name, golden=trial.golden.source if trial.golden else None)
     inputs = trial.inputs()
     golden_error = None

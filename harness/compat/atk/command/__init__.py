@@ -1,0 +1,1 @@
+"""The commands `harness atk`, `harness gen` and `harness convert`."""

@@ -1,0 +1,81 @@
+"""Writing generated or converted cases: whole or not at all, and only what can be read back."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Collection, Sequence
+from pathlib import Path
+from typing import Any
+
+from harness.cases import yaml_writer
+from harness.cases.model import Case
+from harness.cases.text import MAX_FILE_BYTES
+from harness.cases.yaml_format import read_cases
+from harness.compat.atk.case_format import MAX_FILE_MB, AtkFormat
+from harness.compat.atk.reader import CaseReader
+from harness.errors import HarnessError, InvalidFiles
+from harness.registry import catalog
+from harness.registry.plugins import expand, plugins_for
+from harness.reports.folder import replacing, writing
+from harness.reports.text import printable
+
+
+def warn(message: object) -> None:
+    print(printable(f"warning: {message}"), file=sys.stderr)
+
+
+def require_target(target: Path, suffixes: Collection[str], source: Path) -> None:
+    with writing(target):
+        if target.exists() and source.exists() and target.samefile(source):
+            raise HarnessError(f"{target} is the input file; give -o another name")
+        if target.is_dir() or target.suffix.lower() not in suffixes:
+            raise HarnessError(f"-o {target}: expected a file whose name ends in {' or '.join(suffixes)}")
+
+
+def read_json(source: Path) -> list[Case]:
+    if source.suffix.lower() != ".json":
+        raise HarnessError(f"{source} is not ATK's case JSON; a design is expanded to that with 'harness gen'")
+    return AtkFormat().read(source, ())
+
+
+def write_records(records: list[dict[str, Any]], target: Path, plugins: Sequence[Path] = ()) -> None:
+    if target.suffix.lower() == ".json":
+        text = "[\n" + ",\n".join(json.dumps(record, allow_nan=False) for record in records) + "\n]\n"
+        _require_size(text, MAX_FILE_MB << 20, target)
+        _write(text, target, len(records))
+        return
+    reader = CaseReader(target)
+    cases = [reader.read(record, str(record["id"])) for record in records]
+    if defect := next((case.defect for case in cases if case.defect), None):
+        raise HarnessError(f"these cases can only be written as .json: {defect}")
+    write_yaml(cases, target, plugins)
+
+
+def write_yaml(cases: list[Case], target: Path, plugins: Sequence[Path], source: Path | None = None) -> None:
+    text = yaml_writer.dump(cases, target.parent)
+    _require_size(text, MAX_FILE_BYTES, target)
+    try:
+        read_cases(text, target)
+    except InvalidFiles as invalid:
+        raise HarnessError(f"these cases cannot be written as YAML: {invalid.problems[0].message}") from None
+    _write(text, target, len(cases))
+    executors = {c.golden for c in cases if c.golden not in catalog.names("golden")}
+    executors |= {c.device for c in cases if c.device not in catalog.names("device")}
+    if (names := sorted(filter(None, executors))) and not plugins_for(target, ()):
+        known = plugins_for(source, expand(plugins)) if source else ()
+        flags = " ".join(f"-p {plugin}" for plugin in known) or "-p"
+        warn(f"the cases need the plugin that registers {', '.join(names)}: put it beside them, or run with {flags}")
+
+
+def _require_size(text: str, limit: int, target: Path) -> None:
+    if len(text.encode(errors="backslashreplace")) > limit:
+        raise HarnessError(f"{target} would be larger than the limit of {limit >> 20} MiB; write fewer cases")
+
+
+def _write(text: str, target: Path, count: int) -> None:
+    with writing(target):
+        target.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(target) as stream:
+        stream.write(text)
+    print(printable(f"wrote {count:,} case{'s' * (count != 1)} to {target}"))

@@ -1,0 +1,54 @@
+"""`atk ... task`, and its shorthands `aclnn` and `pytorch`."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from harness.compat.atk.command import selection
+from harness.compat.atk.command.log import LEVELS, Log
+from harness.compat.atk.command.nodes import Node, nodes_of
+from harness.compat.atk.command.plan import Plan, make_plan
+from harness.compat.atk.command.syntax import Subcommand, one_of
+from harness.reports.report import FAILED, GOOD, INTERRUPTED, NOTHING_VERIFIED, Report
+from harness.runner import worker
+from harness.runner.session import run_cases
+
+
+def run_task(links: list[Subcommand], flags: Subcommand) -> int:
+    level = flags.last("log", one_of(LEVELS)) or "info"
+    plan = make_plan(nodes_of(links, flags), flags)
+    chosen = selection.choose(plan.file, flags, plan.settings[plan.tested])
+    worker.import_torch()  # in its own way, before the next two modules do
+    from harness.compat.atk.command.report import TaskReport
+    from harness.compat.atk.command.trial import run_on_node
+
+    log = Log(plan.root / "log" / "atk.log", level)
+    for warning in _warnings(plan, flags):
+        log.write("warning", warning)
+    reports: dict[Node, Report] = {}
+    for node, settings in plan.settings.items():
+        golden = f"the outputs in {plan.stored_outputs}" if plan.stored_outputs else plan.golden.label
+        log.note(f"node {node.label}: {', '.join(node.task)}" + f", against {golden}" * plan.compares)
+        reports[node] = run_cases([item.case for item in chosen], settings, log, partial(run_on_node, plan, node))
+        if not reports[node].complete:
+            break
+    task_report = TaskReport(plan, chosen, reports)
+    task_report.write()
+    for line in (f"reports: {plan.root}", *task_report.closing_lines()):
+        log.note(line)
+    statuses = [report.exit_status for report in reports.values()]
+    if bad := [status for status in (INTERRUPTED, FAILED) if status in statuses]:
+        return bad[0]
+    # A task that was only to run the cases has done its job once they ran.
+    return statuses[0] if plan.compares else GOOD if task_report.ran else NOTHING_VERIFIED
+
+
+def _warnings(plan: Plan, flags: Subcommand) -> list[str]:
+    warnings = []
+    if "white_list" in flags:
+        warnings += [f"--{key} has no effect beside --white_list" for key in selection.NARROWING if key in flags]
+    if plan.is_timed:
+        warnings.append("device times are reported, and not judged against standard.perf")
+    elif "performance_data" in flags:
+        warnings.append("--performance_data has no effect without the task performance_device")
+    return warnings

@@ -1,0 +1,1 @@
+"""ATK's design files, expanded to cases."""

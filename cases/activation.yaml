@@ -30,6 +30,7 @@ cases:
   - {name: leaky, op: LeakyRelu, dtype: fp16, matrix: &slopes {params.negativeSlope: [0.01, 1.5]}, inputs: {self: {}}}
   - {name: leaky_in_place, op: InplaceLeakyRelu, matrix: *slopes, inputs: {selfRef: {}}}
   - name: mean_slope
+    tags: ["fixed:training"]  # in training the slopes are random, and no golden can predict them
     matrix:
       op: [RReluWithNoise, InplaceRReluWithNoise]
       params:
@@ -66,6 +67,7 @@ cases:
   - {name: threshold_gradient, op: ThresholdBackward, matrix: {params.threshold: [0, 1.5]}, inputs: *at_input}
   - name: masked_gradient
     op: ReluGradV4
+    tags: ["fixed:threshold"]  # the operator takes only 0
     inputs: {gradOutput: {dtype: fp16}, self: {dtype: uint8, range: [0, 1]}}
     params: {threshold: 0}
   - name: leaky_gradient

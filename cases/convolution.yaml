@@ -31,9 +31,9 @@ cases:
   - name: gradient
     op: ConvolutionBackward
     dtype: fp16
-    inputs: {gradOutput: {shape: [2, 5, 4, 11], format: NCHW}, input: *image, weight: *filters}
+    inputs: {gradOutput: {shape: [2, 5, 3, 12], format: NCHW}, input: *image, weight: *filters}
     params:
-      {biasSizes: [5], stride: [2, 1], padding: [1, 2], dilation: [1, 2], transposed: false, outputPadding: [0, 0], groups: 1,
+      {biasSizes: [5], stride: [2, 1], padding: [1, 2], dilation: [2, 1], transposed: false, outputPadding: [0, 0], groups: 1,
        outputMask: [true, true, true], cubeMathType: 1}
     outputs: {gradInput: {format: NCHW}, gradWeight: {format: NCHW}, gradBias: {}}
   - name: transposed_gradient

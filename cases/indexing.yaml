@@ -136,6 +136,7 @@ cases:
           inputs.indice.values: [[3, 1], [0, 4], [5, 2]]
           inputs.updates.shape: [3, 6, 4]
           inputs.maskOptional: {dtype: uint8, values: [1, 1, 0]}
+          tags: degenerate  # the masked tensor stays as it was
           params: {reduceOptional: update, axis: 2}
     inputs: {varRef: {shape: [6, 7], count: 3}, indice: {dtype: int32}, updates: {}}
   - {name: masked_scatter, op: InplaceMaskedScatter, inputs: {selfRef: {}, mask: {shape: [6, 7], dtype: bool}, source: {}}}

@@ -74,6 +74,8 @@ cases:
     outputs: [lossOut, logProbOut]
   - name: cross_entropy_gradient
     op: CrossEntropyLossGrad
+    # The operator supports neither smoothing nor z-loss.
+    tags: ["fixed:labelSmoothing", "fixed:lseSquareScaleForZloss", "fixed:gradZlossOptional", "fixed:lseForZlossOptional"]
     matrix:
       form:
         mean: {inputs.gradLoss.shape: [], inputs.weightOptional: *weights, params.ignoreIndex: 2}

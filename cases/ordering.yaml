@@ -9,10 +9,15 @@ cases:
     inputs: {self: {specials: [nan]}}
   - name: unique
     op: Unique2
-    matrix: {dtype: [fp16, fp64, int8, int16, int64, uint8, uint16, uint32, uint64]}
+    matrix: {dtype: [fp16, int8, int16, int64, uint8, uint16, uint32, uint64]}
     inputs: {self: {range: [0, 60]}}
     params: {sorted: true, returnInverse: true, returnCounts: true}
     outputs: {valueOut: &room {shape: [126], dynamic: true}, inverseOut: {}, countsOut: *room}
+  - name: unique_doubles
+    op: Unique
+    inputs: {self: {dtype: fp64, specials: [2, 2, 2, -0.5, -0.5]}}
+    params: {sorted: true, returnInverse: true}
+    outputs: {valueOut: *room, inverseOut: {}}
   - name: unique_flags
     op: Unique
     inputs: {self: {dtype: bool}}

@@ -22,14 +22,14 @@ cases:
     inputs: {self: {shape: [3, 11]}}
     params: {padding: [4, 3]}
   - name: one_axis_gradient
-    matrix: {op: [ReflectionPad1dBackward, ReplicationPad1dBackward], params.padding: [[2, 5], [7, 0]]}
-    inputs: {gradOutput: {shape: [2, 3, 24]}, self: {shape: [2, 3, 17]}}
+    matrix: {op: [ReflectionPad1dBackward, ReplicationPad1dBackward], params.padding: [[2, 4], [6, 0]]}
+    inputs: {gradOutput: {shape: [2, 3, 23]}, self: {shape: [2, 3, 17]}}
   - name: two_axes_gradient
     dtype: fp16
     matrix:
       op: [ReflectionPad2dBackward, ReplicationPad2dBackward, CircularPad2dBackward]
-      params.padding: [[2, 5, 1, 3], [7, 0, 4, 0]]
-    inputs: {gradOutput: {shape: [3, 9, 16]}, self: {shape: [3, 5, 9]}}
+      params.padding: [[2, 4, 1, 3], [6, 0, 4, 0]]
+    inputs: {gradOutput: {shape: [3, 9, 15]}, self: {shape: [3, 5, 9]}}
   - name: three_axes_gradient
     matrix:
       op: [ReflectionPad3dBackward, ReplicationPad3dBackward, CircularPad3dBackward]

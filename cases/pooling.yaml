@@ -86,6 +86,7 @@ cases:
     params: {kernelShape: [3, 2], strides: [2, 2], autoPad: 0, pads: [0, 1, 2, 0], dilations: [1, 1], ceilMode: 1}
   - name: max_defaults
     op: MaxPool
+    tags: ["fixed:autoPad"]  # the operator takes only 0
     standard: equal
     inputs: {self: {shape: [3, 8, 11]}}
     params: {kernelShape: [2], strides: [], autoPad: 0, pads: [], dilations: [], ceilMode: 0}

@@ -11,22 +11,13 @@ from pydantic import BaseModel
 from harness.cases.model import (
     Argument,
     Case,
-    Constant,
-    Data,
     ListSpec,
-    Normal,
-    ScalarSpec,
-    Spec,
     TensorSpec,
-    Uniform,
-    Values,
 )
-from harness.compat.atk.entries import ATTR_TYPES, Written
+from harness.compat.atk.entries import Written
 from harness.compat.atk.ranges import keyword_of
-from harness.compat.atk.reader import ENTRIES, FIELDS, INPUT_KEYS, keyword_name
-
-_ATTR_SPELLINGS = {type_name: spelling for spelling, type_name in reversed(ATTR_TYPES.items())}
-_SPELLING_BY_VALUE = {bool: "bool", int: "int", float: "float"}
+from harness.compat.atk.reader import FIELDS, INPUT_KEYS, keyword_name
+from harness.compat.atk.wording import words_of
 
 
 class InputCaseConfig(BaseModel):
@@ -95,20 +86,15 @@ class CaseConfig(BaseModel):
 
 def case_config_of(case: Case) -> CaseConfig:
     """An ATK case in its file's own words; a case of another format as ATK would have written it."""
-    extra = dict(case.extra)
-    fields = json.loads(extra.get(FIELDS, "{}")) or {"standard": {"acc": case.standard.name}}
+    fields = json.loads(dict(case.extra).get(FIELDS, "{}")) or {"standard": {"acc": case.standard.name}}
     fields = {key: value for key, value in fields.items() if key in CaseConfig.model_fields}
     fields.setdefault("aclnn_name", case.op.removeprefix("aclnn"))
     fields.setdefault("outputs", case.result_from)
     fields["standard"] = StandardConfig.model_validate(fields.get("standard") or {})
     number = case.name.partition("#")[0]
     fields |= {"id": int(number) if number.isdecimal() else 0, "name": case.api, "backward": case.backward}
-    written = extra.get(ENTRIES, ())
-    if len(written) != len(case.arguments):
-        written = [()] * len(case.arguments)
     for key, use in INPUT_KEYS.items():
-        pairs = zip(case.arguments, written, strict=True)
-        if parameters := [_parameter(argument, words) for argument, words in pairs if argument.use == use]:
+        if parameters := [_parameter(a, words_of(case, i)) for i, a in enumerate(case.arguments) if a.use == use]:
             fields[key] = parameters[0] if use == "receiver" else parameters
     return CaseConfig.model_construct(**fields)
 
@@ -116,9 +102,6 @@ def case_config_of(case: Case) -> CaseConfig:
 def _parameter(argument: Argument, written: tuple[Written, ...]) -> Parameter:
     spec = argument.spec
     items = spec.items if isinstance(spec, ListSpec) else (spec,)
-    if len(written) != len(items):
-        ending = ("_tuple" if spec.as_tuple else "s") if isinstance(spec, ListSpec) else ""
-        written = tuple(_in_atk_words(item, ending) for item in items)
     entries = [
         InputCaseConfig.model_construct(
             name=None if argument.positional else keyword_name(argument),
@@ -131,27 +114,3 @@ def _parameter(argument: Argument, written: tuple[Written, ...]) -> Parameter:
         for item, (type_name, dtype, range_values) in zip(items, written, strict=True)
     ]
     return entries if isinstance(spec, ListSpec) else entries[0]
-
-
-def _in_atk_words(spec: Spec, ending: str) -> Written:
-    if spec is None or isinstance(spec, ListSpec):
-        return Written(f"tensor{ending}", "fp32", '"default"')
-    values = _range_values(spec.data)
-    if isinstance(spec, TensorSpec | ScalarSpec):
-        kind, dtype = "tensor" if isinstance(spec, TensorSpec) else "scalar", spec.dtype.name
-    elif spec.type:
-        kind, dtype = "attr", _ATTR_SPELLINGS[spec.type]
-    else:
-        sample = values[0] if isinstance(values, list) else 0.0 if isinstance(values, dict) else values
-        kind, dtype = "attr", _SPELLING_BY_VALUE.get(type(sample), "string")
-    return Written(kind + ending, dtype, json.dumps(values, default=str))
-
-
-def _range_values(data: Data) -> Any:
-    if isinstance(data, Constant):
-        return data.value
-    if isinstance(data, Uniform):
-        return [data.low, data.high]
-    if isinstance(data, Normal):
-        return {"name": "nd", "mean": data.mean, "std": data.std}
-    return list(data.values) if isinstance(data, Values) else [-math.inf, math.inf]

@@ -15,7 +15,7 @@ from harness.backends.aclnn.call import Call
 from harness.backends.aclnn.runtime import Operator
 from harness.compat.atk.acl_types import running
 from harness.compat.atk.base_api import AclnnBaseApi
-from harness.compat.atk.environment import as_in_atk
+from harness.compat.atk.environment import environment_for, is_plugin
 from harness.compat.atk.golden import AtkGolden, construct, copies_of, dataset_of, device_task
 from harness.compat.atk.memory import Memory, Mirror
 from harness.compat.atk.pyaclnn import PyAclnnBackend
@@ -39,13 +39,14 @@ class AtkDevice(DeviceExecutor):
         task = device_task(job)
         if isinstance(job.structure, list):
             task.output_info_list = _grouped(task.output_info_list, job, operator)
-        inputs = copies_of(job.inputs)
-        with as_in_atk():
+        plugin_runs = is_plugin(self._class) or (isinstance(job.golden, AtkGolden) and job.golden.is_plugin)
+        inputs = copies_of(job.inputs) if plugin_runs else job.inputs
+        with environment_for(plugin_runs):
             if isinstance(job.golden, AtkGolden):
                 golden, input_data = job.golden.prepare(task, inputs)
             else:
                 golden, input_data = None, dataset_of(job.case, inputs)
-            backend = PyAclnnBackend(call, task, input_data)
+            backend = PyAclnnBackend(call, task, input_data, plugin_runs)
             token = running.set(backend)
             try:
                 api = construct(self._class, task, backend)
@@ -77,16 +78,15 @@ def _run(api: AclnnBaseApi, backend: PyAclnnBackend) -> list[torch.Tensor]:
     memory = backend.memory
     if not any(map(memory.was_launched_with, memory.mirrors.values())):
         raise CaseError(f"{label} never launched the operator, so there is nothing to compare")
+    if type(api).after_call is AclnnBaseApi.after_call:
+        return list(leaves(api.after_call(packages)))
     memory.provenance.add_host(backend.input_data.values())
     if any(mirror.result is not None for mirror in memory.mirrors.values()):
         memory.provenance.left_torch = True  # it was read before anything could follow it
     else:
         memory.provenance.add_host(leaves(vars(api)))
-    if type(api).after_call is AclnnBaseApi.after_call:
+    with memory.provenance:
         returned = api.after_call(packages)
-    else:
-        with memory.provenance:
-            returned = api.after_call(packages)
     outputs = list(leaves(returned))
     for output in outputs:
         if not isinstance(output, torch.Tensor):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 import torch
 
@@ -11,9 +11,20 @@ from harness.compat.atk.npu import npu_on_cpu
 
 _depth = 0
 
+# Around the call path and the kernels, which should not pay for the modes that watch a plugin's torch calls.
+unwatched = torch._C.DisableTorchFunction
+
 
 def is_active() -> bool:
     return _depth > 0
+
+
+def is_plugin(api_class: type) -> bool:
+    return not api_class.__module__.startswith("harness.")
+
+
+def environment_for(plugin_runs: bool) -> AbstractContextManager[None]:
+    return as_in_atk() if plugin_runs else nullcontext()
 
 
 @contextmanager

@@ -12,7 +12,7 @@ import torch
 from harness.backend import Inputs, Job, Slot
 from harness.cases.model import Case, ListSpec, Spec, TensorSpec, contiguous_strides
 from harness.compat.atk.base_api import BaseApi
-from harness.compat.atk.environment import as_in_atk
+from harness.compat.atk.environment import as_in_atk, environment_for, is_plugin
 from harness.compat.atk.evaluated import check_case
 from harness.compat.atk.reader import keyword_name
 from harness.compat.atk.task import InputDataset, OutputData, TaskResult, leaves, map_leaves
@@ -25,6 +25,7 @@ _NODE_NAMES = {"cuda": "gpu"}
 class AtkGolden(Golden):
     def __init__(self, api_class: type[BaseApi]) -> None:
         self._class = api_class
+        self.is_plugin = is_plugin(api_class)
         self._edits_inputs = api_class.init_by_input_data is not BaseApi.init_by_input_data
 
     def __call__(self, case: Case, inputs: Inputs, mode: Mode) -> Any:
@@ -32,7 +33,7 @@ class AtkGolden(Golden):
         task = TaskResult(case, _NODE_NAMES.get(family, family), int(card or 0))
         task.is_get_output_task = mode.shapes_only
         task.is_benchmark_task = mode.raised and "double_benchmark" in case.standard.name
-        with as_in_atk():
+        with environment_for(self.is_plugin):
             if mode.raised and self._edits_inputs:
                 api, input_data = self._prepare_then_widen(task, inputs)
             else:
@@ -94,8 +95,8 @@ def construct(api_class: Any, task: TaskResult, *more: Any) -> Any:
 
 
 def _plugin_namespaces(api_class: type) -> Iterator[dict[str, Any]]:
-    for base in api_class.__mro__:
-        if base.__module__ in sys.modules and not base.__module__.startswith(("harness.", "builtins", "abc")):
+    for base in api_class.__mro__[:-1]:
+        if is_plugin(base) and base.__module__ in sys.modules:
             yield vars(sys.modules[base.__module__])
 
 

@@ -30,10 +30,11 @@ class Mirror:
 
 
 class Memory:
-    def __init__(self, call: Call) -> None:
+    def __init__(self, call: Call, for_plugin: bool) -> None:
         self.provenance = Provenance()
         self.mirrors: dict[int | None, Mirror] = {}  # by handle
         self._call = call
+        self._for_plugin = for_plugin
 
     def add(self, device: DeviceTensor, host: torch.Tensor | None = None, at: Any = None) -> AclTensorStruct:
         address = device.buffer.address if at is None else number_of(at)
@@ -67,8 +68,8 @@ class Memory:
         """What the device holds: after a launch the result, and before it what was put there."""
         if self.was_launched_with(mirror):
             if mirror.result is None:
-                # A copy, since plugins mask results in place.
-                mirror.result = self._call.read(mirror.device).clone()
+                result = self._call.read(mirror.device)
+                mirror.result = result.clone() if self._for_plugin else result  # plugins mask results in place
                 self.provenance.add(mirror.result, not self._is_only_an_input(mirror.device))
             return mirror.result
         if mirror.host is None:

@@ -21,8 +21,10 @@ from harness.cases.model import Layout, Shape, TensorSpec, overlaps
 from harness.compat.atk.acl_types import AclTensorlistStruct, AclTensorStruct, number_of
 from harness.compat.atk.base_api import BaseApi
 from harness.compat.atk.entries import ATTR_TYPES, element_type
+from harness.compat.atk.environment import unwatched
 from harness.compat.atk.memory import Memory
 from harness.compat.atk.task import InputDataset, TaskResult, leaves
+from harness.compat.atk.wording import words_of
 from harness.errors import CaseError, Refusal, unknown
 from harness.signature import INTEGER_TYPES, Signature
 
@@ -31,11 +33,11 @@ _ATTR_BY_VALUE = {bool: "bool", int: "int", float: "float", str: "string"}
 
 
 class PyAclnnBackend:
-    def __init__(self, call: Call, task_result: TaskResult, input_data: InputDataset) -> None:
+    def __init__(self, call: Call, task_result: TaskResult, input_data: InputDataset, for_plugin: bool) -> None:
         self.call = call
         self.task_result = task_result
         self.input_data = input_data
-        self.memory = Memory(call)
+        self.memory = Memory(call, for_plugin)
         self.executors: list[BaseApi] = []  # whose hooks apply; the first that defines one wins
         self.input_args: list[Any] = []
         self._planned: Invocation | None = None
@@ -81,7 +83,8 @@ class PyAclnnBackend:
         planned, self._planned = self._planned, None
         if planned is None:
             raise CaseError("the operator was launched without a GetWorkspaceSize call before it")
-        planned.launch()
+        with unwatched():
+            planned.launch()
         self.memory.forget_results()
 
     def plan(self, arguments: Sequence[Any], op: str | None = None) -> None:
@@ -93,8 +96,9 @@ class PyAclnnBackend:
         if signature and not operator.signature and (problem := abi.mismatch(signature, c_arguments)):
             message = f"{operator.name} was not called: by the executor's own prototype {problem}"
             raise Refusal(abi.PARAM_INVALID, message, malformed=True)
-        self.memory.upload_edits()
-        self._planned = self.call.plan(c_arguments, op)
+        with unwatched():
+            self.memory.upload_edits()
+            self._planned = self.call.plan(c_arguments, op)
 
     def pack(self, items: Sequence[Any]) -> Any:
         """Converted items as the list or array that their type calls for."""
@@ -113,8 +117,10 @@ class PyAclnnBackend:
 
     def _hook(self, name: str) -> Any:
         """The method of that name which a plugin defined, on its device executor or else on its golden."""
-        defined = (api for api in self.executors if getattr(type(api), name, None) not in (None, vars(BaseApi)[name]))
-        return next((getattr(api, name) for api in defined), None)
+        for api in self.executors:
+            if getattr(type(api), name) is not vars(BaseApi)[name]:
+                return getattr(api, name)
+        return None
 
     def _as_type(self, argument: Any, wanted: str) -> Any:
         # ATK's builds disagree on whether `float` is a C float or a double, so the operator decides.
@@ -131,13 +137,13 @@ class PyAclnnBackend:
         prototype = parse_prototype(op, Path(), hook() or "") if hook else None
         return prototype.signature if prototype else None
 
-    def _convert(self, data: Any, index: int | None, name: str | None, label: str) -> list[Any]:
+    def _convert(self, data: Any, index: int | None, name: str | None, label: str, member: int = 0) -> list[Any]:
         if isinstance(data, np.generic):
             data = data.item()
         if data is None:
             return [ctypes.c_void_p(0)]
         if isinstance(data, list | tuple):
-            items = [c for i, item in enumerate(data) for c in self._convert(item, index, name, f"{label}[{i}]")]
+            items = [c for i, item in enumerate(data) for c in self._convert(item, index, name, f"{label}[{i}]", i)]
             return [self.pack(items)] if items or not data else []
         if isinstance(data, torch.Tensor):
             spec = self.call.spec(label)
@@ -148,16 +154,28 @@ class PyAclnnBackend:
         if not isinstance(data, int | float | complex | str):
             return [data]
         try:
-            return self._number_or_text(data, index, name)
+            return self._number_or_text(data, self._declared(index, name, member))
         except (CaseError, ValueError) as error:
             raise CaseError(f"{label}: {error}") from None
 
-    def _number_or_text(self, data: Any, index: int | None, name: str | None) -> list[Any]:
-        entry = self.case_config.get_input_data_config(index, name)
-        spelling = str(entry.dtype) if entry else _ATTR_BY_VALUE.get(type(data), type(data).__name__)
+    def _declared(self, index: int | None, name: str | None, member: int) -> tuple[str, str] | None:
+        """The type and dtype of a case's entry. A plugin that asked for `case_config` may have edited them there."""
+        if "case_config" in vars(self.task_result):
+            entry = self.case_config.get_input_data_config(index, name)
+            return entry and (entry.type, str(entry.dtype))
+        case = self.task_result.case
+        called = [position for position, argument in enumerate(case.arguments) if argument.use == "call"]
+        for ordinal, position in enumerate(called):
+            wanted = ordinal == index if name is None else case.arguments[position].name == name
+            if wanted and (words := words_of(case, position)):
+                return words[member if member < len(words) else 0][:2]
+        return None
+
+    def _number_or_text(self, data: Any, declared: tuple[str, str] | None) -> list[Any]:
+        type_name, spelling = declared or ("attr", _ATTR_BY_VALUE.get(type(data), type(data).__name__))
         if spelling == "non_param":
             return []
-        if entry and "attr" not in entry.type:
+        if "attr" not in type_name:
             return [self.call.descriptors.scalar(data, element_type(spelling))]
         if spelling not in ATTR_TYPES:
             raise CaseError(unknown("attribute dtype", spelling, ATTR_TYPES))
@@ -169,7 +187,8 @@ class PyAclnnBackend:
     def _place(self, tensor: torch.Tensor, name: str, layout: Layout) -> AclTensorStruct:
         if not isinstance(tensor, torch.Tensor):
             raise CaseError(f"{name} must be a tensor, not {tensor!r}")
-        return self.memory.add(self.call.place(tensor.detach().cpu(), name, layout), tensor)
+        with unwatched():
+            return self.memory.add(self.call.place(tensor.detach().cpu(), name, layout), tensor)
 
     def _output(self, description: Any, index: int, name: str) -> AclTensorStruct:
         shape = tuple(int(size) for size in description.shape)

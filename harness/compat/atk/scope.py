@@ -19,7 +19,7 @@ MODULES = {
     "atk.common.log": ("utilities", "Logger"),
     "atk.common.utils": ("utilities", "get_output_data_infos safe_equal"),
     "atk.configs.base_config": ("task", "TaskType"),
-    "atk.configs.case_config": ("case_config", "CaseConfig InputCaseConfig"),
+    "atk.configs.case_config": ("case_config", "CaseConfig InputCaseConfig StandardConfig"),
     "atk.configs.dataset_config": ("task", "InputDataset"),
     "atk.configs.results_config": ("task", "AccuracyConfig OutputData TaskResult"),
     "atk.tasks.api_execute": ("adapters", "register"),

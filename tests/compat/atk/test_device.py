@@ -13,7 +13,7 @@ def test_every_kind_of_argument_reaches_the_kernel(run_atk):
     def everything(x, xs, *rest):
         assert [tuple(t.shape) for t in xs] == [(2,), (0,)]
         assert rest == (
-            None, 1.5, [2, 3], [4, -5], [0.5], [True], 3, 2**64 - 1, 0.25, 0.1, 0.75, True, "层", torch.bfloat16
+            None, 1.5, [2, 3.5], [4, -5], [0.5], [True], 3, 2**64 - 1, 0.25, 0.1, 0.75, True, "层", torch.bfloat16
         ), rest
         return x + x
     """
@@ -22,7 +22,7 @@ def test_every_kind_of_argument_reaches_the_kernel(run_atk):
         [tensor("xs", [2], type="tensors"), tensor("xs", [2], values="null", type="tensors")],
         tensor("absent", values=["default"]),
         entry("scalar", "fp16", 1.5, "s"),
-        [entry("scalars", "int32", value, "ss") for value in (2, 3)],
+        [entry("scalars", "int32", 2, "ss"), entry("scalars", "fp32", 3.5, "ss")],
         [entry("attr_tuple", "int", value, "i") for value in (4, -5)],
         [entry("attrs", "float", 0.5, "f")],
         [entry("attrs", "bool", True, "b")],

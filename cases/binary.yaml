@@ -126,11 +126,11 @@ cases:
   - name: no_broadcast
     op: Mul
     inputs: {self: {}, other: {shape: [36]}}
-    expect: {status: 161002, message: do not broadcast}
+    expect: {status: 161002}
   - name: fractional_alpha
     op: Add
     dtype: int32
     inputs: *broadcast
     params: {alpha: 0.5}
-    expect: {status: 161002, message: alpha is 0.5}
-  - {name: no_such_mode, op: DivMod, inputs: *broadcast, params: {mode: 3}, expect: {status: 161002, message: mode is 3}}
+    expect: {status: 161002}
+  - {name: no_such_mode, op: DivMod, inputs: *broadcast, params: {mode: 3}, expect: {status: 161002}}

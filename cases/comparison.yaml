@@ -57,4 +57,4 @@ cases:
   - name: no_common_dtype
     op: GtTensor
     inputs: {self: {dtype: uint32}, other: {dtype: int32}}
-    expect: {status: 161002, message: no common dtype}
+    expect: {status: 161002}

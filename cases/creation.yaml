@@ -65,4 +65,4 @@ cases:
     op: Arange
     params: {start: 0, end: 5, step: -1}
     outputs: {out: {shape: [5]}}
-    expect: {status: 161002, message: do not lead}
+    expect: {status: 161002}

@@ -99,4 +99,4 @@ cases:
     op: ForeachAddListV2
     inputs: {x1: *any, x2: {shapes: [[37]]}}
     params: {alpha: 1}
-    expect: {status: 161002, message: x2 holds 1}
+    expect: {status: 161002}

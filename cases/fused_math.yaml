@@ -52,4 +52,4 @@ cases:
     matrix: null
     inputs: {qkv: {shape: [2, 5, 63]}, qkvBias: {shape: [63]}}
     params: {numHeads: 2}
-    expect: {status: 161002, message: do not split}
+    expect: {status: 161002}

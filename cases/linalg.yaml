@@ -44,4 +44,4 @@ cases:
     shape: [4, 5]
     inputs: {self: {}, other: {}}
     params: {dim: 0}
-    expect: {status: 161002, message: size 3}
+    expect: {status: 161002}

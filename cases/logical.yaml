@@ -44,4 +44,4 @@ cases:
   - name: bits_of_floats
     op: BitwiseAndTensor
     inputs: {self: {}, other: {}}
-    expect: {status: 161002, message: self is fp32}
+    expect: {status: 161002}

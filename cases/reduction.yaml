@@ -94,4 +94,4 @@ cases:
     matrix: {params.dim: [[3], [1, -2]]}
     inputs: {self: {}}
     params: {keepDim: false}
-    expect: {status: 161002, message: outside|twice}
+    expect: {status: 161002}

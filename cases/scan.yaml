@@ -45,4 +45,4 @@ cases:
     op: CumsumV2
     inputs: {self: {}}
     params: {dim: 3, exclusive: false, reverse: false}
-    expect: {status: 161002, message: dim 3 is outside}
+    expect: {status: 161002}

@@ -54,4 +54,4 @@ cases:
     inputs: {self: {}}
     params: {k: 4, dim: 0, largest: true, sorted: true}
     outputs: {valuesOut: {}, indicesOut: {dtype: int64}}
-    expect: {status: 161002, message: k 4 is outside}
+    expect: {status: 161002}

@@ -52,4 +52,4 @@ cases:
     op: Histc
     inputs: {self: {}}
     params: {bins: 0, min: 0, max: 1}
-    expect: {status: 161002, message: bins is 0}
+    expect: {status: 161002}

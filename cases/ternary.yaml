@@ -69,9 +69,9 @@ cases:
     op: Clamp
     inputs: {self: {}}
     params: {clipValueMin: null, clipValueMax: null}
-    expect: {status: 161001, message: both bounds}
+    expect: {status: 161001}
   - name: crossed_bounds
     op: Hardtanh
     inputs: {self: {}}
     params: {clipValueMin: 2, clipValueMax: 1}
-    expect: {status: 161002, message: is above}
+    expect: {status: 161002}

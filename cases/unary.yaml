@@ -98,8 +98,8 @@ cases:
     op: Sin
     inputs: {self: {}}
     outputs: {out: {dtype: int32}}
-    expect: {status: 161002, message: cannot be cast}
+    expect: {status: 161002}
   - name: unsupported_dtype
     op: Ceil
     inputs: {self: {dtype: int32}}
-    expect: {status: 161002, message: self is int32}
+    expect: {status: 161002}

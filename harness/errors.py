@@ -72,12 +72,14 @@ class Refusal(DeviceFailure):
 
     A `malformed` call has the wrong argument count or C types. It never meets an expectation,
     because it did not reach the check that the case is about.
+    `misshapen` names the tensor whose shape was the cause, where that is known.
     """
 
-    def __init__(self, status: int | None, message: str, *, malformed: bool = False) -> None:
+    def __init__(self, status: int | None, message: str, *, malformed: bool = False, misshapen: str = "") -> None:
         super().__init__(message)
         self.status = status
         self.malformed = malformed
+        self.misshapen = misshapen
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

@@ -90,7 +90,14 @@ def require_same_dtype(**tensors: torch.Tensor | None) -> None:
 
 def require_shape(tensor: torch.Tensor, name: str, shape: Sequence[int]) -> None:
     if tuple(tensor.shape) != tuple(shape):
-        refuse(f"{name} has the shape {list(tensor.shape)} and must have {list(shape)}")
+        message = f"{name} has the shape {list(tensor.shape)} and must have {list(shape)}"
+        raise Refusal(PARAM_INVALID, message, misshapen=name)
+
+
+def require_rank(tensor: torch.Tensor, name: str, least: int, greatest: int | None = None) -> None:
+    greatest = least if greatest is None else greatest
+    wanted = str(least) if least == greatest else f"{least} to {greatest}"
+    require(least <= tensor.dim() <= greatest, f"{name} has rank {tensor.dim()} and must have {wanted}")
 
 
 def format_of(tensor: torch.Tensor) -> str:

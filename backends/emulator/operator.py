@@ -36,7 +36,7 @@ class EmulatedOperator(Operator):
             writes = self._compute(arguments)
         except Refusal as refusal:
             text = f"{self.name} refused the call with {abi.status_text(refusal.status or 0)}: {refusal}"
-            raise Refusal(refusal.status, text, malformed=refusal.malformed) from None
+            raise Refusal(refusal.status, text, malformed=refusal.malformed, misshapen=refusal.misshapen) from None
         return Plan(0, self._runtime.create("executor", writes))
 
     def launch(self, plan: Plan, workspace: int | None) -> None:
@@ -106,7 +106,9 @@ class EmulatedOperator(Operator):
     def _writes(self, parameter: Parameter, handle: int, target: Any, result: Any) -> list[Callable[[], Any]]:
         name = parameter.name
         if parameter.type == "tensors":
-            require(len(result) == len(target), f"{name} holds {len(target)} tensors and must hold {len(result)}")
+            if len(result) != len(target):
+                message = f"{name} holds {len(target)} tensors and must hold {len(result)}"
+                raise Refusal(abi.PARAM_INVALID, message, misshapen=name)
             return [_write(f"{name}[{i}]", *pair) for i, pair in enumerate(zip(target, result, strict=True))]
         if parameter.role != "dynamic":
             return [_write(name, target, result)]

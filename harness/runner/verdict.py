@@ -76,6 +76,10 @@ def _steps(trial: Trial, workbench: Workbench, facts: dict[str, Any]) -> tuple[S
         facts.update(device=failure.device, kernel=failure.kernel)
         if not isinstance(failure, Refusal) or failure.fatal:
             raise
+        if golden_error and _blames_a_guess(case, failure):
+            raise CaseError(
+                f"{failure}. That shape was a guess, since {golden_error}; give it under `outputs`"
+            ) from None
         return _judge_refusal(case.expect, failure)
     facts.update(device=run.device, kernel=run.kernel, device_time_us=run.device_time_us)
     if case.expect and case.expect.required:
@@ -98,6 +102,15 @@ def _judge_outputs(trial: Trial, reference: Reference, run: DeviceRun, facts: di
         return "passed", ""
     more = f" (and {len(reasons) - 1} more)" if len(reasons) > 1 else ""
     return "failed", reasons[0] + more
+
+
+def _blames_a_guess(case: Case, refusal: Refusal) -> bool:
+    """An operator that lacks the check under test would still refuse an output of the wrong shape."""
+    name = refusal.misshapen.partition("[")[0]
+    if not name or any(argument.name == name for argument in case.arguments):
+        return False
+    declared = case.output(name)
+    return declared is None or declared.shape is None
 
 
 def _judge_refusal(expect: Expectation | None, refusal: Refusal) -> tuple[Status, str]:

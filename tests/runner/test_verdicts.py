@@ -55,6 +55,13 @@ def test_expected_refusals(run_yaml):
     assert set(statuses.values()) == {"failed"}
 
 
+def test_a_refusal_of_a_guessed_output_shape_is_not_the_expected_one(run_yaml):
+    plugin = PLUGIN.replace("(x.float() + x.float())", "x.sum(0)")
+    extra = {"guessed": "expect: {status: 161002}", "given": "expect: {status: 161002}, outputs: {y: {shape: [17]}}"}
+    results = run_yaml(suite(extra, guessed="golden_raise", given="golden_raise"), plugin)
+    assert (results["guessed"].status, results["given"].status) == ("error", "failed")
+
+
 def test_a_malformed_call_never_counts_as_the_expected_refusal(run_yaml):
     plugin = PLUGIN + '@harness.device("short", op="aclnnDouble")\ndef short(call, x, mode):\n    call.run(None)\n'
     result = run_yaml(suite({"a": "expect: {status: 161002}"}, a="right"), plugin)["a"]

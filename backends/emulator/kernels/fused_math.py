@@ -7,9 +7,16 @@ import math
 import torch
 from torch import Tensor
 
-from harness.backends.emulator.kernel import kernel, require, require_dtype, require_same_dtype, require_shape, widen
+from harness.backends.emulator.kernel import (
+    kernel,
+    require,
+    require_dtype,
+    require_rank,
+    require_same_dtype,
+    require_shape,
+    widen,
+)
 from harness.backends.emulator.kernels.foreach import TILING_ERROR
-from harness.backends.emulator.kernels.linalg import require_rank
 from harness.errors import DeviceFailure
 
 _MAX_GROUPS = 2048

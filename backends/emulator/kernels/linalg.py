@@ -11,6 +11,7 @@ from harness.backends.emulator.kernel import (
     kernel,
     require,
     require_dtype,
+    require_rank,
     require_same_dtype,
     require_shape,
     widen,
@@ -23,10 +24,6 @@ from harness.backends.emulator.kernels.promotion import (
     is_inexact,
     require_castable,
 )
-
-
-def require_rank(x: Tensor, name: str, *ranks: int) -> None:
-    require(x.dim() in ranks, f"{name} has rank {x.dim()} and must have rank {' or '.join(map(str, ranks))}")
 
 
 @kernel("aclnnDot", "tensor self, tensor tensor, out out", dtypes="floats int8 int32 uint8")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import sys
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,7 @@ from harness.compat.atk.case_format import MAX_FILE_MB, AtkFormat
 from harness.compat.atk.reader import CaseReader
 from harness.errors import HarnessError, InvalidFiles
 from harness.registry import catalog
-from harness.registry.plugins import expand, plugins_for
+from harness.registry.plugins import plugins_for
 from harness.reports.folder import replacing, writing
 from harness.reports.text import printable
 
@@ -39,7 +39,7 @@ def read_json(source: Path) -> list[Case]:
     return AtkFormat().read(source, ())
 
 
-def write_records(records: list[dict[str, Any]], target: Path, plugins: Sequence[Path] = ()) -> None:
+def write_records(records: list[dict[str, Any]], target: Path) -> None:
     if target.suffix.lower() == ".json":
         text = "[\n" + ",\n".join(json.dumps(record, allow_nan=False) for record in records) + "\n]\n"
         _require_size(text, MAX_FILE_MB << 20, target)
@@ -49,10 +49,10 @@ def write_records(records: list[dict[str, Any]], target: Path, plugins: Sequence
     cases = [reader.read(record, str(record["id"])) for record in records]
     if defect := next((case.defect for case in cases if case.defect), None):
         raise HarnessError(f"these cases can only be written as .json: {defect}")
-    write_yaml(cases, target, plugins)
+    write_yaml(cases, target)
 
 
-def write_yaml(cases: list[Case], target: Path, plugins: Sequence[Path], source: Path | None = None) -> None:
+def write_yaml(cases: list[Case], target: Path, earlier_plugins: tuple[Path, ...] = ()) -> None:
     text = yaml_writer.dump(cases, target.parent)
     _require_size(text, MAX_FILE_BYTES, target)
     try:
@@ -60,12 +60,18 @@ def write_yaml(cases: list[Case], target: Path, plugins: Sequence[Path], source:
     except InvalidFiles as invalid:
         raise HarnessError(f"these cases cannot be written as YAML: {invalid.problems[0].message}") from None
     _write(text, target, len(cases))
-    executors = {c.golden for c in cases if c.golden not in catalog.names("golden")}
-    executors |= {c.device for c in cases if c.device not in catalog.names("device")}
-    if (names := sorted(filter(None, executors))) and not plugins_for(target, ()):
-        known = plugins_for(source, expand(plugins)) if source else ()
-        flags = " ".join(f"-p {plugin}" for plugin in known) or "-p"
-        warn(f"the cases need the plugin that registers {', '.join(names)}: put it beside them, or run with {flags}")
+    _warn_of_plugins(cases, target, earlier_plugins)
+
+
+def _warn_of_plugins(cases: list[Case], target: Path, earlier: tuple[Path, ...]) -> None:
+    """Plugins load by themselves only from beside a case file."""
+    beside = {plugin.resolve() for plugin in plugins_for(target, ())}
+    executors = {case.golden for case in cases} - set(catalog.names("golden"))
+    executors |= {case.device for case in cases} - set(catalog.names("device"))
+    if flags := " ".join(f"-p {plugin}" for plugin in earlier if plugin.resolve() not in beside):
+        warn(f"{target} does not lie beside its plugins; run it with {flags}")
+    elif not beside and (names := ", ".join(sorted(filter(None, executors)))):
+        warn(f"{target} needs the plugin that registers {names}; put that beside it, or run it with -p")
 
 
 def _require_size(text: str, limit: int, target: Path) -> None:

@@ -18,11 +18,12 @@ def execute(arguments: Namespace) -> int:
 
 def convert(source: Path, target: Path, plugins: Sequence[Path] = ()) -> int:
     from harness.compat.atk.command import case_files
+    from harness.registry.plugins import expand, plugins_for
 
     case_files.require_target(target, (".yaml", ".yml"), source)
     cases = case_files.read_json(source)
     for case in cases:
         if case.defect:
             case_files.warn(f"{source}:{case.line}: case {case.name} stays an error: {case.defect}")
-    case_files.write_yaml(cases, target, plugins, source)
+    case_files.write_yaml(cases, target, plugins_for(source, expand(plugins)))
     return 0

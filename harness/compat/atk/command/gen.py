@@ -31,5 +31,5 @@ def execute(arguments: Namespace) -> int:
         return convert.convert(arguments.source, arguments.output, flags.all("plugin_path", Path))
     case_files.require_target(arguments.output, (".json", ".yaml", ".yml"), arguments.source)
     records = case.expand_design(arguments.source, flags)
-    case_files.write_records(records, arguments.output, flags.all("plugin_path", Path))
+    case_files.write_records(records, arguments.output)
     return 0

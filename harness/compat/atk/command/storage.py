@@ -123,7 +123,7 @@ def _described(slot: Slot) -> dict[str, Any]:
 
 def load_reference(folder: Path, inputs_digest: str) -> Reference:
     """Outputs that were stored for one case, by this harness or by ATK."""
-    tensors = []
+    tensors: list[torch.Tensor] = []
     try:
         while (path := folder / f"output_{len(tensors)}.pt").exists():
             tensors.append(tensor_files.read(path))

@@ -61,11 +61,12 @@ class ReduceGenerator(CaseGenerator):
     """The second input names axes of the first."""
 
     def after_case_config(self, case_config: CaseConfig) -> CaseConfig:
-        tensor, axes, *_ = (*filter(None, [case_config.tensor_input]), *case_config.inputs, None, None)
-        if not isinstance(tensor, InputCaseConfig) or tensor.shape is None or axes is None:
+        inputs = [*filter(None, [case_config.tensor_input]), *case_config.inputs]
+        tensor = inputs[0]
+        if len(inputs) < 2 or not isinstance(tensor, InputCaseConfig) or tensor.shape is None:
             raise TypeError("it needs a tensor, and then the axes to reduce")
         rank = 1 if tensor.is_range_null() else max(len(tensor.shape), 1)
-        entries = axes if isinstance(axes, list) else [axes]
+        entries = inputs[1] if isinstance(inputs[1], list) else [inputs[1]]
         del entries[rank:]
         for entry, axis in zip(entries, random.sample(range(rank), len(entries)), strict=True):
             entry.range_values = random.choice([axis, axis - rank])

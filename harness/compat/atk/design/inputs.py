@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
@@ -203,7 +203,7 @@ def _ranges(node: Node | None, kind: str, dtypes: list[str], notes: Notes) -> Ra
         "valid_weights": _share,
     }
     fields = notes.fields(node, readers, "{valid: {values: [[-1, 1]]}}") if node else {}
-    ranges = RangesConfig(**{"valid": valid, "invalid": invalid} | notes.each(fields, readers))
+    ranges = replace(RangesConfig(valid, invalid), **notes.each(fields, readers))
     if not ranges.valid.weighted():
         raise Invalid(fields["valid"], "there is nothing to choose from", "list values")
     return ranges

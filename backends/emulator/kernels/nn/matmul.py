@@ -35,9 +35,10 @@ def _product(ranks: tuple[int, int] | None, left: Tensor, right: Tensor, mode: i
 
 
 def _blend(addend: Tensor, product: Tensor, beta: Any, alpha: Any) -> Tensor:
-    """With beta 0 the addend is not read, so its NaN does not spread."""
+    """As in BLAS, a term whose factor is 0 is not read, so its NaN does not spread."""
     addend = expanded(addend, "the addend", product.shape)
-    return alpha * product + beta * addend if beta else alpha * product
+    scaled = alpha * product if alpha else torch.zeros_like(product)
+    return scaled + beta * addend if beta else scaled
 
 
 def _add_product(rank: int, addend: Tensor, left: Tensor, right: Tensor, beta: Any, alpha: Any, mode: int) -> Tensor:

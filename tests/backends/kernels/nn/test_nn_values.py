@@ -53,6 +53,12 @@ VALUES = {
         [[1.0, 9.0, 3.0]],
     ),
     "Einsum takes any letters": ("Einsum", {"tensors": [v([1, 2]), v([3])]}, {"equation": "j,i->ji"}, [[[3.0], [6.0]]]),
+    "a product with alpha 0 is not read": (
+        "Addmv",
+        {"self": v([3]), "mat": v([["nan"]]), "vec": v([1])},
+        {"alpha": 0, "beta": 2, "cubeMathType": 0},
+        [[6.0]],
+    ),
     "narrow floats are summed in fp32": (
         "Mv",
         {

@@ -11,8 +11,9 @@ from typing import Any
 
 from harness.registry.names import BUILT_IN
 from harness.reports import codec
+from harness.reports.journal import StoredResults
 from harness.reports.report import Report
-from harness.reports.text import CHANGE_TITLES, largest
+from harness.reports.text import CHANGE_TITLES
 from harness.results import Comparison, Result
 
 # Of each status, so many cases carry their full details. The rest keep their row, reason and rerun command.
@@ -21,6 +22,7 @@ PICTURES = 24
 PICTURED_ELEMENTS = 2**24  # in all pictures together
 _TEXT = 2000
 _OUTPUTS = 16
+_SHARED = ("status", "op", "dtype", "standard")
 _METRICS = ("limit_used", "max_abs_error", "max_rel_error", "max_ulp")
 
 _encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode
@@ -32,14 +34,13 @@ def json_pieces(report: Report) -> Iterator[str]:
     seen: Counter[str] = Counter()
     gallery = _Gallery()
     yield '{"rows":['
-    for number, result in enumerate(report.cases):
-        shared = (result.status, result.op, result.dtype, result.standard)
-        row: list[Any] = [result.id, *(words.setdefault(word, len(words)) for word in shared)]
-        row += [_figure(largest(result, metric)) for metric in _METRICS]
-        row += [result.reason[:_TEXT], result.rerun]
-        seen[result.status] += 1
-        if seen[result.status] <= DETAILED:
-            row.append(_details(result, gallery))
+    for number, record in enumerate(_records(report)):
+        row = [record["id"], *(words.setdefault(record[key], len(words)) for key in _SHARED)]
+        row += [_largest(record["outputs"], metric) for metric in _METRICS]
+        row += [record["reason"][:_TEXT], record["rerun"]]
+        seen[record["status"]] += 1
+        if seen[record["status"]] <= DETAILED:
+            row.append(_details(codec.result_from(record), gallery))
         yield f"{',' * bool(number)}\n{_encode(row)}"
     changes = report.changes
     rest = {
@@ -50,11 +51,16 @@ def json_pieces(report: Report) -> Iterator[str]:
     yield f"],\n{_encode(rest)[1:]}"
 
 
-def _figure(value: float | None) -> float | str | None:
-    if value is None:
-        return None
-    rounded = float(f"{value:.4g}")
-    return rounded if math.isfinite(rounded) else str(value)
+def _records(report: Report) -> Iterator[dict[str, Any]]:
+    """The results as plain JSON, since making a Result of each stored one takes longer than all the rest."""
+    if isinstance(report.cases, StoredResults):
+        return map(json.loads, report.cases.as_json())
+    return map(codec.plain, report.cases)
+
+
+def _largest(outputs: list[dict[str, Any]], metric: str) -> float | str | None:
+    values = [float(output[metric]) for output in outputs if output[metric] is not None]
+    return codec.plain(float(f"{max(values):.4g}")) if values else None
 
 
 def _details(result: Result, gallery: _Gallery) -> dict[str, Any]:

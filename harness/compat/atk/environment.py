@@ -23,12 +23,12 @@ def is_plugin(api_class: type) -> bool:
     return not api_class.__module__.startswith("harness.")
 
 
-def environment_for(plugin_runs: bool) -> AbstractContextManager[None]:
-    return as_in_atk() if plugin_runs else nullcontext()
+def environment_for(plugin_runs: bool, npu_by_name: bool = True) -> AbstractContextManager[None]:
+    return as_in_atk(npu_by_name) if plugin_runs else nullcontext()
 
 
 @contextmanager
-def as_in_atk() -> Iterator[None]:
+def as_in_atk(npu_by_name: bool = True) -> Iterator[None]:
     """A switch that one plugin throws would otherwise change the cases that its worker runs next."""
     global _depth
     deterministic = torch.are_deterministic_algorithms_enabled()
@@ -37,7 +37,7 @@ def as_in_atk() -> Iterator[None]:
     gradients = torch.is_grad_enabled()
     _depth += 1
     try:
-        with npu_on_cpu():
+        with npu_on_cpu(npu_by_name):
             yield
     finally:
         _depth -= 1

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,6 +16,7 @@ from harness.cases.model import Case, ListSpec, Spec, TensorSpec, contiguous_str
 from harness.compat.atk.base_api import BaseApi
 from harness.compat.atk.environment import as_in_atk, environment_for, is_plugin
 from harness.compat.atk.evaluated import check_case
+from harness.compat.atk.npu import is_named_in
 from harness.compat.atk.reader import keyword_name
 from harness.compat.atk.task import InputDataset, OutputData, TaskResult, leaves, map_leaves
 from harness.errors import CaseError
@@ -28,12 +31,18 @@ class AtkGolden(Golden):
         self.is_plugin = is_plugin(api_class)
         self._edits_inputs = api_class.init_by_input_data is not BaseApi.init_by_input_data
 
+    @cached_property
+    def _names_the_npu(self) -> bool:
+        # A module that lay beside the plugin is no longer in sys.modules, but it shares the plugin's folder.
+        files = [namespace.get("__file__") for namespace in _plugin_namespaces(self._class)]
+        return not files or any(file is None or is_named_in(Path(file).parent) for file in files)
+
     def __call__(self, case: Case, inputs: Inputs, mode: Mode) -> Any:
         family, _, card = mode.device.partition(":")
         task = TaskResult(case, _NODE_NAMES.get(family, family), int(card or 0))
         task.is_get_output_task = mode.shapes_only
         task.is_benchmark_task = mode.raised and "double_benchmark" in case.standard.name
-        with environment_for(self.is_plugin):
+        with environment_for(self.is_plugin, self._names_the_npu):
             if mode.raised and self._edits_inputs:
                 api, input_data = self._prepare_then_widen(task, inputs)
             else:

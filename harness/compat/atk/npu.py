@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import ast
 import os
 import re
 import sys
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from functools import cache
 from importlib.machinery import PathFinder
+from pathlib import Path
 from types import ModuleType, SimpleNamespace
 from typing import Any, NoReturn
 
@@ -33,8 +36,8 @@ def _is_installed_with_cann() -> bool:
 
 
 @contextmanager
-def npu_on_cpu() -> Iterator[None]:
-    """Inside, `.npu()`, `.to("npu")`, `device="npu"` and `torch.npu` work. Re-entrant."""
+def npu_on_cpu(by_name: bool) -> Iterator[None]:
+    """Inside, `.npu()` and `torch.npu` work, and with `by_name` so do `.to("npu")` and `device="npu"`. Re-entrant."""
     if "npu" in vars(torch) or real_one_in_use():
         yield
         return
@@ -42,11 +45,32 @@ def npu_on_cpu() -> Iterator[None]:
     for owner, value in added:
         setattr(owner, "npu", value)  # noqa: B010  (none of them declares it)
     try:
-        with _NpuIsCpu():
+        with _NpuIsCpu() if by_name else nullcontext():
             yield
     finally:
         for owner, _ in added:
             delattr(owner, "npu")
+
+
+@cache
+def is_named_in(folder: Path) -> bool:
+    """Whether a Python file here may ask for the device by name, and not merely compare something with the name.
+
+    Serving that name means watching every torch call, which makes a golden that loops over elements far slower.
+    """
+    for path in folder.glob("*.py"):
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                nodes = list(ast.walk(ast.parse(path.read_bytes())))
+        except (OSError, SyntaxError, ValueError):
+            continue  # nor can it be imported
+        operands = [side for node in nodes if isinstance(node, ast.Compare) for side in (node.left, *node.comparators)]
+        compared = {item for operand in operands for item in getattr(operand, "elts", [operand])}
+        texts = (str(node.value) for node in nodes if isinstance(node, ast.Constant) and node not in compared)
+        if any(text.startswith("npu") for text in texts):
+            return True
+    return False
 
 
 class _NpuIsCpu(TorchFunctionMode):

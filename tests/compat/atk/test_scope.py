@@ -5,6 +5,7 @@ import pytest
 import torch
 from compat.atk.suites import assert_ended, assert_passed, case, write_suite
 
+from harness.compat.atk.npu import is_named_in
 from harness.compat.atk.scope import MODULES, atk_importable
 
 
@@ -103,3 +104,16 @@ def test_suites_keep_their_own_names_and_their_own_faults(tmp_path, cli):
     results = outcome.report()["cases"]
     assert [result["status"] for result in results] == ["passed", "failed", "error", "passed"]
     assert "'no_such_library' is not installed" in results[2]["reason"]
+
+
+@pytest.mark.parametrize(
+    ("source", "named"),
+    [
+        ("x.to(f'npu:{card}')", True),
+        ("device = 'npu' if node != 'cpu' else 'cpu'", True),
+        ("x.to('npu').sum() > 0", True),
+        ("x = input.npu() if node == 'npu' or node in ['npu', 'gpu'] else input", False),
+    ],
+)
+def test_only_a_golden_that_names_the_device_has_its_torch_calls_watched(write, source, named):
+    assert is_named_in(write("helper.py", source).parent) is named

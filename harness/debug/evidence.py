@@ -170,8 +170,9 @@ class Evidence:
     def with_size(self, old: int, new: int, fits: Callable[[sizes.Dimension, Shape], bool]) -> Evidence | None:
         """A device run with some dimension of size `old` changed, the first whose output's shape `fits`."""
         for dimension in self._dimensions(old) if self.lab.has_device else ():
-            if self.lab.case.elements * new > _MOST_ELEMENTS * max(old, 1) and new > 2 * old:
-                return None
+            growth = dimension.growth(new)
+            if growth > 4 and self.lab.case.elements * growth > _MOST_ELEMENTS:
+                continue
             lab = self.lab.with_case(sizes.resized(self.resizable_case, dimension, new))
             expected = lab.reference.expected[self.position :] if lab else ()
             if expected and fits(dimension, tuple(expected[0].shape)) and (twin := self.in_lab(lab)):

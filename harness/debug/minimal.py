@@ -50,16 +50,13 @@ def write_minimal(
             if Symptom.of(pool.run_one(spread)) == symptom:
                 case, settings = spread, plain
     timeout = min(settings.timeout, max(_SHORTEST_TIMEOUT, seconds * _TIMEOUT_SHARE, 20 * result.seconds))
+    hasty = replace(settings, timeout=timeout)
     planner = Planner(settings, backend.name)
-    with Pool(replace(settings, timeout=timeout), backend, task) as pool:
-
-        def judge(candidate: Case) -> Result:
-            order = planner.order(candidate)
-            return order if isinstance(order, Result) else pool.run_one(candidate)
-
-        shrinker = Shrinker(case, result, judge, settings.seed, seconds)
+    with Pool(hasty, backend, task) as pool:
+        shrinker = Shrinker(case, result, partial(_run, planner, pool), settings.seed, seconds)
         smallest = shrinker.shrink()
-        neighbour = shrinker.nearest_passing()
+    with Pool(hasty, backend) as pool:
+        neighbour = shrinker.nearest_passing(partial(_run, planner, pool))
 
     path = settings.out / NAME
     with replacing(path) as stream:
@@ -83,6 +80,11 @@ def write_minimal(
         yield f"wrote {path}, but a rerun did NOT fail in the same way ({again.status}): the fault may come and go"
     words = shlex.split(planner.command("run", written))
     yield shlex.join(words[:3] + words[5 if words[3] == "-k" else 4 :])
+
+
+def _run(planner: Planner, pool: Pool, case: Case) -> Result:
+    order = planner.order(case)
+    return order if isinstance(order, Result) else pool.run_one(case)
 
 
 def _diagnosed(case: Case, workbench: Workbench, symptom: Symptom, use: DeviceUse) -> Result:

@@ -7,7 +7,7 @@ import re
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, islice
 
 from harness import data
 from harness.cases.model import Case, Constant, ScalarSpec
@@ -19,6 +19,7 @@ from harness.results import Result
 MOST_LISTED = 2**16  # the most input elements that are written out one by one
 _WORTH_LISTING = 256  # more than this are listed only where that makes the case smaller
 _SEARCH_SHARE = 0.8  # of the time; the rest is for the passing neighbour
+_MOST_SIZES = 200
 _BLOCKS = tuple(2**power for power in range(1, 11))
 
 
@@ -57,7 +58,7 @@ class Shrinker:
         self._seed = seed
         self._seconds = seconds
         self._deadline = time.monotonic() + seconds * _SEARCH_SHARE
-        self._outcomes: dict[bytes, str] = {}
+        self._outcomes: dict[bytes, bool] = {}
 
     @property
     def tried(self) -> int:
@@ -75,16 +76,18 @@ class Shrinker:
         self._descend((edits.simpler_values, *edits.STRUCTURE))
         return self.smallest
 
-    def nearest_passing(self) -> Neighbour | None:
-        self._deadline = max(self._deadline, time.monotonic()) + self._seconds * (1 - _SEARCH_SHARE)
+    def nearest_passing(self, run: Callable[[Case], Result]) -> Neighbour | None:
+        """`run` need not diagnose."""
+        deadline = min(self._deadline, time.monotonic()) + self._seconds * (1 - _SEARCH_SHARE)
         case = self.smallest
         plainer = map(Neighbour, edits.plainer_layouts(case))
         others = (edits.simpler_parameters, edits.simpler_values, edits.fewer_operands, edits.lower_rank)
         simpler = (Neighbour(edited) for edit in others for edited in edit(case))
-        for neighbour in chain(plainer, _other_sizes(case), simpler):
-            if time.monotonic() > self._deadline:
+        for neighbour in chain(plainer, islice(_other_sizes(case), _MOST_SIZES), simpler):
+            if time.monotonic() > deadline:
                 break
-            if self._outcome(neighbour.case) == "passes":
+            result = run(neighbour.case)
+            if result.status == "passed":
                 return neighbour
         return None
 
@@ -107,19 +110,15 @@ class Shrinker:
     def _accept(self, candidate: Case) -> bool:
         if time.monotonic() > self._deadline:
             self.ran_out = True
-        if self.ran_out or self._outcome(candidate) != "same":
+        if self.ran_out or not self._fails_alike(candidate):
             return False
         self.smallest = candidate
         return True
 
-    def _outcome(self, case: Case) -> str:
+    def _fails_alike(self, case: Case) -> bool:
         key = hashlib.sha256(ascii((case.arguments, case.outputs)).encode()).digest()
         if key not in self._outcomes:
-            result = self._judge(case)
-            is_compared = result.status == "passed" and (result.outputs or case.expect)
-            self._outcomes[key] = (
-                "same" if Symptom.of(result) == self._symptom else "passes" if is_compared else "other"
-            )
+            self._outcomes[key] = Symptom.of(self._judge(case)) == self._symptom
         return self._outcomes[key]
 
     def _resizable(self) -> Case:
@@ -145,7 +144,7 @@ def _other_sizes(case: Case) -> Iterator[Neighbour]:
         old = dimension.size
         boundaries = (size for block in _BLOCKS for size in (old // block * block, round_up(old, block)))
         near = {old - 2, old - 1, old + 1, old + 2, old // 2, *boundaries}
-        options += [(dimension, size) for size in sorted(near) if size > 0 and size != old]
+        options += [(dimension, size) for size in sorted(near) if 0 < size != old and dimension.growth(size) <= _BLOCKS[-1]]
     options.sort(key=lambda option: (abs(option[1] - option[0].size), not option[0].is_width))
     for dimension, size in options:
         name = "width" if all(place.axis in (-1, None) for place in dimension.places) else f"{dimension} at size"

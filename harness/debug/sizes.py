@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
 from itertools import combinations
@@ -38,6 +38,11 @@ class Dimension:
     @property
     def is_width(self) -> bool:
         return any(place.axis == -1 and not place.is_output for place in self.places)
+
+    def growth(self, size: int) -> float:
+        """How many times more elements an input may have, with this dimension at that size."""
+        axes = Counter(place.operand for place in self.places if place.axis and not place.is_output)
+        return (size / max(self.size, 1)) ** max(axes.values())
 
     def __str__(self) -> str:
         return " and ".join(f"axis {p.axis} of {p.operand}" for p in self.places if p.axis and not p.is_output)

@@ -19,6 +19,7 @@ from harness.signature import C_NAMES
 
 _WORST = 8
 _LISTED = 8
+_RANGES = 4
 _TILES = (128, 1024)
 
 
@@ -84,7 +85,7 @@ def worst_elements(evidence: Evidence) -> list[str]:
         error = abs(actual - expected)
         steps = error / step_at(np.asarray(expected), evidence.dtype)
         numbers = (_number(value, is_whole(evidence.dtype)) for value in (actual, expected))
-        rows.append((str([int(i) for i in index]), *numbers, f"{float(error):.3g}", f"{float(steps):.3g}"))
+        rows.append((str([int(i) for i in index]), *numbers, f"{float(error):.3g}", f"{float(steps):.4g}"))
     return table(rows)
 
 
@@ -122,9 +123,9 @@ def _blocks(evidence: Evidence, wrong: Mask) -> Iterator[tuple[str, ...]]:
 def _ranges(indexes: Array) -> str:
     breaks = np.flatnonzero(np.diff(indexes) > 1)
     firsts, lasts = indexes[np.r_[0, breaks + 1]], indexes[np.r_[breaks, -1]]
-    pairs = zip(firsts[:_LISTED], lasts, strict=False)
+    pairs = zip(firsts[:_RANGES], lasts, strict=False)
     text = ", ".join(str(first) if first == last else f"{first}-{last}" for first, last in pairs)
-    return text + (f" ... {lasts[-1]}" if len(firsts) > _LISTED else "")
+    return text + (f" ... {lasts[-1]}" if len(firsts) > _RANGES else "")
 
 
 def _number(value: Any, whole: bool) -> str:

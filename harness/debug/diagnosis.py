@@ -36,6 +36,7 @@ _CIRCUMSTANTIAL: tuple[Hypothesis, ...] = (
 )
 # These try many predictions, one of which may fit an output of few different values by chance.
 _MET_BY_CHANCE = (
+    rounding.integer_through_float,
     layout.transposed,
     layout.row_pitch,
     layout.shifted,
@@ -43,6 +44,7 @@ _MET_BY_CHANCE = (
     placement.input_tail,
 )
 _ENOUGH_VALUES = 4
+_FEW = 0.01
 
 
 def diagnose(failed: Iterable[Evidence]) -> tuple[Finding, ...]:
@@ -60,6 +62,8 @@ def _cause(evidence: Evidence) -> Finding | None:
     if not evidence.count:  # only a very strict standard, or a bias, fails such small errors
         return _first((rounding.rounding_mode, affine.scaled_or_offset, accumulation.summed_in_order), evidence)
     direct = (*_PREDICTING_VALUES, *_PREDICTING_PLACES)
+    if evidence.count < evidence.size * _FEW:  # an edge is then the likeliest cause, and the cheapest to test
+        direct = (placement.at_the_edge, *direct)
     finding = _first(direct, evidence)
     if finding is None and evidence.is_gross:
         evidence = replace(evidence, coarse=True)
@@ -77,5 +81,5 @@ def _first(hypotheses: Iterable[Hypothesis], evidence: Evidence) -> Finding | No
 def _holds_again(test: Hypothesis, evidence: Evidence) -> bool:
     if np.unique(evidence.actual[evidence.differs]).size >= _ENOUGH_VALUES:
         return True
-    others = evidence.on_other_data(3)
-    return not others or sum(bool(other.count and test(other)) for other in others) > len(others) / 2
+    failing = [other for other in evidence.on_other_data(3) if other.count]
+    return not failing or sum(bool(test(other)) for other in failing) > len(failing) / 2

@@ -22,6 +22,7 @@ from harness.debug.numbers import (
     is_whole,
     rounded,
     same,
+    sample,
     step_at,
     tensor_like,
     typical,
@@ -119,6 +120,9 @@ class Evidence:
         if known is None:
             known = np.ones(self.shape, bool)
         elif np.count_nonzero(self.wrong & known) < max(self.count / 4, 3):
+            return False
+        # Most predictions are far off, which a sample shows at a fraction of the cost.
+        if (sample(known) & (self.distance(sample(self.actual), sample(prediction)) > 2)).any():
             return False
         left = self.distance(self.actual, prediction)[known]
         return bool((left <= 1.5).all() and 4 * misfit(left) < misfit(self.excess[known]))

@@ -97,7 +97,7 @@ class Lab:
 
     def with_inputs(self, inputs: Inputs) -> Lab | None:
         expected = self.golden(inputs)
-        return expected and replace(self, inputs=inputs, reference=expected)
+        return None if expected is None else replace(self, inputs=inputs, reference=expected)
 
     def with_case(self, case: Case) -> Lab | None:
         """Its inputs are drawn afresh."""

@@ -14,6 +14,7 @@ Array = NDArray[Any]
 Mask = NDArray[np.bool_]
 
 BLOCK_BYTES = 32  # the unit in which an AI core moves data
+_SAMPLE = 4093
 
 
 def values_of(tensor: torch.Tensor) -> Array:
@@ -64,9 +65,14 @@ def finite_magnitude(values: Array) -> Array:
     return np.where(np.isfinite(values), np.abs(values), 0).astype(np.float64)
 
 
+def sample(values: Array) -> Array:
+    """A few thousand elements from all over, at a step that rarely falls in with the rows."""
+    return values.ravel()[:: values.size // _SAMPLE | 1]
+
+
 def typical(values: Array) -> float:
     """The median magnitude, leaving out zeros."""
-    magnitude = finite_magnitude(values)
+    magnitude = finite_magnitude(sample(values))
     return float(np.median(magnitude[magnitude > 0])) if magnitude.any() else 0.0
 
 

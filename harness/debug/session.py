@@ -31,6 +31,7 @@ from harness.runner.verdict import run_case
 from harness.settings import Settings
 
 _CANDIDATES_LISTED = 20
+_SLACK_SECONDS = 60
 
 
 @dataclass(frozen=True)
@@ -117,8 +118,9 @@ class Debugger:
         if not case.arguments or (died and result.status == "error"):
             return result, Explanation(), "none"
         uses: tuple[DeviceUse, ...] = ("none",) if died else ("experiments", "replay")
-        patient = replace(settings, timeout=2 * settings.timeout + EXPERIMENT_SECONDS)
-        notes = []
+        replay_seconds = min(2 * settings.timeout, _SLACK_SECONDS + 20 * result.seconds)
+        patient = replace(settings, timeout=replay_seconds + EXPERIMENT_SECONDS)
+        notes: list[str] = []
         for use in uses:
             with Pool(patient, backend, partial(examine, use=use)) as pool:
                 answer = pool.run_one(case)

@@ -144,7 +144,9 @@ def _other_sizes(case: Case) -> Iterator[Neighbour]:
         old = dimension.size
         boundaries = (size for block in _BLOCKS for size in (old // block * block, round_up(old, block)))
         near = {old - 2, old - 1, old + 1, old + 2, old // 2, *boundaries}
-        options += [(dimension, size) for size in sorted(near) if 0 < size != old and dimension.growth(size) <= _BLOCKS[-1]]
+        options += [
+            (dimension, size) for size in sorted(near) if 0 < size != old and dimension.growth(size) <= _BLOCKS[-1]
+        ]
     options.sort(key=lambda option: (abs(option[1] - option[0].size), not option[0].is_width))
     for dimension, size in options:
         name = "width" if all(place.axis in (-1, None) for place in dimension.places) else f"{dimension} at size"

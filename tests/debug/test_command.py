@@ -108,6 +108,12 @@ def test_it_leaves_the_other_saved_failures_of_a_run(cli, debug, write, zoo, tmp
     assert len({json.loads(manifest.read_text())["id"] for manifest in manifests}) == 2
 
 
+def test_a_failure_that_the_baseline_knows_does_not_turn_it_red(cli, debug, write, zoo):
+    path = write("cases.yaml", TWO_CASES)
+    cli("run", path, "-p", zoo, "--backend", "emu", "--jobs", 1, "--out", "before")
+    assert debug(path, "-k", "odd", "--baseline", "before/report.json").status == 5
+
+
 def test_pdb_stops_in_the_executor(cli, case_file, monkeypatch):
     path = case_file("aclnnScale", x=[4], scale=[4], bias=None, params={"axis": 0, "numAxes": 1, "scaleFromBlob": True})
     monkeypatch.setattr("sys.stdin", io.StringIO("p x.shape\ncontinue\n"))

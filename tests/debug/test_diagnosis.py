@@ -51,6 +51,7 @@ DIAGNOSED = [
     ("MatmulInputShifted", MATMUL, "offset", "x is read 1 place further on"),
     ("AffineNoSecond", ONE_FACTOR, "operand_ignored", "with scale = 1"),
     ("AffineNoLast", ONE_BIAS, "operand_ignored", "with bias = 0"),
+    ("AxpyNoLast", AXPY | {"dtype": "int32", "range": (1, 2), "params": {"alpha": 1}}, "operand_ignored", "y = 0"),
     ("AxpyLastIsOne", AXPY, "operand_ignored", "with alpha = 1"),
 ]
 

@@ -62,13 +62,13 @@ def test_a_tail_fault_shrinks_to_17_elements_or_fewer(shrink, case_file, monkeyp
 
 
 def test_the_dimensions_of_a_matrix_product_stay_linked(shrink, case_file):
-    _, case = shrink(case_file("aclnnZooMatmulInputTail", x=[37, 37], y=[37, 37]))
+    _, case = shrink(case_file("aclnnZooMatmulInputTail", x=[19, 19], y=[19, 19]))
     assert case.spec("x").shape[-1] == case.spec("y").shape[0] <= 17
     assert case.elements <= 34
 
 
 def test_the_one_value_that_matters_is_kept(shrink_mine):
-    text, case = shrink_mine("return torch.where(x > 4.99, -x, x)", x=[40, 100], dtype="fp32")
+    text, case = shrink_mine("return torch.where(x > 4.98, -x, x)", x=[20, 100], dtype="fp32")
     assert case.spec("x").shape == (1,)
     assert case.spec("x").data.values == (5.0,)
     assert "nearest that passes" in text

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import torch
@@ -72,7 +73,7 @@ def _fits(runs: list[Evidence]) -> list[_Fit]:
     return sorted(found.values(), key=lambda fit: fit.misfit)
 
 
-def _candidates(actual: Array, expected: Array, whole: bool) -> Iterator[tuple[str, Array]]:
+def _candidates(actual: Array, expected: Array, whole: bool) -> Iterator[tuple[str, Any]]:
     # The smallest values show a constant most exactly, and are the last to overflow.
     small = np.argsort(np.abs(expected))[: expected.size // 4 + 1]
     yield "offset", np.median((actual - expected)[small]) if whole else np.mean((actual - expected)[small])
@@ -80,7 +81,7 @@ def _candidates(actual: Array, expected: Array, whole: bool) -> Iterator[tuple[s
     nonzero = np.flatnonzero(expected)
     if nonzero.size and actual.any():
         ratios = (actual[nonzero] / expected[nonzero])[np.argsort(np.abs(expected[nonzero]))]
-        factors = [np.median(ratios[: ratios.size // 4 + 1]), np.median(ratios)] if whole else []
+        factors: list[Any] = [np.median(ratios[: ratios.size // 4 + 1]), np.median(ratios)] if whole else []
         factors += [np.mean(ratios[ratios.size // 2 :]), np.vdot(expected, actual) / np.vdot(expected, expected)]
         # Truncation biases every estimate but the largest ratio.
         rough = (factors[-1], ratios[np.abs(ratios).argmax()]) if whole else ()

@@ -47,6 +47,7 @@ def _without_device(evidence: Evidence, candidates: list[Operand]) -> Finding | 
 def _neutral_value(evidence: Evidence, operand: Operand) -> str | None:
     """The value that the kernel uses in the operand's place, in words."""
     value = operand.value(evidence.lab.inputs)
+    stand_ins: dict[int, Any]
     if isinstance(value, torch.Tensor):
         stand_ins = {n: tensor_like(np.full(value.shape, n), value) for n in (0, 1)}
     else:

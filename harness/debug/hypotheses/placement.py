@@ -36,6 +36,8 @@ def all_edge(evidence: Evidence) -> Finding | None:
 
 def input_tail(evidence: Evidence) -> Finding | None:
     """A reduction that stops at the last full block spoils every result."""
+    if not evidence.actual.any():
+        return None
     for operand, tensor in evidence.tensors.items():
         values = values_of(tensor)
         for axis in (*reversed(range(values.ndim)), *([None] if values.ndim > 1 else [])):
@@ -131,11 +133,9 @@ def _flat_tail(evidence: Evidence) -> Finding | None:
         starts.setdefault(first, f"a tail that starts at element {first}")
     for start, text in starts.items():
         if _is_confined_to(evidence, flat >= start) and not _stays_put(evidence, start):
-            if count == size - start:
-                where = f"all {count} wrong elements are the last {count}" if count > 1 else "the wrong one is the last"
-            else:
-                where = f"all {count} wrong elements are among the last {size - start}"
-            return Finding("tail", f"{where} of {size}: {text}")
+            subject = f"all {count} wrong elements are" if count > 1 else "the only wrong element is"
+            among = "among " * (count < size - start)
+            return Finding("tail", f"{subject} {among}the last {size - start} of {size}: {text}")
     return None
 
 
@@ -163,16 +163,17 @@ def _misaligned_parts(rows: Array, columns: Array, width: int, block: int) -> It
     rest = width % block
     if rest and width > block:
         ends = columns >= width - rest
-        yield f"in the last {rest} of their row, after its last full block", ends
-        yield f"in the last {rest} of their row, after its last full block", ends & (rows < rows.max())
+        text = f"in the last {rest} of their row, after its last full block"
+        # Where one row's last block spills into the next, the first or the last row is spared.
+        yield from ((text, ends), (text, ends & (rows < rows.max())))
         if rows.max() > 1:
-            yield f"in the last {rest} of their row, after its last full block", ends & (rows > 0)
+            yield text, ends & (rows > 0)
     if rest and width > block - rest and rows.max() > 1:
         spill = (columns < block - rest) & (rows > 0)
         yield f"in the first {block - rest} of their row, where the last block of the row before ends", spill
-    if rest and rows.max() >= block:
-        misaligned = rows * width % block > 0
-        yield from [("in rows that start off a 32-byte boundary", misaligned)] if misaligned.mean() < 0.8 else []
+    misaligned = rows * width % block > 0
+    if rest and rows.max() >= block and misaligned.mean() < 0.8:
+        yield "in rows that start off a 32-byte boundary", misaligned
 
 
 def _is_right_at_32_bytes(evidence: Evidence) -> bool:

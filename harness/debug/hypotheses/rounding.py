@@ -55,6 +55,8 @@ def rounding_mode(evidence: Evidence) -> Finding | None:
     count = np.count_nonzero(differs)
     for exact in _exact_results(evidence):
         for step in _grids(evidence, exact):
+            if np.count_nonzero((np.abs(exact - evidence.expected) >= step) & differs) > count // 10:
+                continue  # the golden is no rounding of this
             for text, mode in _MODES.items():
                 missed = ~same(evidence.actual, _saturated(mode(exact / step) * step, evidence.dtype))
                 # A kernel's own arithmetic may put a few results on the other side of a boundary.
@@ -133,7 +135,11 @@ def _is_float_arithmetic(evidence: Evidence, dtype: torch.dtype, sources: list[A
     # An integer that overflows wraps around, and a float that is too large for it does anything.
     inside = np.ones(evidence.shape, bool) if unbounded is None else (unbounded >= low) & (unbounded <= high)
     inside &= (rounded(evidence.expected, dtype) <= high) & (evidence.actual != high)
-    if not (evidence.wrong & inside).any() or not _fits(evidence.actual[inside], dtype):
+    wanted = evidence.expected[evidence.wrong & inside]
+    # That the results fit the dtype says nothing where the right ones would too.
+    if 4 * np.count_nonzero(rounded(wanted, dtype) != wanted) <= wanted.size or not _fits(
+        evidence.actual[inside], dtype
+    ):
         return False
     terms = max((values.size for values in sources), default=1) / evidence.size
     largest = max(np.abs(values).max() for values in (evidence.expected, *sources))

@@ -168,6 +168,7 @@ def test_a_design_with_all_defaults_runs_in_both_formats(gen, cli, run):
         ([tensor("x"), tensor("x")], {}, "the name 'x' is used twice"),
         ([tensor()], {"dtype_numbers": 10**12}, "limit of 100,000 cases"),
         ([tensor()], {"extra_numbers": 10**12}, "limit of 100,000 cases"),
+        ([tensor(type="tensors", tuple_numbers=[4096])], {"dtype_numbers": 700}, "limit of 1,000,000 input entries"),
         ([tensor()], {"dtype_numbers": 0}, "gives no cases"),
         ([tensor()], {"generate": "mine"}, "pass the plugin that registers it with -p"),
         ([tensor()], {"generate": "catccos"}, "catccos is not supported"),
@@ -188,7 +189,8 @@ def test_a_bad_design_is_refused_and_leaves_the_old_file(gen, write, inputs, key
 
 def test_keys_without_effect_are_warned_of(gen):
     n = attr("n", ["int"], [1], shapes={"max_length": 4}, expected_error_msg="no")
-    warnings = gen(n, dt_config="x").err
+    warnings = gen(n, dt_config="x", standard={"acc": "singel_bm"}).err
+    assert "did you mean 'single_bm'?" in warnings
     for key in ("inputs[0].shapes", "inputs[0].expected_error_msg", "dt_config"):
         assert f"{key}: has no effect" in warnings
 

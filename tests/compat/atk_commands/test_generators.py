@@ -90,6 +90,7 @@ def test_reduce_is_built_in(gen):
         ("return 1 / 0", "generator.py:11: the generator 'mine' failed on case 0: ZeroDivisionError"),
         ("case.inputs[0].shap = [1]", "generator.py:11: the generator 'mine' failed on case 0: ValueError"),
         ("raise SystemExit(0)", "sys.exit(0) was called"),
+        ("next(iter([]))", "StopIteration"),
         ("pass", "must return the case, not NoneType"),
         ("case.inputs[0].shape = [-1]; return case", "case 0 is not valid: inputs[0]: shape"),
         ("case.api = object(); return case", "cannot hold a object"),

@@ -17,8 +17,7 @@ from harness.settings import Settings
 
 MAX_RUNS = 1_000_000
 
-# A white list decides alone, so it leaves these without effect.
-NARROWING = ("start", "end", "random_nums", "boundary_filter", "keyword_filter")
+_NARROWING = ("start", "end", "random_nums", "boundary_filter", "keyword_filter")
 
 
 class Chosen(NamedTuple):
@@ -45,6 +44,11 @@ def choose(file: Path, flags: Subcommand, settings: Settings) -> list[Chosen]:
         for loop in range(2, loops + 1)
         for item in chosen
     ]
+
+
+def overruled(flags: Subcommand) -> list[str]:
+    """A white list decides alone, so it leaves these flags without effect."""
+    return [key for key in _NARROWING if key in flags] if flags.last("white_list", _id_ranges) else []
 
 
 def _narrow(chosen: list[Chosen], flags: Subcommand) -> list[Chosen]:

@@ -44,9 +44,7 @@ def run_task(links: list[Subcommand], flags: Subcommand) -> int:
 
 
 def _warnings(plan: Plan, flags: Subcommand) -> list[str]:
-    warnings = []
-    if "white_list" in flags:
-        warnings += [f"--{key} has no effect beside --white_list" for key in selection.NARROWING if key in flags]
+    warnings = [f"--{key} has no effect beside --white_list" for key in selection.overruled(flags)]
     if plan.is_timed:
         warnings.append("device times are reported, and not judged against standard.perf")
     elif "performance_data" in flags:

@@ -13,10 +13,12 @@ from pathlib import Path
 from typing import Any
 
 from harness.cases.yaml_nodes import Invalid, Node
+from harness.comparison import names as standards
 from harness.compat.atk.design import records, registries
 from harness.compat.atk.design.config import DEFAULT_SEED, DesignConfig
 from harness.compat.atk.design.generator import BUILT_IN, CaseGenerator
 from harness.compat.atk.design.records import Record
+from harness.compat.atk.design.shapes import intervals
 from harness.compat.atk.evaluated import name_problem
 from harness.compat.atk.reader import CaseReader
 from harness.errors import InvalidFiles, Problem, suggest
@@ -113,7 +115,8 @@ def _generator_class(config: DesignConfig, import_failures: list[Problem]) -> An
 
 def _generate(generator: CaseGenerator, config: DesignConfig, cases: list[Record]) -> None:
     extra = config.extra_numbers if isinstance(config.extra_numbers, int) else 0
-    _require_room(config, generator.length + extra, (generator.length + extra) * len(config.parameters))
+    shortest = [min(intervals(d.tuple_numbers))[0][0] if d.is_list else 1 for d in config.parameters]
+    _require_room(config, generator.length + extra, (generator.length + extra) * sum(shortest))
     entries = 0
     for case in _cases_of(generator):
         cases.append(records.record_of(case, len(cases), config))
@@ -122,13 +125,10 @@ def _generate(generator: CaseGenerator, config: DesignConfig, cases: list[Record
 
 
 def _cases_of(generator: CaseGenerator) -> Iterator[Any]:
-    """An overriding `generate` may leave `index` alone, stop early, or give all the cases at once."""
+    """An overriding `generate` may leave `index` alone, or give all the cases at once."""
     for _ in range(len(generator._schedule)):
         index = generator.index
-        try:
-            made: Any = generator.generate()
-        except StopIteration:
-            return
+        made: Any = generator.generate()
         if isinstance(made, list | Iterator):
             yield from made
             return
@@ -169,10 +169,13 @@ def _place(error: BaseException, files: tuple[Path, ...]) -> tuple[Path | None, 
 def _check(cases: list[Record], config: DesignConfig) -> None:
     """Each case must read back. Only now can that be judged, since a hook may replace any value."""
     reader = CaseReader(config.notes.file)
+    specs = set()
     for case in cases:
         if isinstance(case["name"], str) and (problem := name_problem(case["name"])):
             config.notes.add(config.node_of("name"), problem, "write a dotted name such as torch.add")
-        if (defect := reader.read(case, str(case["id"])).defect) is None:
+        parsed = reader.read(case, str(case["id"]))
+        if (defect := parsed.defect) is None:
+            specs.add(parsed.standard)
             continue
         node = _source_of(defect, config)
         if any(_is_custom(entry) for entry in records.entries(case)):
@@ -182,6 +185,11 @@ def _check(cases: list[Record], config: DesignConfig) -> None:
         else:
             config.notes.add(node, f"case {case['id']} is not valid: {defect}")
     config.notes.raise_any(())
+    for spec in sorted(specs, key=repr):
+        try:
+            standards.resolve(spec)
+        except ValueError as error:
+            config.notes.warn(config.node_of("standard"), f"unless a plugin supplies it at run time: {error}")
 
 
 def _is_custom(entry: Record) -> bool:

@@ -36,6 +36,7 @@ _CIRCUMSTANTIAL: tuple[Hypothesis, ...] = (
 )
 # These try many predictions, one of which may fit an output of few different values by chance.
 _MET_BY_CHANCE = (
+    rounding.rounding_mode,
     rounding.integer_through_float,
     layout.transposed,
     layout.row_pitch,

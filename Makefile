@@ -29,6 +29,7 @@ catalog: .venv/.run
 .venv/.run: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(PIP) -e .
+	$(BIN)/python -m compileall -q harness backends
 	touch $@
 
 .venv/.dev: .venv/.run

@@ -84,7 +84,7 @@ def _tensor(spec: TensorSpec, key: str) -> torch.Tensor:
         _scatter(flat, _exactly(spec.specials, spec.dtype), rng)
     if spec.layout.strides and flat.numel() and model.overlaps(spec.shape, spec.layout.strides):
         flat = _as_stored(flat, spec)
-    return flat.view(spec.shape)
+    return flat if len(spec.shape) == 1 else flat.view(spec.shape)
 
 
 def _draw(data: Data, dtype: DType, count: int, rng: Generator) -> torch.Tensor:
@@ -105,9 +105,10 @@ def _draw(data: Data, dtype: DType, count: int, rng: Generator) -> torch.Tensor:
     if isinstance(data, model.FullRange):
         return _every_exponent(dtype, count, rng)
     draw = _uniform(data, dtype, rng) if isinstance(data, model.Uniform) else _normal(data, dtype, rng)
+    if count <= _CHUNK:
+        return torch.from_numpy(draw(count)).to(dtype.to_torch())
     values = torch.empty(count, dtype=dtype.to_torch())
-    for start in range(0, count, _CHUNK):
-        chunk = values[start : start + _CHUNK]
+    for chunk in values.split(_CHUNK):
         chunk.copy_(torch.from_numpy(draw(chunk.numel())))
     return values
 
@@ -118,6 +119,9 @@ def _uniform(data: model.Uniform, dtype: DType, rng: Generator) -> Callable[[int
     middle, radius = low / 2 + high / 2, high / 2 - low / 2
     signed, real, unit = (np.int64, np.float64, 2.0**-63) if dtype.size == 8 else (np.int32, np.float32, 2.0**-31)
 
+    # Between bounds that mirror each other, nothing is rounded past one.
+    needs_clamp = middle != 0 or radius <= 1e-20
+
     def draw(count: int) -> NDArray[Any]:
         words = count if dtype.size == 8 else (count + 1) // 2
         values: NDArray[Any] = rng.bit_generator.random_raw(words).view(signed)[:count].astype(real)
@@ -126,8 +130,9 @@ def _uniform(data: model.Uniform, dtype: DType, rng: Generator) -> Callable[[int
         else:  # the product of the two factors would underflow
             values *= unit
             values *= radius
-        values += middle
-        torch.from_numpy(values).clamp_(low, high)
+        if needs_clamp:
+            values += middle
+            torch.from_numpy(values).clamp_(low, high)
         return values
 
     return draw

@@ -36,12 +36,16 @@ class DType:
         return (0, 2**bits - 1) if self.kind == "uint" else (-(2 ** (bits - 1)), 2 ** (bits - 1) - 1)
 
     def to_torch(self) -> torch.dtype:
-        import torch
+        return _torch_dtype(self.torch_name)
 
-        try:
-            return getattr(torch, self.torch_name)
-        except AttributeError:
-            raise CaseError(f"torch {torch.__version__} has no {self.torch_name}") from None
+
+@cache
+def _torch_dtype(name: str) -> torch.dtype:
+    import torch
+
+    if not hasattr(torch, name):
+        raise CaseError(f"torch {torch.__version__} has no {name}")
+    return getattr(torch, name)
 
 
 FP16 = DType("fp16", "float16", 1, 2, "float")

@@ -25,6 +25,8 @@ FILLS = (0xFE, 0x5B)
 
 _WORDS = {1: np.uint8, 2: np.uint16, 4: np.uint32, 8: np.uint64, 16: np.uint64}
 _CHUNK = 1 << 18
+_NOWHERE = np.empty(0, np.intp)
+_KNOWN_TO_NUMPY = frozenset((torch.float16, torch.float32, torch.float64, torch.int32, torch.int64))
 
 
 @dataclass(slots=True)
@@ -56,10 +58,13 @@ class View:
 
 def bytes_of(tensor: torch.Tensor) -> Bytes:
     """A tensor's elements in row-major order; not a copy where they already lie so."""
-    if not tensor.numel():
+    if not (count := tensor.numel()):
         return np.empty(0, np.uint8)
-    flat = tensor.detach().resolve_conj().resolve_neg().contiguous()
-    return flat.as_strided((flat.numel(),), (1,)).view(torch.uint8).numpy()
+    if tensor.requires_grad or not tensor.is_contiguous() or tensor.is_conj() or tensor.is_neg():
+        tensor = tensor.detach().resolve_conj().resolve_neg().contiguous()
+    if tensor.dtype in _KNOWN_TO_NUMPY:
+        return tensor.numpy().ravel().view(np.uint8)
+    return tensor.as_strided((count,), (1,)).view(torch.uint8).numpy()
 
 
 def tensor_of(data: Bytes, shape: Shape, dtype: DType) -> torch.Tensor:
@@ -69,6 +74,8 @@ def tensor_of(data: Bytes, shape: Shape, dtype: DType) -> torch.Tensor:
 
 
 def same_bytes(first: Bytes, second: Bytes) -> bool:
+    if first.size <= _CHUNK:
+        return first.tobytes() == second.tobytes()
     return first.size == second.size and all(
         first[start : start + _CHUNK].tobytes() == second[start : start + _CHUNK].tobytes()
         for start in range(0, first.size, _CHUNK)
@@ -106,8 +113,11 @@ class Buffer:
     def reset(self, fill: int) -> None:
         """Lay out the guards and the content, or `fill` where there is no content."""
         runtime = self._runtime
-        runtime.memset(self._base, self._around, GUARD)
-        runtime.memset(self.address + self._size, self._around, self._slack + GUARD)
+        if self._size <= GUARD:
+            runtime.memset(self._base, self._around, self._total)
+        else:
+            runtime.memset(self._base, self._around, GUARD)
+            runtime.memset(self.address + self._size, self._around, self._slack + GUARD)
         if not self._size:
             return
         if not self._dense:
@@ -177,6 +187,8 @@ def as_words(data: Bytes, dtype: DType) -> NDArray[np.unsignedinteger]:
 
 def still_filled(data: Bytes, dtype: DType, fill: int) -> NDArray[np.intp]:
     """The flat indexes of the elements whose every byte is `fill`."""
+    if data.size <= GUARD and bytes([fill]) * dtype.size not in data.tobytes():
+        return _NOWHERE
     words = as_words(data, dtype)
     equal = words == _repeated(fill, words)
     return np.flatnonzero(equal if words.shape[1] == 1 else equal.all(axis=1))

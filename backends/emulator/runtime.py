@@ -7,7 +7,7 @@ import ctypes
 import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -21,9 +21,15 @@ from harness.errors import CaseError
 from harness.registry.names import Registry
 
 
+class _Block(NamedTuple):
+    tensor: torch.Tensor
+    array: Bytes  # the same memory
+    size: int
+
+
 class EmulatedRuntime(Runtime):
     def __init__(self) -> None:
-        self._blocks: dict[int, Bytes] = {}
+        self._blocks: dict[int, _Block] = {}
         self._starts: list[int] = []  # the blocks' addresses, sorted
         self._handles: dict[int, tuple[str, Any]] = {}
         self._numbers = itertools.count(0x1000, 0x10)
@@ -39,9 +45,10 @@ class EmulatedRuntime(Runtime):
         return EmulatedOperator(self, name, entry.value, entry.source.file) if entry else None
 
     def malloc(self, size: int) -> int:
-        block = torch.empty(size, dtype=torch.uint8)  # torch aligns to 64 bytes
-        address = block.data_ptr()
-        self._blocks[address] = block.numpy()
+        # torch aligns to 64 bytes, and with a multiple of 16 the block can be viewed as any dtype.
+        tensor = torch.empty(size + -size % 16, dtype=torch.uint8)
+        address = tensor.data_ptr()
+        self._blocks[address] = _Block(tensor, tensor.numpy(), size)
         bisect.insort(self._starts, address)
         return address
 
@@ -57,13 +64,14 @@ class EmulatedRuntime(Runtime):
 
     def download(self, address: int, size: int) -> Bytes:
         block, start = self._locate(address, size)
-        return block[start : start + size]
+        return block.array[start : start + size]
 
-    def _locate(self, address: int, size: int) -> tuple[Bytes, int]:
+    def _locate(self, address: int, size: int) -> tuple[_Block, int]:
         if index := bisect.bisect_right(self._starts, address):
             base = self._starts[index - 1]
-            if address + size <= base + self._blocks[base].size:
-                return self._blocks[base], address - base
+            block = self._blocks[base]
+            if address + size <= base + block.size:
+                return block, address - base
         raise CaseError(f"{size} bytes at {address:#x} are not in device memory")
 
     def create_tensor(self, descriptor: TensorDescriptor) -> int:
@@ -110,7 +118,7 @@ class EmulatedRuntime(Runtime):
         size = descriptor.dtype.size
         needed = span(descriptor.shape, descriptor.strides, descriptor.offset) * size
         block, start = self._locate(descriptor.address, needed)
-        storage = torch.from_numpy(block[: block.size - block.size % size]).view(descriptor.dtype.to_torch())
+        storage = block.tensor.view(descriptor.dtype.to_torch())
         tensor = storage.as_strided(descriptor.shape, descriptor.strides, start // size + descriptor.offset)
         tensor.descriptor = descriptor  # type: ignore[attr-defined]
         return tensor

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from harness.cases import formats
 from harness.cases.model import Case
+from harness.collector import collector_paused
 from harness.errors import InvalidFiles, Problem, suggest
 from harness.registry import plugins
 from harness.settings import Settings
@@ -29,7 +30,8 @@ def load_cases(paths: Iterable[Path], settings: Settings) -> list[Case]:
     cases: list[Case] = []
     for file, label in _labels(list(files.values())).items():
         try:
-            cases += read_file(file, label, given_plugins, settings)
+            with collector_paused():
+                cases += read_file(file, label, given_plugins, settings)
         except InvalidFiles as invalid:
             problems += invalid.problems
         except OSError as error:

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import gc
 import math
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -34,25 +32,11 @@ class YamlFormat(Format):
         return is_case_file(path)
 
     def read(self, path: Path, plugins: tuple[Path, ...] = ()) -> list[Case]:
-        with _collector_paused():
-            return read_cases(read_text(path), path)
+        return read_cases(read_text(path), path)
 
     def read_checked(self, path: Path, plugins: tuple[Path, ...], aliases: Mapping[str, str]) -> list[Case]:
         """As `read`, with unknown goldens, executors, standards and parameters among the problems."""
-        with _collector_paused():
-            return read_cases(read_text(path), path, lambda cases: validate.problems_in(cases, plugins, aliases))
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A large file makes millions of objects and no cycles, and the collector would search them over and over."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
+        return read_cases(read_text(path), path, lambda cases: validate.problems_in(cases, plugins, aliases))
 
 
 def read_cases(text: str, path: Path, check_names: Callable[[list[Case]], list[Problem]] | None = None) -> list[Case]:

@@ -13,12 +13,23 @@ from harness.results import STATUSES, Comparison, Finding, Result, Source, Worst
 
 SCHEMA = 1
 
-_ENCODER = json.JSONEncoder(allow_nan=False, separators=(", ", ": "))
 _AS_THEY_ARE = frozenset((str, int, bool, type(None)))
 
 
+def _one_level(value: Any) -> Any:
+    if isinstance(value, complex | Path):
+        return str(value)
+    return {name: getattr(value, name) for name in _field_names(value.__class__)}
+
+
+_ENCODER = json.JSONEncoder(allow_nan=False, default=_one_level, check_circular=False)
+
+
 def dumps(value: Any) -> str:
-    return _ENCODER.encode(plain(value))
+    try:
+        return _ENCODER.encode(value)
+    except ValueError:  # a number that is not finite, which is rare enough to take the slow way
+        return _ENCODER.encode(plain(value))
 
 
 def plain(value: Any) -> Any:
@@ -31,9 +42,7 @@ def plain(value: Any) -> Any:
         return [plain(item) for item in value]
     if isinstance(value, dict):
         return {key: plain(item) for key, item in value.items()}
-    if isinstance(value, complex | Path):
-        return str(value)
-    return {name: plain(getattr(value, name)) for name in _field_names(value.__class__)}
+    return plain(_one_level(value))
 
 
 @cache

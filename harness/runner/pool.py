@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import os
 import pickle
+import select
 import tempfile
+import time
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from multiprocessing import connection
 from pathlib import Path
 from typing import Any
 
@@ -22,9 +23,10 @@ from harness.runner.process import WorkerProcess
 from harness.settings import Settings
 
 _POLL = 0.2
+_NAP = 0.005
 # Small cases queue up at a worker, so that it never waits for the parent. They must fit its pipe together.
-_QUEUE_DEPTH = 8
-_QUEUED_PICKLE = 8_000
+_QUEUE_DEPTH = 16
+_QUEUED_PICKLE = 4_000
 _QUEUED_MEMORY = 4 * 2**20
 
 
@@ -92,9 +94,17 @@ class Pool:
             self._hire()
             while self._waiting and self._assign(budget):
                 pass
-            readable = connection.wait([seat.process.pipe for seat in self._seats.values()], _POLL)
+            if all(len(seat.orders) == _QUEUE_DEPTH for seat in self._seats.values()):
+                time.sleep(_NAP)  # waking for every answer would take a core from the workers
+            self._wait()
             for seat in list(self._seats.values()):
-                yield from self._attend(seat, seat.process.pipe in readable)
+                yield from self._attend(seat)
+
+    def _wait(self) -> None:
+        poller = select.poll()
+        for seat in self._seats.values():
+            poller.register(seat.process.pipe, select.POLLIN)
+        poller.poll(_POLL * 1000)
 
     def _hire(self) -> None:
         for number in range(self.size):
@@ -130,21 +140,24 @@ class Pool:
         seat.orders.append(waiting.popleft() if fits else waiting.pop())
         return True
 
-    def _attend(self, seat: _Seat, readable: bool) -> Iterator[tuple[Case, Any]]:
+    def _attend(self, seat: _Seat) -> Iterator[tuple[Case, Any]]:
         process = seat.process
-        if readable:
+        # Asked first, because whatever a worker sent before it ended or ran out of time still counts.
+        has_ended, is_overdue = process.has_ended(), process.is_overdue
+        while process.has_message():
             try:
                 message = process.pipe.recv()
             except (EOFError, OSError):
                 process.has_ended(within=5)
-                yield from self._lost(seat, "crash")
-            else:
-                yield from self._received(seat, message)
-        # Whatever a worker sent before it ended or ran out of time still counts.
-        elif process.has_ended():
-            if not process.pipe.poll():
-                yield from self._lost(seat, "crash")
-        elif process.is_overdue and not process.pipe.poll():
+                has_ended = True
+                break
+            is_overdue = False
+            yield from self._received(seat, message)
+            if seat.number not in self._seats:
+                return
+        if has_ended:
+            yield from self._lost(seat, "crash")
+        elif is_overdue:
             process.print_stack_and_stop()
             yield from self._lost(seat, "timeout")
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import select
 import signal
 import time
 import traceback
@@ -38,6 +39,12 @@ class WorkerProcess:
                 os._exit(1)
             os._exit(0)
         their_end.close()
+        self._poller = select.poll()
+        self._poller.register(self.pipe, select.POLLIN)
+
+    def has_message(self) -> bool:
+        """Or an end of file. Many times quicker than the pipe's own `poll`."""
+        return bool(self._poller.poll(0))
 
     @property
     def is_overdue(self) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import faulthandler
+import gc
 import os
 import signal
 import sys
@@ -17,6 +18,7 @@ from typing import Any
 
 from harness.backend import Backend
 from harness.cases.model import Case
+from harness.collector import collector_paused
 from harness.errors import HarnessError
 from harness.runner.workbench import Whereabouts, Workbench
 from harness.settings import Settings
@@ -37,10 +39,12 @@ def import_torch() -> None:
     """Import everything heavy once, in the parent, so that forked workers start at once."""
     # torch would otherwise import torch_npu by itself, and the parent must stay clear of ACL.
     os.environ.setdefault("TORCH_DEVICE_BACKEND_AUTOLOAD", "0")
-    import harness.runner.verdict  # noqa: F401
-    from harness.registry.names import shared_registry
+    with collector_paused():
+        import harness.backends.aclnn.binding
+        import harness.runner.verdict  # noqa: F401
+        from harness.registry.names import shared_registry
 
-    shared_registry()
+        shared_registry()
 
 
 def serve(
@@ -55,6 +59,7 @@ def serve(
 ) -> None:
     """Answer each case that arrives, until None does."""
     _detach(log, parent)
+    gc.freeze()  # or every collection would touch, and so copy, all that the parent had
     import torch
 
     from harness.runner import golden_cache

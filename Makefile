@@ -3,10 +3,12 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: run test lint gate bench catalog
+.PHONY: setup run test lint gate bench catalog
 
 run: .venv/.run
 	$(BIN)/harness run cases/
+
+setup: .venv/.dev
 
 test: .venv/.dev
 	$(BIN)/pytest -n auto --dist loadfile

@@ -13,7 +13,7 @@ STATUSES: tuple[Status, ...] = get_args(Status)
 Element = int | float | complex | bool
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Finding:
     """A named fault. It fails the case unless it is only a warning."""
 
@@ -22,7 +22,7 @@ class Finding:
     warning: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class WorstElement:
     """The element that went furthest past its limit, or came nearest to it."""
 
@@ -38,7 +38,7 @@ class WorstElement:
         return f"at {list(self.index)}: actual {actual}, expected {expected}, error {self.error:.3g}{limit}"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Comparison:
     """The verdict on one output. Metrics are None where shape or dtype already differed."""
 
@@ -62,7 +62,7 @@ class Comparison:
     findings: tuple[Finding, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Source:
     """A registry name and the file that supplied it."""
 
@@ -70,7 +70,7 @@ class Source:
     file: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Result:
     """The verdict on one case."""
 
@@ -97,7 +97,7 @@ class Result:
     fingerprint: str = ""  # changes with the case, its plugins and the settings that bear on the verdict
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Change:
     """How a case stands against a baseline."""
 

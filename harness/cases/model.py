@@ -14,7 +14,7 @@ Number = int | float
 Shape = tuple[int, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Uniform:
     """Both bounds included. A bound beyond the dtype, infinite or not, becomes the dtype's limit."""
 
@@ -22,7 +22,7 @@ class Uniform:
     high: Number
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Normal:
     """One mean and one deviation are first drawn from these intervals."""
 
@@ -30,24 +30,24 @@ class Normal:
     std: tuple[Number, Number]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class FullRange:
     """Floats of both signs over all exponents, with a few infinities; integers over the dtype's range."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Constant:
     value: Number | complex | bool | str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Values:
     """Every element, in row-major order."""
 
     values: tuple[Number | complex | bool, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class NpyFile:
     path: Path
 
@@ -55,7 +55,7 @@ class NpyFile:
 Data = Uniform | Normal | FullRange | Constant | Values | NpyFile
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Layout:
     """How a tensor lies in device memory. Strides and offset count elements."""
 
@@ -65,7 +65,7 @@ class Layout:
     storage_shape: Shape | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class TensorSpec:
     dtype: DType
     shape: Shape
@@ -83,7 +83,7 @@ class TensorSpec:
         return max(self.elements, span(self.shape, self.layout.strides, self.layout.offset))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class ScalarSpec:
     """A Python number for the golden and an aclScalar for the device."""
 
@@ -91,7 +91,7 @@ class ScalarSpec:
     data: Data
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class AttrSpec:
     """A plain value.
 
@@ -103,7 +103,7 @@ class AttrSpec:
     type: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class ListSpec:
     """A tensor list, a scalar list or an array, by the kind of its items."""
 
@@ -114,7 +114,7 @@ class ListSpec:
 Spec = TensorSpec | ScalarSpec | AttrSpec | ListSpec | None  # None is an absent value, a NULL pointer
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Argument:
     name: str  # unique within the case; readers invent `arg0` and so on for unnamed ones
     spec: Spec
@@ -123,7 +123,7 @@ class Argument:
     use: Literal["call", "constructor", "receiver"] = "call"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Output:
     """What a case says about one output. Whatever it leaves out comes from the golden's result.
 
@@ -139,13 +139,13 @@ class Output:
     standard: StandardSpec | None = None  # in place of the case's
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class StandardSpec:
     name: str
     options: tuple[tuple[str, Any], ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Expectation:
     """A refusal that the case asks for, by status, by a regular expression on its text, or by both."""
 

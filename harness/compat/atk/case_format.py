@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import json
 import re
 from collections import Counter
@@ -38,16 +37,6 @@ class AtkFormat(Format):
         return bool(_OPENS_A_CASE.match(head) and b'"inputs"' in head and _CASE_KEYS.search(head))
 
     def read(self, path: Path, plugins: tuple[Path, ...]) -> list[Case]:
-        # Nothing here makes a cycle, and the collector would walk all earlier cases again and again.
-        collecting = gc.isenabled()
-        gc.disable()
-        try:
-            return self._read(path)
-        finally:
-            if collecting:
-                gc.enable()
-
-    def _read(self, path: Path) -> list[Case]:
         reader = CaseReader(path)
         cases = []
         problems = []

@@ -35,14 +35,14 @@ def _product(ranks: tuple[int, int] | None, left: Tensor, right: Tensor, mode: i
 
 
 def _blend(addend: Tensor, product: Tensor, beta: Any, alpha: Any) -> Tensor:
-    """As in BLAS, a term whose factor is 0 is not read, so its NaN does not spread."""
+    """With beta 0 the addend is not read, so its NaN does not spread."""
     addend = expanded(addend, "the addend", product.shape)
-    scaled = alpha * product if alpha else torch.zeros_like(product)
-    return scaled + beta * addend if beta else scaled
+    return alpha * product + beta * addend if beta else alpha * product
 
 
-def _add_product(rank: int, addend: Tensor, left: Tensor, right: Tensor, beta: Any, alpha: Any, mode: int) -> Tensor:
-    return _blend(addend, _product((rank, rank), left, right, mode), beta, alpha)
+def _blend_lazily(addend: Tensor, product: Tensor, beta: Any, alpha: Any) -> Tensor:
+    """With alpha 0 the product is not read either."""
+    return _blend(addend, product if alpha else torch.zeros_like(product), beta, alpha)
 
 
 _cube("aclnnMatmul", f"tensor self, tensor mat2, {_END}")(partial(_product, None))
@@ -52,27 +52,35 @@ _cube("aclnnMv", f"tensor self, tensor vec, {_END}", same_dtype="*")(partial(_pr
 
 _MATRICES = f"tensor self, tensor mat1, tensor mat2, scalar beta, scalar alpha, {_END}"
 _BATCHES = f"tensor self, tensor batch1, tensor batch2, scalar beta, scalar alpha, {_END}"
-_cube("aclnnAddmm", _MATRICES, in_place="selfRef")(partial(_add_product, 2))
-_cube("aclnnBaddbmm", _BATCHES, in_place="selfRef")(partial(_add_product, 3))
+
+
+@_cube("aclnnAddmm", _MATRICES, in_place="selfRef")
+def addmm(addend: Tensor, left: Tensor, right: Tensor, beta: Any, alpha: Any, mode: int) -> Tensor:
+    return _blend_lazily(addend, _product((2, 2), left, right, mode), beta, alpha)
+
+
+@_cube("aclnnBaddbmm", _BATCHES, in_place="selfRef")
+def baddbmm(addend: Tensor, left: Tensor, right: Tensor, beta: Any, alpha: Any, mode: int) -> Tensor:
+    return _blend(addend, _product((3, 3), left, right, mode), beta, alpha)
 
 
 @_cube("aclnnAddbmm", _BATCHES, in_place="selfRef")
 def addbmm(addend: Tensor, left: Tensor, right: Tensor, beta: Any, alpha: Any, mode: int) -> Tensor:
-    return _blend(addend, _product((3, 3), left, right, mode).sum(0), beta, alpha)
+    return _blend_lazily(addend, _product((3, 3), left, right, mode).sum(0), beta, alpha)
 
 
 @operator(
     "aclnnAddmv", f"tensor self, tensor mat, tensor vec, scalar alpha, scalar beta, {_END}", dtypes=f"{REAL} bool"
 )
 def addmv(addend: Tensor, matrix: Tensor, vector: Tensor, alpha: Any, beta: Any, mode: int) -> Tensor:
-    return _blend(addend, _product((2, 1), matrix, vector, mode), beta, alpha)
+    return _blend_lazily(addend, _product((2, 1), matrix, vector, mode), beta, alpha)
 
 
 @_cube("aclnnGemm", f"tensor A, tensor B, tensor C, float alpha, float beta, int64 transA, int64 transB, {_END}")
 def gemm(a: Tensor, b: Tensor, c: Tensor, alpha: float, beta: float, trans_a: int, trans_b: int, mode: int) -> Tensor:
     require_rank(a, "A", 2)
     require_rank(b, "B", 2)
-    return _add_product(2, c, a.T if trans_a else a, b.T if trans_b else b, beta, alpha, mode)
+    return _blend(c, _product((2, 2), a.T if trans_a else a, b.T if trans_b else b, mode), beta, alpha)
 
 
 @operator(

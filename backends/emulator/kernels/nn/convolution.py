@@ -70,8 +70,9 @@ class _Filter:
         for tap in itertools.product(*map(range, self.weight.shape[2:])):
             axes = zip(tap, self.dilation, self.stride, narrow[2:], strict=True)
             window = [slice(at * gap, at * gap + count * step, step) for at, gap, step, count in axes]
-            chosen: tuple[Any, ...] = (..., *tap)
-            yield weight[chosen], padded[(..., *window)]
+            of_weight: tuple[Any, ...] = (..., *tap)
+            of_input: tuple[Any, ...] = (..., *window)
+            yield weight[of_weight], padded[of_input]
 
     def to_narrow(self, wide: Tensor) -> Tensor:
         narrow = wide.new_zeros(self.narrow_shape(wide.shape))

@@ -51,7 +51,7 @@ def cat(tensors: list[Tensor], dim: int) -> Tensor:
     sizes = [part.shape[axis] for part in parts]
     result = torch.empty((*shape[:axis], sum(sizes), *shape[axis + 1 :]), dtype=dtype)
     for part, place in zip(parts, _pieces(result, sizes, axis), strict=True):
-        require_shape(part, "one of the tensors", place.shape)
+        require(part.shape == place.shape, f"the shapes {shape} and {list(part.shape)} differ outside axis {dim}")
         place.copy_(part)
     return result
 

@@ -26,7 +26,7 @@ REFUSALS = [
     ("SoftmaxBackward", {"gradOutput": t(2), "output": t(3)}, {"dim": 0}, {"out": t(2)}, "output has the shape"),
     ("ReflectionPad1d", {"self": t(2, 3)}, {"padding": [3, 0]}, {"out": t(2, 6)}, "less than the size 3"),
     ("ReplicationPad2d", {"self": t(2, 3)}, {"padding": [1] * 4}, {"out": t(4, 5)}, "rank 2"),
-    ("Cat", {"tensors": [t(2, 3), t(2, 4)]}, {"dim": 0}, {"out": t(4, 3)}, "has the shape"),
+    ("Cat", {"tensors": [t(2, 3), t(2, 4)]}, {"dim": 0}, {"out": t(4, 3)}, "differ outside axis 0"),
     ("Permute", {"self": t(2, 3)}, {"dims": [1, -1]}, {"out": t(3, 3)}, "twice"),
     ("Slice", {"self": t(4)}, {"dim": 0, "start": 3, "end": 0, "step": -1}, {"out": t(3)}, "above 0"),
     ("Gather", {"self": t(2, 2), "index": INDEX}, {"dim": 1}, {"out": t(3, 2)}, "exceeds"),

@@ -7,8 +7,8 @@ from functools import partial
 import torch
 from torch import Tensor, where
 
-from harness.backends.emulator.kernel import require, require_shape
-from harness.backends.emulator.kernels.nn.declare import INDEX, operator, require_rank
+from harness.backends.emulator.kernel import require, require_rank, require_shape
+from harness.backends.emulator.kernels.nn.declare import INDEX, operator
 from harness.backends.emulator.kernels.nn.loss import MEAN, NONE, PAIR, one_element, reduced, require_reduction
 from harness.backends.emulator.kernels.nn.softmax import log_softmax
 

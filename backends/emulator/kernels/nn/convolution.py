@@ -10,12 +10,11 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from harness.backends.emulator.kernel import require, require_shape
+from harness.backends.emulator.kernel import require, require_rank, require_shape
 from harness.backends.emulator.kernels.nn.declare import (
     masked,
     operator,
     require_cube_math_type,
-    require_rank,
 )
 
 _FORMATS = "NCL NCHW NCDHW"

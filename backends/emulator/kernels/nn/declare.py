@@ -17,6 +17,7 @@ from harness.backends.emulator.kernel import (
     refuse,
     require,
     require_dtype,
+    require_rank,
     require_same_dtype,
     require_shape,
     widen,
@@ -138,12 +139,6 @@ def _check_format(tensor: Tensor, name: str, allowed: str) -> None:
         require(rank == tensor.dim(), f"{name} has rank {tensor.dim()}, which does not fit the format {given}")
     if given in _TILED_FORMATS or (allowed and given.endswith("HWC")):
         raise Unverified(f"the emulator does not model the format {given} of {name}")
-
-
-def require_rank(tensor: Tensor, name: str, least: int, greatest: int | None = None) -> None:
-    greatest = least if greatest is None else greatest
-    wanted = str(least) if least == greatest else f"{least} to {greatest}"
-    require(least <= tensor.dim() <= greatest, f"{name} has rank {tensor.dim()} and must have {wanted}")
 
 
 def broadcast_shape(*shapes: Sequence[int]) -> tuple[int, ...]:

@@ -11,8 +11,8 @@ from functools import partial
 import torch
 from torch import Tensor
 
-from harness.backends.emulator.kernel import axis_of, require, require_shape
-from harness.backends.emulator.kernels.nn.declare import ANY, INDEX, REAL, broadcast_shape, operator, require_rank
+from harness.backends.emulator.kernel import axis_of, require, require_rank, require_shape
+from harness.backends.emulator.kernels.nn.declare import ANY, INDEX, REAL, broadcast_shape, operator
 
 _reading = partial(operator, dtypes=ANY, same_dtype="self weight out", typed={"index indices": INDEX}, moves=True)
 

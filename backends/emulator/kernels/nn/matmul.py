@@ -8,14 +8,13 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from harness.backends.emulator.kernel import require, require_shape
+from harness.backends.emulator.kernel import require, require_rank, require_shape
 from harness.backends.emulator.kernels.nn.declare import (
     REAL,
     broadcast_shape,
     expanded,
     operator,
     require_cube_math_type,
-    require_rank,
 )
 
 _END = "out out, int8 cubeMathType"

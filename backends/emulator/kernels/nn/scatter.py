@@ -8,8 +8,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from harness.backends.emulator.kernel import axis_of, require, require_shape
-from harness.backends.emulator.kernels.nn.declare import INDEX, REAL, expanded, operator, require_rank
+from harness.backends.emulator.kernel import axis_of, require, require_rank, require_shape
+from harness.backends.emulator.kernels.nn.declare import INDEX, REAL, expanded, operator
 from harness.backends.emulator.kernels.nn.gather import addresses, along_axis, by_coordinates, by_indices, picked
 from harness.backends.emulator.kernels.nn.shape import constant
 

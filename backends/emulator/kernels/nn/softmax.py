@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from torch import Tensor
 
-from harness.backends.emulator.kernel import axis_of, require
-from harness.backends.emulator.kernels.nn.declare import expanded, operator, require_rank
+from harness.backends.emulator.kernel import axis_of, require, require_rank
+from harness.backends.emulator.kernels.nn.declare import expanded, operator
 
 _FORWARD = "tensor self, int64 dim, out out"
 _BACKWARD = "tensor gradOutput, tensor output, int64 dim, out out"

@@ -1,5 +1,3 @@
-import sys
+from harness.cli import script
 
-from harness.cli import main
-
-sys.exit(main())
+script()

@@ -40,7 +40,17 @@ def test_the_starter_project_passes_from_an_install(tmp_path, source):
     # A new environment that borrows only the dependencies, since torch takes minutes to install.
     environment = tmp_path / "environment"
     venv.create(environment)
-    check(*PIP, "install", *OFFLINE, "--no-compile", "--ignore-installed", "--prefix", environment, requirement, cwd=tmp_path)
+    check(
+        *PIP,
+        "install",
+        *OFFLINE,
+        "--no-compile",
+        "--ignore-installed",
+        "--prefix",
+        environment,
+        requirement,
+        cwd=tmp_path,
+    )
     shutil.rmtree(copy)
     (packages,) = environment.glob("lib/python*/site-packages")
     assert {entry.name for entry in packages.iterdir() if entry.suffix != ".dist-info"} == {"harness"}

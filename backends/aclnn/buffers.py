@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import math
 from dataclasses import dataclass, field
 
@@ -24,7 +25,9 @@ AROUND_OUTPUT = 0xA5
 FILLS = (0xFE, 0x5B)
 
 _WORDS = {1: np.uint8, 2: np.uint16, 4: np.uint32, 8: np.uint64, 16: np.uint64}
-_CHUNK = 1 << 18
+_SHORT = 1 << 16
+_memcmp = ctypes.CDLL(None).memcmp  # numpy would build an array of all the differences first
+_memcmp.argtypes, _memcmp.restype = (ctypes.c_void_p, ctypes.c_void_p, ctypes.c_size_t), ctypes.c_int
 _NOWHERE = np.empty(0, np.intp)
 _KNOWN_TO_NUMPY = frozenset((torch.float16, torch.float32, torch.float64, torch.int32, torch.int64))
 
@@ -74,12 +77,10 @@ def tensor_of(data: Bytes, shape: Shape, dtype: DType) -> torch.Tensor:
 
 
 def same_bytes(first: Bytes, second: Bytes) -> bool:
-    if first.size <= _CHUNK:
+    first, second = np.ascontiguousarray(first), np.ascontiguousarray(second)
+    if first.size <= _SHORT:
         return first.tobytes() == second.tobytes()
-    return first.size == second.size and all(
-        first[start : start + _CHUNK].tobytes() == second[start : start + _CHUNK].tobytes()
-        for start in range(0, first.size, _CHUNK)
-    )
+    return first.size == second.size and _memcmp(first.ctypes.data, second.ctypes.data, first.size) == 0
 
 
 class Buffer:

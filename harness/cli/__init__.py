@@ -7,6 +7,7 @@ It imports what is heavy only in `execute`, so that `--help` stays quick.
 from __future__ import annotations
 
 import argparse
+import atexit
 import importlib
 import io
 import os
@@ -14,7 +15,9 @@ import pkgutil
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from types import ModuleType
+from typing import NoReturn
 
 from harness import __version__, extensions
 from harness.cli import commands
@@ -23,6 +26,16 @@ from harness.errors import HarnessError, InvalidFiles
 _BAD_USAGE, _INTERRUPTED, _CLOSED_PIPE = 2, 130, 141
 _EPILOG = """exit status: 0 good; 1 a case failed or errored; 2 bad usage, an invalid case file or an unusable
 backend; 5 nothing was verified"""
+
+
+def script() -> NoReturn:
+    """The installed command. Taking torch apart object by object would add half a second to every run."""
+    status = main()
+    atexit._run_exitfuncs()
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError):
+            stream.flush()
+    os._exit(status)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -6,15 +6,18 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
 from harness.reports.report import FAILED, GOOD, INTERRUPTED, NOTHING_VERIFIED, Report, summarise
 from harness.reports.text import CHANGE_TITLES, counts_text, failure_lines, figure, largest, printable, share
 from harness.results import STATUSES, Change, Result
 from harness.runner.session import Observer
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 _STYLES = {"passed": "green", "failed": "red", "error": "red", "unverified": "yellow", "xfailed": "yellow"}
 _CASES_LISTED = 5000
@@ -47,6 +50,8 @@ class Terminal(Observer):
     def started(self, total: int) -> None:
         self._total = total
         if self._console.is_terminal:
+            from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+
             columns = (BarColumn(), MofNCompleteColumn(), TimeRemainingColumn(), TextColumn("{task.description}"))
             # No refresh thread: this process forks.
             self._bar = Progress(*columns, console=self._console, auto_refresh=False, transient=True)

@@ -66,8 +66,9 @@ def estimate(case: Case, precision: str) -> int:
         output = max(output, tensor.elements * size)
         expected = max(expected, tensor.elements * max(size, floor * parts))
         computed = max(computed, tensor.elements * max(size, 4 * parts))
-    golden_stage = widened + 2 * expected  # its result and one temporary
-    device_stage = expected + stored + output + 3 * computed  # an emulated kernel's input, temporary and result
+    # The fractions allow for temporaries: an emulated kernel holds one or two fp32 copies, a golden fewer.
+    golden_stage = widened + expected * 5 // 4
+    device_stage = expected + stored + output + computed * 3 // 2
     return inputs + max(golden_stage, device_stage)
 
 

@@ -107,7 +107,7 @@ def _judge_outputs(trial: Trial, reference: Reference, run: DeviceRun, facts: di
 def _blames_a_guess(case: Case, refusal: Refusal) -> bool:
     """An operator that lacks the check under test would still refuse an output of the wrong shape."""
     name = refusal.misshapen.partition("[")[0]
-    if not name or any(argument.name == name for argument in case.arguments):
+    if not name.isidentifier() or any(argument.name == name for argument in case.arguments):
         return False
     declared = case.output(name)
     return declared is None or declared.shape is None

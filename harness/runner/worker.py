@@ -12,6 +12,7 @@ import time
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
@@ -26,7 +27,10 @@ from harness.settings import Settings
 Task = Callable[[Case, Workbench], Any]
 
 _PR_SET_PDEATHSIG = 1
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+_M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4
+_LIBC = ctypes.CDLL(None)
+_KEPT_BYTES = 256 * 2**20  # of freed memory, by each worker
+_KEPT_ELEMENTS = 2**24
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,7 @@ class Answer:
     retiring: bool
 
 
+@cache
 def import_torch() -> None:
     """Import everything heavy once, in the parent, so that forked workers start at once."""
     # torch would otherwise import torch_npu by itself, and the parent must stay clear of ACL.
@@ -45,6 +50,7 @@ def import_torch() -> None:
         from harness.registry.names import shared_registry
 
         shared_registry()
+        gc.freeze()  # modules never become garbage, and searching them takes longer than many a run
 
 
 def serve(
@@ -75,6 +81,7 @@ def serve(
         connection.send(None)
         while (case := connection.recv()) is not None:
             os.ftruncate(1, 0)
+            _keep_freed_memory(case.elements <= _KEPT_ELEMENTS)
             whereabouts.set("host", time.monotonic())
             value = task(case, workbench)
             whereabouts.set("waiting", 0)
@@ -92,6 +99,16 @@ def serve(
         connection.send(error)
 
 
+def _keep_freed_memory(keep: bool) -> None:
+    """glibc unmaps a large block when it is freed, and faulting its pages in again costs more than using them.
+
+    A huge case is better off that way, since holes in the heap would raise its peak.
+    """
+    if hasattr(_LIBC, "mallopt"):
+        _LIBC.mallopt(_M_TRIM_THRESHOLD, _KEPT_BYTES)
+        _LIBC.mallopt(_M_MMAP_MAX, 0 if keep else 65536)
+
+
 def _detach(log: Path, parent: int) -> None:
     """Leave the terminal to the parent, and never outlive it."""
     os.setpgid(0, 0)
@@ -99,12 +116,7 @@ def _detach(log: Path, parent: int) -> None:
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     signal.signal(signal.SIGUSR1, signal.SIG_DFL)
     if sys.platform == "linux":
-        libc = ctypes.CDLL(None)
-        libc.prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
-        if hasattr(libc, "mallopt"):
-            # Keep freed memory, or every case faults its pages in again.
-            libc.mallopt(_M_MMAP_THRESHOLD, 128 * 2**20)
-            libc.mallopt(_M_TRIM_THRESHOLD, 384 * 2**20)
+        _LIBC.prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
     if os.getppid() != parent:
         os._exit(1)
     output = os.open(log, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)

@@ -62,7 +62,7 @@ def test_every_file_is_validated_before_any_case_runs(cli, write, tmp_path):
     assert outcome.status == 2
     for text in (
         "'function_aclnn_scale'?",
-        "names.yaml:4: numAxis",
+        "names.yaml:4: cases[0].params.numAxis",
         "'numAxes'?",
         "'strict'?",
         "needs other",

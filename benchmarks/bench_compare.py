@@ -67,7 +67,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--log2-size", type=int, default=25)
     parser.add_argument("--repeats", type=int, default=3)
-    parser.add_argument("--standards", nargs="+", default=["strict", "single_bm", "mixed_tolerance_bm"])
+    parser.add_argument("--standards", nargs="+", default=["strict", "mixed_tolerance_bm"])
     arguments = parser.parse_args()
     torch.set_num_threads(1)
     standards = {name: resolve(StandardSpec(name)) for name in arguments.standards}

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import math
 import re
+import resource
 from pathlib import Path
 
 import psutil
 
+from harness import dtypes
 from harness.cases.model import Case
 from harness.errors import Skipped
 from harness.settings import Settings
@@ -54,7 +57,7 @@ def _reclaimable(folder: Path) -> int:
 
 
 def estimate(case: Case, precision: str) -> int:
-    """A case's peak, on the assumption that its outputs are about as large as its largest input."""
+    """A case's peak, taking outputs of unknown shape to be about as large as its largest input."""
     floor = {"declared": 0, "fp32": 4, "fp64": 8}[precision]
     inputs = stored = widened = output = expected = computed = 0
     for tensor in case.tensors():
@@ -66,10 +69,25 @@ def estimate(case: Case, precision: str) -> int:
         output = max(output, tensor.elements * size)
         expected = max(expected, tensor.elements * max(size, floor * parts))
         computed = max(computed, tensor.elements * max(size, 4 * parts))
+    for declared in case.outputs:
+        elements = math.prod(declared.shape or ()) if case.expect is None else 0
+        size = (declared.dtype or case.dtype or dtypes.FP32).size
+        output, expected = max(output, elements * size), max(expected, elements * max(size, floor))
     # The fractions allow for temporaries: an emulated kernel holds one or two fp32 copies, a golden fewer.
     golden_stage = widened + expected * 5 // 4
     device_stage = expected + stored + output + computed * 3 // 2
     return inputs + max(golden_stage, device_stage)
+
+
+def confine(allowance: int) -> None:
+    """Make allocations fail once this process has grown by `allowance` bytes, before the kernel kills something.
+
+    No estimate foresees an output far larger than its inputs.
+    """
+    soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
+    limit = psutil.Process().memory_info().vms + allowance
+    if soft == resource.RLIM_INFINITY or limit < soft:
+        resource.setrlimit(resource.RLIMIT_DATA, (limit, hard))
 
 
 def size_text(size: int) -> str:

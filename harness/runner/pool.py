@@ -10,7 +10,7 @@ import time
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,7 @@ from harness.backend import Backend
 from harness.cases.model import Case
 from harness.errors import HarnessError
 from harness.results import Finding, Result, Status, result_for
-from harness.runner import worker
+from harness.runner import memory, worker
 from harness.runner.process import WorkerProcess
 from harness.settings import Settings
 
@@ -53,7 +53,8 @@ class Pool:
         from harness.runner.verdict import run_case
 
         self.size = settings.jobs or default_jobs(settings, backend)
-        self._settings = settings
+        # Workers must agree on the budget, whenever they start.
+        self._settings = replace(settings, memory_mb=memory.budget(settings) // 2**20)
         self._backend = backend
         self._task = task or run_case
         self._scratch = tempfile.TemporaryDirectory(prefix="harness-")

@@ -21,6 +21,7 @@ from harness.backend import Backend
 from harness.cases.model import Case
 from harness.collector import collector_paused
 from harness.errors import HarnessError
+from harness.runner import memory
 from harness.runner.workbench import Whereabouts, Workbench
 from harness.settings import Settings
 
@@ -71,7 +72,10 @@ def serve(
     from harness.runner import golden_cache
 
     torch.set_num_threads(1)
-    timed = settings.perf and backend is not None and backend.has_cards
+    has_cards = backend is not None and backend.has_cards
+    if not has_cards:  # a driver maps far more than it uses
+        memory.confine(memory.budget(settings))
+    timed = settings.perf and has_cards
     workbench = Workbench(settings, backend, card, whereabouts, log.with_name(f"card{card}") if timed else None)
     try:
         if backend:

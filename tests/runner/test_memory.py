@@ -17,13 +17,13 @@ def test_a_case_too_big_for_memory_is_skipped_with_its_size(run_yaml):
     assert "GiB" in results["huge"].reason
 
 
-def test_an_output_too_big_for_memory_is_skipped(run_yaml):
+def test_an_output_that_outgrows_the_budget_is_skipped_with_its_size(run_yaml):
     cases = """
     op: aclnnConstantPadNd
-    cases: [{name: a, inputs: {self: {shape: [4]}}, params: {pad: [0, 1000000000000], value: 1}}]
+    cases: [{name: a, inputs: {self: {shape: [4]}}, params: {pad: [0, 1073741820], value: 1}}]
     """
-    result = run_yaml(cases)["a"]
-    assert (result.status, "too big for memory" in result.reason) == ("skipped", True)
+    result = run_yaml(cases, memory_mb=200)["a"]
+    assert (result.status, result.reason) == ("skipped", "too big for memory: could not allocate 8.0 GiB")
 
 
 def test_the_tightest_cgroup_limit_counts(write, tmp_path):

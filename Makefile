@@ -19,7 +19,7 @@ lint: .venv/.dev
 	$(BIN)/mypy
 
 gate: .venv/.run
-	$(BIN)/harness run cases/ --config configs/ci.yaml --require-backend emu --quiet
+	$(BIN)/harness run cases/ --config configs/ci.yaml --backend emu --quiet
 	$(BIN)/harness audit cases/ --min-score 100
 
 bench: .venv/.dev

@@ -144,6 +144,7 @@ cases:
     expect: *invalid
   - name: empty_axis_beside_padding
     params: {pad: [-7, 0, 1, 0]}
+    outputs: {out: {shape: [3, 6, 0]}}
     expect: *invalid
   - name: fp8_is_not_cropped
     tags: ascend950

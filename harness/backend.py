@@ -54,6 +54,7 @@ class DeviceRun:
     names: tuple[str, ...] = ()  # of the outputs, where the operator names them
     dtypes: tuple[DType, ...] = ()  # what the outputs should be, where the executor overruled the slots
     findings: tuple[Finding, ...] = ()
+    dropped: tuple[str, ...] = ()  # input tensors in whose place the operator got NULL
     device: Source | None = None
     kernel: Source | None = None
     device_time_us: float | None = None

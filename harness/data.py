@@ -88,8 +88,9 @@ def _tensor(spec: TensorSpec, key: str) -> torch.Tensor:
 
 
 def _draw(data: Data, dtype: DType, count: int, rng: Generator) -> torch.Tensor:
+    torch_dtype = dtype.to_torch()  # older releases lack some
     if not count:
-        return torch.empty(0, dtype=dtype.to_torch())
+        return torch.empty(0, dtype=torch_dtype)
     if isinstance(data, Constant):
         if isinstance(data.value, str):
             raise CaseError(f"'{data.value}' is not a {dtype} value")
@@ -99,15 +100,15 @@ def _draw(data: Data, dtype: DType, count: int, rng: Generator) -> torch.Tensor:
     if isinstance(data, model.NpyFile):
         return _from_file(data, dtype, count)
     if dtype.kind == "complex":
-        return _draw(data, _PARTS[dtype.name], 2 * count, rng).view(dtype.to_torch())
+        return _draw(data, _PARTS[dtype.name], 2 * count, rng).view(torch_dtype)
     if dtype.kind != "float":
         return torch.from_numpy(_whole_numbers(data, dtype, count, rng))
     if isinstance(data, model.FullRange):
         return _every_exponent(dtype, count, rng)
     draw = _uniform(data, dtype, rng) if isinstance(data, model.Uniform) else _normal(data, dtype, rng)
     if count <= _CHUNK:
-        return torch.from_numpy(draw(count)).to(dtype.to_torch())
-    values = torch.empty(count, dtype=dtype.to_torch())
+        return torch.from_numpy(draw(count)).to(torch_dtype)
+    values = torch.empty(count, dtype=torch_dtype)
     for chunk in values.split(_CHUNK):
         chunk.copy_(torch.from_numpy(draw(chunk.numel())))
     return values

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import TYPE_CHECKING, Literal
 
-from harness.errors import CaseError, unknown
+from harness.errors import CaseError, Skipped, unknown
 
 if TYPE_CHECKING:
     import torch
@@ -44,7 +44,7 @@ def _torch_dtype(name: str) -> torch.dtype:
     import torch
 
     if not hasattr(torch, name):
-        raise CaseError(f"torch {torch.__version__} has no {name}")
+        raise Skipped(f"torch {torch.__version__} has no {name}")
     return getattr(torch, name)
 
 

@@ -172,8 +172,20 @@ class Call:
             outputs=tuple(outputs),
             names=tuple(names),
             findings=tuple(findings),
+            dropped=self._dropped(),
             kernel=self.kernel,
             device_time_us=sum(times) if times else None,
+        )
+
+    def _dropped(self) -> tuple[str, ...]:
+        if len(self.invocations) != 1 or not (signature := self.invocations[0].operator.signature):
+            return ()
+        passed = zip(signature.parameters, self.invocations[0].arguments, strict=False)
+        absent = {p.name.removesuffix("Optional") for p, argument in passed if p.type == "tensor" and not argument}
+        return tuple(
+            name
+            for name, value in (self.job.inputs.items() if absent else ())
+            if name.removesuffix("Optional") in absent and isinstance(value, torch.Tensor) and value.numel()
         )
 
     def release(self) -> None:

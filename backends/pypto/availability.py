@@ -12,7 +12,7 @@ from harness.errors import HarnessError
 
 # The verifier's dump files and the runtime's underscore functions are no stable interface.
 VERSION = "0.2.0"
-INSTALL = "pip install 'ascend-op-harness[pypto]'"
+INSTALL = "pip install '.[pypto]' in the harness checkout"
 
 
 def has_board() -> bool:
@@ -28,7 +28,7 @@ def probe(on_board: bool | None = None) -> Availability:
         return Availability(False, "pypto is not installed", installed=False, fix=INSTALL)
     if has_board() if on_board is None else on_board:
         if not has_board():
-            fix = "source CANN's set_env.sh and pip install 'ascend-op-harness[npu]', or use --backend emu"
+            fix = "source CANN's set_env.sh, and pip install '.[npu]' in the harness checkout; or use --backend emu"
             return Availability(False, "running PyPTO on the board needs ASCEND_HOME_PATH and torch_npu", fix=fix)
         return Availability(True, f"pypto {version} on the board")
     if version != VERSION:

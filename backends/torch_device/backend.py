@@ -37,7 +37,7 @@ class TorchBackend(Backend):
         if kind == "cpu":
             return Availability(True, "torch on the CPU: the declared dtype against a higher-precision golden")
         if importlib.util.find_spec(self._package) is None:
-            fix = "pip install 'ascend-op-harness[npu]'"
+            fix = "pip install '.[npu]' in the harness checkout"
             return Availability(False, f"{self._package} is not installed", installed=False, fix=fix)
         if kind == "cuda" and metadata.version("torch").endswith("+cpu"):
             fix = "install a build of torch with CUDA"

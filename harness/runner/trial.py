@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 import torch
@@ -17,7 +18,7 @@ from harness.errors import CaseError, DeviceFailure, HarnessError, Skipped, Unve
 from harness.registry.names import Entry
 from harness.registry.plugins import describe, load_registry
 from harness.registry.torch_names import TorchGolden
-from harness.results import Comparison, Source
+from harness.results import Comparison, Finding, Source
 from harness.runner import reference
 from harness.runner.memory import skip_if_out_of_memory
 from harness.runner.reference import Reference
@@ -71,6 +72,19 @@ class Trial:
         slot = Slot((1,), dtypes.FP32) if first is None else Slot(tuple(first.shape), dtypes.from_torch(first.dtype))
         return Reference((), slot)
 
+    def dropped_inputs(self, inputs: Inputs, expected: Reference, run: DeviceRun) -> Iterator[Finding]:
+        """Inputs that the golden uses and the operator never got, however little they add on this case's data."""
+        for name in run.dropped:
+            tensor = inputs[name]
+            other = torch.full_like(tensor, math.nan) if tensor.is_floating_point() else (tensor == 0).to(tensor.dtype)
+            try:
+                changed = self.reference({**inputs, name: other}).expected
+            except CaseError:
+                continue
+            if not all(map(_same_values, changed, expected.expected)):
+                message = f"the golden uses {name} of shape {list(tensor.shape)}, but the executor passed NULL for it"
+                yield Finding("input_dropped", message)
+
     def on_device(self, backend: Backend, inputs: Inputs, expected: Reference) -> DeviceRun:
         golden = self.golden.value if self.golden else None
         job = Job(
@@ -117,3 +131,7 @@ class Trial:
             return standards.resolve(spec, self.settings.standards)
         except ValueError as error:
             raise CaseError(str(error)) from None
+
+
+def _same_values(first: torch.Tensor, second: torch.Tensor) -> bool:
+    return first.shape == second.shape and bool(((first == second) | (first != first) & (second != second)).all())

@@ -86,6 +86,8 @@ def _steps(trial: Trial, workbench: Workbench, facts: dict[str, Any]) -> tuple[S
         return "failed", f"expected {_wanted(case.expect)}, but the operator accepted the call"
     if golden_error:
         raise golden_error
+    if run.dropped:
+        run = replace(run, findings=(*trial.dropped_inputs(inputs, reference, run), *run.findings))
     status, reason = _judge_outputs(trial, reference, run, facts)
     if status == "failed" and case.xfail is None:
         facts["saved"] = saved.save_failure(trial, inputs, reference, run, workbench.backend)

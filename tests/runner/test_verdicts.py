@@ -1,5 +1,8 @@
 import pytest
+import torch
 from suites import PLUGIN, suite
+
+from harness import dtypes
 
 NO_KERNEL = """
 op: aclnnNowhere
@@ -74,9 +77,33 @@ def test_an_executor_cannot_pass_off_a_host_tensor(run_yaml):
     assert run_yaml(suite(a="right"), plugin)["a"].status == "error"
 
 
+@pytest.mark.parametrize(("golden", "status"), [("x * scale + bias", "failed"), ("x * scale", "passed")])
+def test_null_for_an_input_that_the_golden_uses_fails_however_small_it_is(run_yaml, golden, status):
+    plugin = f"""
+    import harness
+    from harness.operators.scale import scale_device
+
+    harness.golden("mine", op="aclnnScale")(lambda x, scale, bias: {golden})
+    harness.device("forgetful", op="aclnnScale")(lambda call, x, scale, bias: scale_device(call, x, scale))
+    """
+    cases = """
+    op: aclnnScale
+    cases: [{name: a, inputs: {x: {shape: [2, 3]}, scale: {shape: [3]}, bias: {shape: [3], value: 1e-30}}}]
+    """
+    result = run_yaml(cases, plugin)["a"]
+    assert (result.status, "passed NULL" in result.reason) == (status, status == "failed")
+
+
 def test_a_golden_that_writes_into_its_input_does_not_disturb_the_device(run_yaml):
     plugin = PLUGIN.replace("return 2 * x", "return x.mul_(2)")
     assert run_yaml(suite({"a": "standard: equal"}, a="right"), plugin)["a"].status == "passed"
+
+
+def test_a_dtype_that_this_torch_lacks_is_skipped(run_yaml, monkeypatch):
+    dtypes._torch_dtype.cache_clear()
+    monkeypatch.delattr(torch, "uint16")
+    result = run_yaml(suite({"a": "dtype: uint16"}, a="right"), PLUGIN)["a"]
+    assert (result.status, result.reason) == ("skipped", f"torch {torch.__version__} has no uint16")
 
 
 def test_xfail(run_yaml):

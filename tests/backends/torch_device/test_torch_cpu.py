@@ -125,4 +125,4 @@ def test_an_unknown_device_is_unusable(name, words):
 def test_without_torch_npu_the_fix_is_the_install_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "torch_npu", None)
     state = create_backend("torch:npu", Settings()).probe()
-    assert (state.usable, state.installed, state.fix) == (False, False, "pip install 'ascend-op-harness[npu]'")
+    assert (state.usable, state.installed, state.fix) == (False, False, "pip install '.[npu]' in the harness checkout")

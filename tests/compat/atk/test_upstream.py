@@ -46,8 +46,6 @@ def test_depthwise_needs_its_argument_swapping_executor(altered):
 
 def test_the_scale_executor_drops_a_0d_bias(altered):
     def with_0d_bias(case):
-        for entry in case["inputs"][:3]:
-            entry["range_values"] = [1, 2]
         return case | {"aclnn_api_type": "aclnn_scale"} if case["inputs"][2]["shape"] == [] else None
 
-    assert_ended(altered("aclnnScale", with_0d_bias), "failed", "past the limit")
+    assert_ended(altered("aclnnScale", with_0d_bias), "failed", "the executor passed NULL")

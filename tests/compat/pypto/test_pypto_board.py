@@ -97,4 +97,4 @@ def test_without_the_extra_the_message_gives_the_install_command(cli, suite, mon
     monkeypatch.setattr(metadata, "version", lambda name: installed("absent" if name == "pypto" else name))
     outcome = cli("run", suite, "--backend", "emu")
     assert outcome.status == 2
-    assert "pip install 'ascend-op-harness[pypto]'" in outcome.err
+    assert "pip install '.[pypto]' in the harness checkout" in outcome.err

@@ -127,8 +127,8 @@ def make_settings(config: str | os.PathLike[str] | None = None, **options: Any) 
 
 def read_profile(file: Path) -> dict[str, Any]:
     root = _compose(file)
-    if root is None:
-        return {}
+    if root is None:  # a gate must not turn lenient because its profile was cut off
+        raise InvalidFiles([Problem(file, "this profile is empty")])
     if not isinstance(root, yaml.MappingNode):
         raise InvalidFiles([Problem(file, "a profile is a mapping of settings, such as `repeat: 2`", 1)])
     values: dict[str, Any] = {}

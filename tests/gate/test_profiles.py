@@ -59,3 +59,7 @@ def test_all_problems_of_a_profile_are_listed(cli, write):
 def test_a_bad_flag_value_is_named(cli, words):
     outcome = cli("run", "suite", *words)
     assert (outcome.status, words[0][2:] in outcome.err) == (2, True)
+
+
+def test_an_empty_profile_is_refused(cli, write):
+    assert "profile is empty" in cli("run", "suite", "--config", write("p.yaml", "")).err

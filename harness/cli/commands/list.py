@@ -20,6 +20,7 @@ def execute(arguments: Namespace) -> int:
         cells = [case.id]
         if arguments.verbose:
             shapes = " ".join(f"{tensor.dtype}{list(tensor.shape)}".replace(" ", "") for tensor in case.tensors())
-            cells += [case.op, shapes, case.standard.name, ",".join(case.tags)]
+            details = [shapes, case.standard.name, ",".join(case.tags)]
+            cells += [case.op, *([f"unreadable: {case.defect}"] if case.defect else details)]
         print(printable("\t".join(cells)))
     return 0

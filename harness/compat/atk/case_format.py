@@ -11,6 +11,7 @@ from typing import Any
 
 from harness.cases.formats import Format
 from harness.cases.model import Case
+from harness.compat.atk.entries import as_whole
 from harness.compat.atk.evaluated import name_problem
 from harness.compat.atk.reader import CaseReader
 from harness.errors import InvalidFiles, Problem
@@ -48,7 +49,7 @@ class AtkFormat(Format):
             if isinstance(api, str) and (problem := name_problem(api)):
                 advice = "write a dotted name such as torch.add"
                 problems.append(Problem(path, f"{api[:80]!r} {problem}", line, f"[{position}].name", advice))
-            number = position if given.get("id") is None else given["id"]
+            number = position if given.get("id") is None else as_whole(given["id"])
             defect = None
             if not re.fullmatch(r"-?\d{1,20}", str(number)):
                 number, defect = position, f"id: must be a whole number, not {json.dumps(number)[:60]}"

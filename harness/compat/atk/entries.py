@@ -87,7 +87,15 @@ def element_type(spelling: str) -> DType:
     return dtypes.FP32 if spelling == "hf32" else dtypes.parse(spelling.removesuffix("_t"))
 
 
+def as_whole(value: Any) -> Any:
+    """8.0 and "8" as 8, which is how a spreadsheet or pandas may leave a number. Anything else as it is."""
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    return int(value) if isinstance(value, str) and value.isdecimal() and len(value) <= 20 else value
+
+
 def _shape(sizes: Any) -> Shape:
+    sizes = [as_whole(size) for size in sizes] if isinstance(sizes, list) else sizes
     if not isinstance(sizes, list) or set(map(type, sizes)) - {int} or min(sizes, default=0) < 0:
         raise ValueError(f"shape: must be a list of sizes, not {json.dumps(sizes)[:60]}")
     if len(sizes) > MAX_RANK:

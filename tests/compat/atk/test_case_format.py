@@ -260,3 +260,11 @@ def test_reading_needs_no_torch(tmp_path):
     script = "import sys, pathlib, harness.compat.atk.case_format as f, harness.compat.atk.scope\n"
     script += "assert f.AtkFormat().read(pathlib.Path(sys.argv[1]), ()) and not {'torch', 'numpy'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", script, write_suite(tmp_path, [case()])], check=True)
+
+
+@pytest.mark.parametrize("size", [8.0, "8"])
+def test_whole_numbers_as_a_spreadsheet_leaves_them(tmp_path, size):
+    file = tmp_path / "atk_x.json"
+    file.write_text(json.dumps([case(tensor("x", [size, 2])) | {"id": size}]))
+    (read,) = AtkFormat().read(file, ())
+    assert (read.name, read.defect, read.spec("x").shape) == ("8", None, (8, 2))

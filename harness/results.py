@@ -9,6 +9,10 @@ from harness.cases.model import Case
 
 Status = Literal["passed", "failed", "error", "skipped", "unverified", "xfailed"]
 STATUSES: tuple[Status, ...] = get_args(Status)
+RED: tuple[Status, ...] = ("failed", "error")
+
+# What a Source has in place of a file.
+BUILT_IN, TORCH = "built-in", "torch"
 
 Element = int | float | complex | bool
 
@@ -68,6 +72,11 @@ class Source:
 
     name: str
     file: str
+
+    @property
+    def is_supplied(self) -> bool:
+        """By a plugin or a library, and so worth naming in a report."""
+        return self.file not in (BUILT_IN, TORCH)
 
 
 @dataclass(frozen=True)

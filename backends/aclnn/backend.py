@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from harness.backend import Backend, DeviceRun, Job
 from harness.errors import DeviceFailure
-from harness.registry.names import BUILT_IN, Entry
-from harness.results import Source
+from harness.registry.names import Entry
+from harness.results import BUILT_IN, Source
 
 if TYPE_CHECKING:
     from harness.backends.aclnn.call import Call

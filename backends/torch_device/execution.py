@@ -17,9 +17,9 @@ from harness.backends.torch_device.origins import Origin, Origins
 from harness.backends.torch_device.placement import Copy, Placement, same_values
 from harness.errors import CaseError, DeviceFailure, HarnessError, Refusal, Skipped, Unverified
 from harness.registry.executors import FunctionGolden, Golden, Mode
-from harness.registry.names import BUILT_IN, Entry
+from harness.registry.names import Entry
 from harness.registry.plugins import describe
-from harness.results import Finding, Source
+from harness.results import BUILT_IN, Finding, Source
 from harness.runner.memory import skip_if_out_of_memory
 from harness.runner.reference import leaves
 

@@ -24,7 +24,7 @@ from harness.reports import codec, folder
 from harness.reports.files import write_reports
 from harness.reports.report import Report, backend_line, load_report, summarise
 from harness.reports.text import failure_lines, figure, share
-from harness.results import Result
+from harness.results import RED, Result
 from harness.runner.planning import Planner
 from harness.runner.pool import Pool
 from harness.runner.verdict import run_case
@@ -100,7 +100,7 @@ class Debugger:
         settings, text = self._settings, self._settings.keyword
         failed = None
         if settings.last_failed:
-            failed = {case.id for case in load_report(settings.out).cases if case.status in ("failed", "error")}
+            failed = {case.id for case in load_report(settings.out).cases if case.status in RED}
         named = [case for case in loaded if case.name == text]
         cases = selection.shard(selection.select(named or loaded, settings, failed), settings)
         _require_one([case.id for case in cases], [case.id for case in loaded], text)

@@ -14,7 +14,6 @@ from harness.backends.aclnn.backend import AclnnBackend
 from harness.backends.aclnn.call import Call
 from harness.cases.model import Case
 from harness.registry import executors
-from harness.registry.names import BUILT_IN
 from harness.runner.trial import Trial
 from harness.runner.workbench import Workbench
 from harness.settings import Settings
@@ -50,7 +49,7 @@ class SteppingWorkbench(Workbench):
         if isinstance(self.backend, AclnnBackend):
             name = self._case.device or trial.registry.default("device", self._case.op)
             entry = trial.registry.find("device", name) if name else None
-        return Path(entry.source.file).resolve() if entry and entry.source.file not in (BUILT_IN, "torch") else None
+        return Path(entry.source.file).resolve() if entry and entry.source.is_supplied else None
 
     def _watch(self, frame: FrameType, event: str, _: object) -> None:
         """Pass over the harness's own wrappers. A plugin's executor is reached once its file is."""

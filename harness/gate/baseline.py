@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterable, Iterator
 
 from harness.errors import HarnessError
 from harness.reports.report import Report
-from harness.results import Change, Comparison, Result
+from harness.results import RED, Change, Comparison, Result
+from harness.settings import Settings
 
-_RED = ("failed", "error")
 # An error within one step of the output's dtype is rounding, whatever it was before.
 _ROUNDING_ULP = 1.0
 
@@ -36,33 +36,29 @@ def changes(
     found += [
         Change(result.id, "gone", "it passed, and is no longer among the cases")
         for result in before.values()
-        if _was_good(result) and result.id not in left_out
+        if result.status == "passed" and result.id not in left_out
     ]
     return tuple(found)
 
 
-def diff(before: Report, after: Report, *, error_growth: float = 4.0) -> tuple[Change, ...]:
+def diff(before: Report, after: Report, *, error_growth: float = Settings.error_growth) -> tuple[Change, ...]:
     """The changes from one report to another."""
     require_comparable(before, after.backend, after.seed)
     return changes(before, after.cases, error_growth)
 
 
-def _was_good(result: Result) -> bool:
-    return result.status == "passed"
-
-
 def _change(before: Result | None, now: Result, growth: float) -> Iterator[Change]:
     was = before.status if before else "absent"
-    if now.status in _RED:
+    if now.status in RED:
         # A case that no longer even runs hides whatever its kernel does.
         known = was == now.status or (was == "error" and now.status == "failed")
         yield Change(now.id, "known_failure" if known else "new_failure", f"{was} -> {now.status}: {now.reason}")
     elif before is None:
         return
     elif now.status != "passed":
-        if _was_good(before):
+        if was == "passed":
             yield Change(now.id, "no_longer_verified", f"passed -> {now.status}: {now.reason}")
-    elif was in (*_RED, "xfailed"):
+    elif was in (*RED, "xfailed"):
         yield Change(now.id, "fixed", f"{was} -> passed")
     elif was == "passed":
         grown = (_growth(old, new, growth) for old, new in zip(before.outputs, now.outputs, strict=False))

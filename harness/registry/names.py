@@ -11,12 +11,11 @@ from typing import Any, Literal
 
 from harness import extensions
 from harness.errors import CaseError, unknown
-from harness.results import Source
+from harness.results import BUILT_IN, Source
 
 # golden and torch: executors.Golden; device: executors.DeviceExecutor; kernel: the emulator's Kernel,
 # under its operator's name; standard: a function from a Case and a StandardSpec to a Standard.
 Kind = Literal["golden", "device", "torch", "kernel", "standard"]
-BUILT_IN = "built-in"
 
 
 @dataclass(frozen=True)

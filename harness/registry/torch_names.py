@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cache, reduce
 from typing import Any
 
@@ -11,7 +11,6 @@ from harness.backend import Inputs
 from harness.cases.model import Case, ListSpec, Spec, TensorSpec
 from harness.errors import CaseError, suggest
 from harness.registry.executors import Golden, Mode
-from harness.registry.names import register
 
 _PATH = re.compile(
     r"torch\.(?:(?P<space>nn\.functional|nn|linalg|special|fft|Tensor|_C\._nn)\.)?(?P<name>\w+)"
@@ -69,15 +68,13 @@ def _overridable() -> list[Any]:
 class TorchGolden(Golden):
     """Calls a torch operator: by default with the tensors by position and the parameters by keyword."""
 
-    def __init__(self, path: str, arguments: Sequence[str] | None = None) -> None:
+    def __init__(self, path: str) -> None:
         self._path = path
-        self._arguments = arguments
 
     def __call__(self, case: Case, inputs: Inputs, mode: Mode) -> Any:
         function = resolve(self._path)
-        wanted = case.golden_args or self._arguments
         positional, keywords = [], {}
-        for item in wanted or self._default_arguments(case):
+        for item in case.golden_args or self._default_arguments(case):
             keyword, _, name = item.rpartition("=")
             if name not in inputs and case.golden_args:
                 raise CaseError(f"golden_args names '{name}', which the case does not give")
@@ -112,9 +109,3 @@ def _keywords(name: str) -> dict[str, str]:
 
     schemas = torch._C._jit_get_schemas_for_operator(f"aten::{name}")
     return {_plain(argument.name): argument.name for schema in schemas for argument in schema.arguments}
-
-
-def torch_golden(op: str, path: str, arguments: str | None = None) -> None:
-    """Make a torch operator the default golden of `op`, called with `arguments` such as `self other alpha=alpha`."""
-    name = "golden_" + re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", op.removeprefix("aclnn")).lower()
-    register("golden", name, TorchGolden(path, arguments.split() if arguments else None), op)

@@ -6,9 +6,8 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
-from harness.registry.names import BUILT_IN
 from harness.reports.text import largest
-from harness.results import Result
+from harness.results import RED, Result
 
 FAILURES_KEPT = 100
 
@@ -39,7 +38,7 @@ class Overview:
         self.suppliers: defaultdict[str, set[str]] = defaultdict(set)  # the names that each plugin or library gave
         for result in results:
             self.operators[result.op].add(result)
-            if result.status in ("failed", "error") and result.id not in known_failures:
+            if result.status in RED and result.id not in known_failures:
                 self.red += 1
                 self.failures += [result] * (self.red <= FAILURES_KEPT)
             elif result.status == "unverified":
@@ -47,5 +46,5 @@ class Overview:
             if result.findings:
                 self.warnings.update({finding.kind for finding in result.findings if finding.warning})
             for source in (result.golden, result.device, result.kernel):
-                if source and source.file not in (BUILT_IN, "torch"):
+                if source and source.is_supplied:
                     self.suppliers[source.file].add(source.name)

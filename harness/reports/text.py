@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
-from harness.registry.names import BUILT_IN
 from harness.results import Result
 
 # Control characters and what XML forbids. Shown as escapes, they can neither steer a terminal nor break a parser.
@@ -55,7 +54,7 @@ def failure_lines(result: Result) -> list[str]:
             if output.worst:
                 lines.append(f"{output.name}: worst element {output.worst} ({output.standard})")
     for role, source in (("golden", result.golden), ("device executor", result.device), ("kernel", result.kernel)):
-        if source and source.file not in (BUILT_IN, "torch"):
+        if source and source.is_supplied:
             lines.append(f"{role} {source.name} from {source.file}")
     lines += result.detail.splitlines()
     if result.saved:

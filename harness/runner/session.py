@@ -20,7 +20,7 @@ from harness.reports import codec, folder
 from harness.reports.files import write_reports
 from harness.reports.journal import Journal
 from harness.reports.report import Report, Shard, backend_line, load_report, summarise
-from harness.results import Result, result_for
+from harness.results import RED, Result, result_for
 from harness.runner.cluster.driver import Cluster
 from harness.runner.planning import Planner
 from harness.runner.pool import Order, Pool
@@ -124,20 +124,17 @@ class _Session:
 
     def _results(self, cases: list[Case]) -> Generator[tuple[Case, Result], None, None]:
         orders: list[Order] = []
-        decided: list[Case] = []
+        decided: list[tuple[Case, Result]] = []
         for case in cases:
             order = self._planner.order(case)
             if isinstance(order, Order):
                 orders.append(order)
             else:
-                decided.append(case)
+                decided.append((case, order))
         if self._cluster is None:
             formats.prepare((order.case for order in orders), self._observer.note)
         self._observer.started(len(cases))
-        for case in decided:
-            result = self._planner.order(case)
-            assert isinstance(result, Result)
-            yield case, result
+        yield from decided
         orders.sort(key=lambda order: -order.memory if order.memory > _LARGE else 0)
         if self._cluster:
             yield from self._cluster.run(orders)
@@ -184,5 +181,5 @@ class _Session:
 
 
 def _last_failures(settings: Settings) -> set[str]:
-    red = ("failed", "error", "unverified") if settings.fail_unverified else ("failed", "error")
+    red = (*RED, "unverified") if settings.fail_unverified else RED
     return {result.id for result in load_report(settings.out / "report.json").cases if result.status in red}

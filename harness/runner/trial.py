@@ -18,7 +18,7 @@ from harness.errors import CaseError, DeviceFailure, HarnessError, Skipped, Unve
 from harness.registry.names import Entry
 from harness.registry.plugins import describe, load_registry
 from harness.registry.torch_names import TorchGolden
-from harness.results import Comparison, Finding, Source
+from harness.results import TORCH, Comparison, Finding, Source
 from harness.runner import reference
 from harness.runner.memory import skip_if_out_of_memory
 from harness.runner.reference import Reference
@@ -43,7 +43,7 @@ class Trial:
         if name is None:
             return None
         if "." in name and not self.registry.find("golden", name):
-            return Entry(TorchGolden(name), Source(name, "torch"))
+            return Entry(TorchGolden(name), Source(name, TORCH))
         return self.registry.get("golden", name)
 
     @property

@@ -15,7 +15,7 @@ from harness.cases.model import Case, Expectation
 from harness.debug import saved
 from harness.errors import CaseError, DeviceFailure, HarnessError, Refusal, Skipped, Unverified
 from harness.registry.plugins import describe, plugin_scope
-from harness.results import Finding, Result, Status, result_for
+from harness.results import RED, Finding, Result, Status, result_for
 from harness.runner.memory import skip_if_out_of_memory
 from harness.runner.reference import Reference
 from harness.runner.trial import Trial
@@ -47,7 +47,7 @@ def run_case(case: Case, workbench: Workbench, make_trial: Callable[[Case, Setti
         if isinstance(error, DeviceFailure) and error.fatal:
             workbench.retire()
             facts["findings"] = (Finding("crash", reason),)
-        if status in ("failed", "error"):
+        if status in RED:
             facts["detail"] = _traceback(error)
     return result_for(case, status, reason, seconds=time.perf_counter() - started, **facts)
 

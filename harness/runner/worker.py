@@ -69,8 +69,6 @@ def serve(
     gc.freeze()  # or every collection would touch, and so copy, all that the parent had
     import torch
 
-    from harness.runner import golden_cache
-
     torch.set_num_threads(1)
     has_cards = backend is not None and backend.has_cards
     if not has_cards:  # a driver maps far more than it uses
@@ -81,6 +79,8 @@ def serve(
         if backend:
             backend.open(card)
         if settings.golden_cache:
+            from harness.runner import golden_cache
+
             workbench.golden_cache = golden_cache.GoldenCache(settings.golden_cache, settings.golden_cache_mb)
         connection.send(None)
         while (case := connection.recv()) is not None:

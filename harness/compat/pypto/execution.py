@@ -17,9 +17,8 @@ from harness.compat.pypto import marks
 from harness.compat.pypto.bench import Bench, skip_if_unsupported
 from harness.compat.pypto.builder import st_importable
 from harness.errors import DeviceFailure, HarnessError, Skipped
-from harness.registry.names import BUILT_IN
 from harness.registry.plugins import describe, import_file
-from harness.results import Result, Source, Status, result_for
+from harness.results import BUILT_IN, RED, Result, Source, Status, result_for
 from harness.runner.verdict import meaning
 from harness.runner.workbench import Workbench
 
@@ -39,7 +38,7 @@ def execute(case: Case, workbench: Workbench) -> Result:
             error = raised
     error = bench.error or error
     status, reason = _verdict(bench, error, target, workbench)
-    shown = (error.__cause__ or error) if error and status in ("failed", "error") else None
+    shown = (error.__cause__ or error) if error and status in RED else None
     return replace(
         result_for(case, status, reason),
         standard=bench.comparisons[0].standard if bench.comparisons else case.standard.name,

@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from harness.registry.names import BUILT_IN
 from harness.reports import codec
 from harness.reports.journal import StoredResults
 from harness.reports.report import Report
@@ -66,7 +65,7 @@ def _largest(outputs: list[dict[str, Any]], metric: str) -> float | str | None:
 def _details(result: Result, gallery: _Gallery) -> dict[str, Any]:
     sources = (("golden", result.golden), ("device executor", result.device), ("kernel", result.kernel))
     facts = [
-        (role, source.name if source.file in (BUILT_IN, "torch") else f"{source.name} from {source.file}")
+        (role, f"{source.name} from {source.file}" if source.is_supplied else source.name)
         for role, source in sources
         if source
     ]

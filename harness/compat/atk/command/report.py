@@ -18,7 +18,7 @@ from harness.compat.atk.command.trial import RAN_ONLY
 from harness.compat.atk.design import records
 from harness.reports.report import Report
 from harness.reports.text import counts_text
-from harness.results import Result
+from harness.results import RED, Result
 
 _RAN, _FAILED, _TIMEOUT, _SKIPPED = "SUCCESS", "FAILED", "TIMEOUT", "SKIPPED"
 
@@ -78,7 +78,7 @@ class TaskReport:
         ran_only = result.reason == RAN_ONLY or (self._plan.golden == self._plan.tested and result.golden_ran)
         if result.status == "passed" or (result.status == "failed" and result.outputs) or ran_only:
             return _RAN
-        if result.status not in ("failed", "error"):
+        if result.status not in RED:
             return _SKIPPED
         return _TIMEOUT if any(finding.kind == "timeout" for finding in result.findings) else _FAILED
 

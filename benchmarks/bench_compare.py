@@ -14,10 +14,10 @@ from pathlib import Path
 
 import torch
 
-from harness.cases.model import StandardSpec
 from harness.comparison.judge import judge
 from harness.comparison.names import resolve
 from harness.comparison.standard import Pair
+from harness.core.case import StandardSpec
 
 # The output's dtype, the golden's, one element in how many differs, and whether the output is a transposed view.
 PAIRS = (

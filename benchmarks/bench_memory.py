@@ -8,9 +8,9 @@ from pathlib import Path
 from measure import HARNESS, MB, measure
 
 import harness
+from harness.core.settings import Settings
 from harness.runner.planning import Planner
 from harness.runner.pool import Order
-from harness.settings import Settings
 
 CASE = """
 op: aclnnScale

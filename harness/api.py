@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 from harness.cases import selection
 from harness.cases.loader import load_cases
-from harness.cases.model import Case
-from harness.errors import HarnessError
-from harness.profile import make_settings
+from harness.cases.profile import make_settings
+from harness.core.case import Case
+from harness.core.errors import HarnessError
 
 if TYPE_CHECKING:
     from harness.reports.report import Report

@@ -6,9 +6,9 @@ import ctypes
 from collections.abc import Sequence
 from typing import Any
 
-from harness import dtypes
-from harness.errors import CaseError
-from harness.signature import C_NAMES, DESCRIPTOR_TYPES, INTEGER_TYPES, Parameter, Signature
+from harness.core import dtypes
+from harness.core.errors import CaseError
+from harness.core.signature import C_NAMES, DESCRIPTOR_TYPES, INTEGER_TYPES, Parameter, Signature
 
 PARAM_NULLPTR = 161001
 PARAM_INVALID = 161002

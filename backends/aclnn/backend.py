@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from harness.backend import Backend, DeviceRun, Job
-from harness.errors import DeviceFailure
+from harness.core.errors import DeviceFailure
+from harness.core.results import BUILT_IN, Source
+from harness.registry.backend import Backend, DeviceRun, Job
 from harness.registry.names import Entry
-from harness.results import BUILT_IN, Source
 
 if TYPE_CHECKING:
     from harness.backends.aclnn.call import Call

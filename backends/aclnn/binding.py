@@ -7,15 +7,15 @@ from typing import Any
 
 import torch
 
-from harness.backend import DeviceRun, Job, Slot
 from harness.backends.aclnn import abi
 from harness.backends.aclnn.call import Call
 from harness.backends.aclnn.descriptors import DeviceTensor, DeviceTensorList
 from harness.backends.aclnn.runtime import Operator
-from harness.cases.model import AttrSpec, Layout, ListSpec, ScalarSpec, Spec, TensorSpec
-from harness.errors import CaseError, suggest
+from harness.core.case import AttrSpec, Layout, ListSpec, ScalarSpec, Spec, TensorSpec
+from harness.core.errors import CaseError, suggest
+from harness.core.signature import PLAIN_TYPES, Parameter, Signature
+from harness.registry.backend import DeviceRun, Job, Slot
 from harness.registry.executors import DeviceExecutor
-from harness.signature import PLAIN_TYPES, Parameter, Signature
 
 
 class BindByName(DeviceExecutor):

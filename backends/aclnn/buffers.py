@@ -11,9 +11,9 @@ import torch
 from numpy.typing import NDArray
 
 from harness.backends.aclnn.runtime import Bytes, Runtime
-from harness.cases.model import Shape, contiguous_strides, span
-from harness.dtypes import DType
-from harness.results import Finding
+from harness.core.case import Shape, contiguous_strides, span
+from harness.core.dtypes import DType
+from harness.core.results import Finding
 
 GUARD = 2048  # bytes on each side; a multiple of 64, so that the data stays aligned
 

@@ -10,17 +10,17 @@ from typing import Any
 
 import torch
 
-from harness import dtypes
-from harness.backend import DeviceRun, Job, Slot
 from harness.backends.aclnn import abi
 from harness.backends.aclnn.buffers import bytes_of, tensor_of
 from harness.backends.aclnn.descriptors import Descriptors, DeviceTensor, DeviceTensorList, layout_of
 from harness.backends.aclnn.invocation import Invocation
 from harness.backends.aclnn.runtime import Operator, Runtime
-from harness.cases.model import Layout, ListSpec, Output, ScalarSpec, Spec, TensorSpec
-from harness.errors import CaseError, DeviceFailure, Unverified
-from harness.results import Source
-from harness.signature import C_NAMES, PLAIN_TYPES
+from harness.core import dtypes
+from harness.core.case import Layout, ListSpec, Output, ScalarSpec, Spec, TensorSpec
+from harness.core.errors import CaseError, DeviceFailure, Unverified
+from harness.core.results import Source
+from harness.core.signature import C_NAMES, PLAIN_TYPES
+from harness.registry.backend import DeviceRun, Job, Slot
 
 
 class Call:

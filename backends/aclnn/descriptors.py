@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Any
 
 import torch
 
-from harness import dtypes
 from harness.backends.aclnn import abi
 from harness.backends.aclnn.buffers import FILLS, Buffer, View, bytes_of
 from harness.backends.aclnn.runtime import Bytes, Runtime, TensorDescriptor
-from harness.cases.model import Layout, Shape, contiguous_strides
-from harness.dtypes import DType
-from harness.errors import CaseError
-from harness.signature import DESCRIPTOR_TYPES
+from harness.core import dtypes
+from harness.core.case import Layout, Shape, contiguous_strides
+from harness.core.dtypes import DType
+from harness.core.errors import CaseError
+from harness.core.signature import DESCRIPTOR_TYPES
 
 if TYPE_CHECKING:
     from harness.backends.aclnn.invocation import Invocation

@@ -11,15 +11,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from harness import dtypes
 from harness.backends.aclnn import abi
 from harness.backends.aclnn.buffers import FILLS, Buffer, View, differing, same_bytes, still_filled
 from harness.backends.aclnn.descriptors import Descriptors, DeviceTensor
 from harness.backends.aclnn.runtime import Bytes, Operator, Plan, Runtime
-from harness.cases.model import Shape
-from harness.errors import CaseError, DeviceFailure
-from harness.results import Finding
-from harness.settings import Settings
+from harness.core import dtypes
+from harness.core.case import Shape
+from harness.core.errors import CaseError, DeviceFailure
+from harness.core.results import Finding
+from harness.core.settings import Settings
 
 _BYTE = dtypes.parse("uint8")
 

@@ -13,10 +13,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from harness.cases.model import Shape
-from harness.dtypes import DType
+from harness.core.case import Shape
+from harness.core.dtypes import DType
+from harness.core.signature import Signature
 from harness.registry.names import Registry
-from harness.signature import Signature
 
 Bytes = NDArray[np.uint8]
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from harness.backend import Availability
 from harness.backends.aclnn.backend import AclnnBackend
 from harness.backends.cann import installation
 from harness.backends.cann.installation import DESCRIPTORS_NAME, RUNTIME_NAMES, Installation
-from harness.errors import HarnessError
+from harness.core.errors import HarnessError
+from harness.registry.backend import Availability
 
 if TYPE_CHECKING:
     from harness.backends.cann.runtime import CannRuntime
@@ -44,7 +44,7 @@ class CannBackend(AclnnBackend):
         found = installation.find()
         if not state.usable or found is None:
             return state
-        from harness.backends.cann.trial import try_card
+        from harness.backends.cann.card_test import try_card
 
         for card in self.settings.devices:
             outcome = try_card(found, card)

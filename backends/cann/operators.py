@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING, Any
 
 from harness.backends.aclnn import abi
 from harness.backends.aclnn.runtime import Operator, Plan
-from harness.backends.cann.headers import Prototype, find_prototype
 from harness.backends.cann.installation import Installation, OperatorLibrary
 from harness.backends.cann.library import bind, defining_file, open_library
-from harness.errors import CaseError, DeviceFailure, Refusal
-from harness.signature import Signature
+from harness.core.errors import CaseError, DeviceFailure, Refusal
+from harness.core.headers import Prototype, find_prototype
+from harness.core.signature import Signature
 
 if TYPE_CHECKING:
     from harness.backends.cann.runtime import CannRuntime

@@ -15,9 +15,9 @@ from harness.backends.cann.acl import Acl
 from harness.backends.cann.installation import Installation
 from harness.backends.cann.library import ITEM_TYPES, KINDS, array_deleter
 from harness.backends.cann.operators import CannOperator, OperatorSearch
-from harness.cases.model import Shape
-from harness.dtypes import DType
-from harness.errors import CaseError, DeviceFailure, HarnessError, Unverified
+from harness.core.case import Shape
+from harness.core.dtypes import DType
+from harness.core.errors import CaseError, DeviceFailure, HarnessError, Unverified
 from harness.registry.names import Registry
 
 _REPEAT_INITIALIZE = 100002

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from harness.backend import Availability
 from harness.backends.aclnn.backend import AclnnBackend
+from harness.registry.backend import Availability
 
 
 class EmulatorBackend(AclnnBackend):

@@ -9,12 +9,12 @@ from typing import Any, NoReturn, TypeVar
 
 import torch
 
-from harness import dtypes
 from harness.backends.aclnn.abi import PARAM_INVALID
-from harness.dtypes import DType
-from harness.errors import Refusal
+from harness.core import dtypes
+from harness.core.dtypes import DType
+from harness.core.errors import Refusal
+from harness.core.signature import Signature
 from harness.registry.names import register_for_user
-from harness.signature import Signature
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 import torch
 
-from harness import dtypes
 from harness.backends.aclnn import abi
 from harness.backends.aclnn.runtime import Operator, Plan
 from harness.backends.emulator.kernel import Kernel, refuse, require, require_dtype, require_shape
-from harness.cases.model import contiguous_strides
-from harness.errors import DeviceFailure, Refusal, Skipped, Unverified
+from harness.core import dtypes
+from harness.core.case import contiguous_strides
+from harness.core.errors import DeviceFailure, Refusal, Skipped, Unverified
+from harness.core.signature import DESCRIPTOR_TYPES, Parameter
 from harness.registry.plugins import describe
-from harness.signature import DESCRIPTOR_TYPES, Parameter
 
 if TYPE_CHECKING:
     from harness.backends.emulator.runtime import EmulatedRuntime

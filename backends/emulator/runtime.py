@@ -15,9 +15,9 @@ import torch
 from harness.backends.aclnn.buffers import tensor_of
 from harness.backends.aclnn.runtime import Bytes, Operator, Runtime, TensorDescriptor
 from harness.backends.emulator.operator import EmulatedOperator
-from harness.cases.model import Shape, span
-from harness.dtypes import DType
-from harness.errors import CaseError
+from harness.core.case import Shape, span
+from harness.core.dtypes import DType
+from harness.core.errors import CaseError
 from harness.registry.names import Registry
 
 

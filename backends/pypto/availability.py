@@ -6,9 +6,9 @@ import importlib.util
 import os
 from importlib import metadata
 
-from harness.backend import Availability
 from harness.backends.pypto import calculator
-from harness.errors import HarnessError
+from harness.core.errors import HarnessError
+from harness.registry.backend import Availability
 
 # The verifier's dump files and the runtime's underscore functions are no stable interface.
 VERSION = "0.2.0"

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from harness.errors import HarnessError
+from harness.core.errors import HarnessError
 
 LIBRARY = "libtile_fwk_calculator.so"
 

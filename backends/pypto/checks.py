@@ -9,11 +9,11 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from harness import dtypes
-from harness.backend import DeviceRun, Slot
 from harness.backends.aclnn.buffers import FILLS, bytes_of, same_bytes, still_filled, tensor_of
-from harness.results import Finding
-from harness.settings import Settings
+from harness.core import dtypes
+from harness.core.results import Finding
+from harness.core.settings import Settings
+from harness.registry.backend import DeviceRun, Slot
 
 # From the inputs and outputs before a run to the same after it.
 Launch = Callable[[list[torch.Tensor]], list[torch.Tensor]]

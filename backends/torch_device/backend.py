@@ -9,9 +9,9 @@ import sys
 from importlib import metadata
 from typing import TYPE_CHECKING
 
-from harness.backend import Availability, Backend, DeviceRun, Job
-from harness.errors import HarnessError, unknown
-from harness.settings import Settings
+from harness.core.errors import HarnessError, unknown
+from harness.core.settings import Settings
+from harness.registry.backend import Availability, Backend, DeviceRun, Job
 
 if TYPE_CHECKING:
     import torch

@@ -11,17 +11,17 @@ from typing import Any, NoReturn
 import numpy as np
 import torch
 
-from harness import data
-from harness.backend import DeviceRun, Job
 from harness.backends.torch_device.origins import Origin, Origins
 from harness.backends.torch_device.placement import Copy, Placement, same_values
-from harness.errors import CaseError, DeviceFailure, HarnessError, Refusal, Skipped, Unverified
+from harness.core.errors import CaseError, DeviceFailure, HarnessError, Refusal, Skipped, Unverified
+from harness.core.results import BUILT_IN, Finding, Source
+from harness.registry.backend import DeviceRun, Job
 from harness.registry.executors import FunctionGolden, Golden, Mode
 from harness.registry.names import Entry
 from harness.registry.plugins import describe
-from harness.results import BUILT_IN, Finding, Source
 from harness.runner.memory import skip_if_out_of_memory
-from harness.runner.reference import leaves
+from harness.tensors import data
+from harness.trial.reference import leaves
 
 _HOST_ONLY = re.compile(r"to be on the same device|device type tensor to numpy")
 _NO_KERNEL = re.compile(r"not implemented for '|Could not run '.*' with arguments from")

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 import torch
 
-from harness import dtypes
-from harness.backend import Inputs, Job
 from harness.backends.aclnn.buffers import AROUND_INPUT, View, bytes_of, same_bytes, tensor_of
 from harness.backends.aclnn.descriptors import layout_of
-from harness.cases.model import Layout, ListSpec, Spec, TensorSpec, contiguous_strides
+from harness.core import dtypes
+from harness.core.case import Inputs, Layout, ListSpec, Spec, TensorSpec, contiguous_strides
+from harness.registry.backend import Job
 
 
 @dataclass(frozen=True)

@@ -10,17 +10,17 @@ import torch
 
 from harness.audit import mutants, probes
 from harness.audit.model import MUTANTS, Accepted, CaseAudit, Interface
-from harness.cases.model import Case, Output
 from harness.comparison.ascend import Random
 from harness.comparison.chunks import on_host
 from harness.comparison.judge import judge
 from harness.comparison.standard import Pair
-from harness.errors import CaseError, HarnessError
+from harness.core.case import Case, Output
+from harness.core.errors import CaseError, HarnessError
+from harness.core.results import Comparison
 from harness.registry.plugins import plugin_scope
-from harness.results import Comparison
-from harness.runner.trial import Trial
-from harness.runner.verdict import meaning
-from harness.runner.workbench import Workbench
+from harness.trial.trial import Trial
+from harness.trial.verdict import meaning
+from harness.trial.workbench import Workbench
 
 DEGENERATE_TAG = "degenerate"
 # Each of these may well be another draw from a random operator's distribution.

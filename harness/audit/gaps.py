@@ -8,9 +8,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from harness import dtypes
 from harness.audit.model import Gap, Interface
-from harness.cases.model import AttrSpec, Case, Constant, ListSpec, ScalarSpec, Spec, TensorSpec, Uniform, Values
+from harness.core import dtypes
+from harness.core.case import AttrSpec, Case, Constant, ListSpec, ScalarSpec, Spec, TensorSpec, Uniform, Values
 
 # `fixed:NAME` on any case of an operator says that the parameter has one legal value, or must be NULL.
 # `fixed:shape` says that it takes aligned rows only.

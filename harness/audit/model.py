@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from harness.dtypes import DType
-from harness.signature import Signature
+from harness.core.dtypes import DType
+from harness.core.signature import Signature
 
 MUTANTS = ("zeros", "constant", "passthrough", "scaled", "shifted", "tail_dropped", "nan_lost")
 POINTS_PER_GAP = 1

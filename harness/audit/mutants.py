@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 import torch
 
-from harness import dtypes
 from harness.comparison.chunks import sample, split
+from harness.core import dtypes
 
 _BLOCK_BYTES = 32
 # From this mantissa in [0.5, 1) on, 1% of a bf16 value is two steps.

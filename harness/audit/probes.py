@@ -8,13 +8,12 @@ from typing import Any
 
 import torch
 
-from harness import data
 from harness.audit import mutants
-from harness.backend import Inputs
-from harness.cases.model import AttrSpec, FullRange, ListSpec, ScalarSpec, Spec, TensorSpec, Uniform
-from harness.errors import CaseError, Skipped, Unverified
-from harness.runner.reference import Reference, leaves
-from harness.runner.trial import Trial
+from harness.core.case import AttrSpec, FullRange, Inputs, ListSpec, ScalarSpec, Spec, TensorSpec, Uniform
+from harness.core.errors import CaseError, Skipped, Unverified
+from harness.tensors import data
+from harness.trial.reference import Reference, leaves
+from harness.trial.trial import Trial
 
 # A small tensor is drawn several times, or its few elements could all be fixed points by chance.
 _ENOUGH_ELEMENTS = 256

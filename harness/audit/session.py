@@ -9,12 +9,12 @@ from pathlib import Path
 from harness.audit.gaps import find_gaps
 from harness.audit.model import CaseAudit, Interface, Suite
 from harness.cases import selection
-from harness.cases.model import Case
-from harness.results import Result
+from harness.core.case import Case
+from harness.core.results import Result
+from harness.core.settings import Settings
 from harness.runner import worker
 from harness.runner.planning import Planner
 from harness.runner.pool import Order, Pool
-from harness.settings import Settings
 
 
 def audit_cases(loaded: list[Case], settings: Settings, progress: Callable[[int, int], None]) -> list[Suite]:

@@ -9,12 +9,12 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from harness import extensions
-from harness.cases.model import Case
+from harness.core import extensions
+from harness.core.case import Case
 
 if TYPE_CHECKING:
-    from harness.results import Result
-    from harness.runner.workbench import Workbench
+    from harness.core.results import Result
+    from harness.trial.workbench import Workbench
 
 
 class Format(ABC):

@@ -9,11 +9,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from harness.cases import formats
-from harness.cases.model import Case
-from harness.collector import collector_paused
-from harness.errors import InvalidFiles, Problem, suggest
+from harness.core.case import Case
+from harness.core.collector import collector_paused
+from harness.core.errors import InvalidFiles, Problem, suggest
+from harness.core.settings import Settings
 from harness.registry import plugins
-from harness.settings import Settings
 
 OUT_MARKER = ".harness-lock"
 _NEVER_SEARCHED = ("__pycache__", "node_modules")

@@ -7,10 +7,10 @@ from collections import Counter
 from collections.abc import Collection
 from pathlib import Path
 
-from harness import dtypes
-from harness.cases.model import Case
-from harness.errors import HarnessError
-from harness.settings import Settings
+from harness.core import dtypes
+from harness.core.case import Case
+from harness.core.errors import HarnessError
+from harness.core.settings import Settings
 
 # What a case costs before its first element, in elements.
 _FIXED_COST = 50_000

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from harness.errors import InvalidFiles, Problem
+from harness.core.errors import InvalidFiles, Problem
 
 MAX_FILE_BYTES = 32 * 2**20
 

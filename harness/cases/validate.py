@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
-from harness.cases.model import AttrSpec, Case, StandardSpec
 from harness.comparison import names as standards
-from harness.errors import Problem, suggest
+from harness.core.case import AttrSpec, Case, StandardSpec
+from harness.core.errors import Problem, suggest
 from harness.registry import catalog, torch_names
 from harness.registry.names import Kind, program_registry
 

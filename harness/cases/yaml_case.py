@@ -7,9 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from harness import dtypes
 from harness.cases import yaml_values as read
-from harness.cases.model import Argument, Case, Spec
 from harness.cases.yaml_arguments import INHERITED_KEYS, MAX_READ_CHARACTERS, ArgumentReader
 from harness.cases.yaml_data import DataReader, data_key
 from harness.cases.yaml_layers import SECTIONS, Fields
@@ -22,7 +20,9 @@ from harness.cases.yaml_settings import (
     read_outputs,
     read_standard,
 )
-from harness.errors import suggest
+from harness.core import dtypes
+from harness.core.case import Argument, Case, Spec
+from harness.core.errors import suggest
 
 ROLE_KEYS = ("order", "positional", "constructor", "receiver")
 CASE_KEYS = ("name", "matrix", *SECTIONS, *INHERITED_KEYS, *STANDARD_KEYS, "expect", *SETTINGS, *ROLE_KEYS)

@@ -10,7 +10,6 @@ from pathlib import Path
 from harness.cases import validate
 from harness.cases import yaml_values as read
 from harness.cases.formats import Format
-from harness.cases.model import Case
 from harness.cases.text import read_text
 from harness.cases.yaml_arguments import INHERITED_KEYS
 from harness.cases.yaml_case import CASE_KEYS, CaseReader
@@ -18,7 +17,8 @@ from harness.cases.yaml_kinds import is_case_file, other_kind
 from harness.cases.yaml_layers import SECTIONS, Fields, overlay
 from harness.cases.yaml_matrix import Axes, expand, read_axes
 from harness.cases.yaml_nodes import MAX_PROBLEMS, Invalid, Node, Problems, parse
-from harness.errors import InvalidFiles, Problem
+from harness.core.case import Case
+from harness.core.errors import InvalidFiles, Problem
 
 VERSION = 1
 MAX_CASES = 200_000

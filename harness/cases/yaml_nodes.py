@@ -13,7 +13,7 @@ from typing import Any, NoReturn, TypeVar
 
 import yaml
 
-from harness.errors import InvalidFiles, Problem, suggest
+from harness.core.errors import InvalidFiles, Problem, suggest
 
 MAX_DEPTH = 32
 MAX_ALIAS_CHARACTERS = 32 * 2**20

@@ -10,11 +10,11 @@ from typing import Any
 
 from harness.backends.aclnn.abi import STATUS_NAMES
 from harness.cases import yaml_values as read
-from harness.cases.model import Expectation, Output, StandardSpec
 from harness.cases.yaml_arguments import LAYOUT_FIELDS, read_fields, read_layout
 from harness.cases.yaml_layers import Fields
 from harness.cases.yaml_nodes import Invalid, Node, Problems, Reported
-from harness.errors import suggest
+from harness.core.case import Expectation, Output, StandardSpec
+from harness.core.errors import suggest
 from harness.registry import catalog
 
 TOLERANCE_STANDARD = "allclose"

@@ -11,13 +11,31 @@ from typing import Any
 
 import yaml
 
-from harness.cases import model
-from harness.cases.model import AttrSpec, Case, Constant, Layout, ListSpec, Output, ScalarSpec, Spec, TensorSpec
 from harness.cases.yaml_arguments import TEXT_TYPES, dtype_of_type
 from harness.cases.yaml_data import fits, range_fits
 from harness.cases.yaml_format import VERSION
 from harness.cases.yaml_values import is_plain_text
-from harness.dtypes import DType, parse
+from harness.core.case import (
+    AttrSpec,
+    Case,
+    Constant,
+    Data,
+    Expectation,
+    FullRange,
+    Layout,
+    ListSpec,
+    Normal,
+    NpyFile,
+    Output,
+    ScalarSpec,
+    Shape,
+    Spec,
+    StandardSpec,
+    TensorSpec,
+    Uniform,
+    Values,
+)
+from harness.core.dtypes import DType, parse
 
 Fields = dict[str, Any]
 
@@ -70,7 +88,7 @@ def _case(case: Case, folder: Path) -> Fields:
         golden_args=case.golden_args,
         result_from=case.result_from,
         backward=case.backward or None,
-        standard=None if case.standard == model.StandardSpec("strict") else _standard(case.standard),
+        standard=None if case.standard == StandardSpec("strict") else _standard(case.standard),
         compute_times=case.compute_times,
         expect=case.expect and _expectation(case.expect),
         seed=case.seed,
@@ -138,18 +156,18 @@ def _joined(items: list[Any], is_input: bool) -> Fields | None:
 
 def _tensor(spec: TensorSpec, folder: Path) -> Fields:
     fields: Fields = {"shape": spec.shape, "dtype": spec.dtype.name}
-    if isinstance(spec.data, model.Values):
+    if isinstance(spec.data, Values):
         fields["values"] = _nested(spec.data.values, spec.shape)
-    elif isinstance(spec.data, model.NpyFile):
+    elif isinstance(spec.data, NpyFile):
         fields["file"] = os.path.relpath(spec.data.path.resolve(), folder.resolve())
     else:
         fields |= _drawn(spec.data)
-    cast = _cast(spec.data, spec.dtype) or _cast(model.Values(spec.specials), spec.dtype)
+    cast = _cast(spec.data, spec.dtype) or _cast(Values(spec.specials), spec.dtype)
     fields |= _given(specials=spec.specials or None, cast=cast, requires_grad=spec.requires_grad or None)
     return fields | _layout(spec.layout)
 
 
-def _nested(values: tuple[Any, ...], shape: model.Shape) -> tuple[Any, ...]:
+def _nested(values: tuple[Any, ...], shape: Shape) -> tuple[Any, ...]:
     if not values:
         return ()
     for size in reversed(shape[1:]):
@@ -157,28 +175,28 @@ def _nested(values: tuple[Any, ...], shape: model.Shape) -> tuple[Any, ...]:
     return values
 
 
-def _drawn(data: model.Data) -> Fields:
+def _drawn(data: Data) -> Fields:
     if isinstance(data, Constant):
         return {"value": data.value}
-    if isinstance(data, model.Uniform):
+    if isinstance(data, Uniform):
         return {"range": (data.low, data.high)}
-    if isinstance(data, model.Normal):
+    if isinstance(data, Normal):
         return {"normal": {key: low if low == high else (low, high) for key, (low, high) in asdict(data).items()}}
-    if isinstance(data, model.FullRange):
+    if isinstance(data, FullRange):
         return {"range": "full"}
     raise TypeError(f"only a tensor can hold {data}")
 
 
-def _cast(data: model.Data, dtype: DType) -> bool | None:
+def _cast(data: Data, dtype: DType) -> bool | None:
     """True for data that the reader would refuse without `cast`. Other formats are less strict than ours."""
-    if isinstance(data, model.Uniform):
+    if isinstance(data, Uniform):
         is_sound = range_fits(data.low, data.high, dtype)
-    elif isinstance(data, model.Normal):
+    elif isinstance(data, Normal):
         is_sound = all(-math.inf < low <= high < math.inf for low, high in (data.mean, data.std)) and data.std[0] >= 0
     elif isinstance(data, Constant):
         is_sound = not isinstance(data.value, str) and fits(data.value, dtype)
     else:
-        is_sound = not isinstance(data, model.Values) or all(fits(value, dtype) for value in data.values)
+        is_sound = not isinstance(data, Values) or all(fits(value, dtype) for value in data.values)
     return None if is_sound else True
 
 
@@ -208,12 +226,12 @@ def _output(output: Output) -> Fields | None:
     return _Inline(fields | _layout(output.layout) | _given(standard=output.standard and _standard(output.standard)))
 
 
-def _standard(standard: model.StandardSpec) -> Fields | str:
+def _standard(standard: StandardSpec) -> Fields | str:
     options = {key: _thawed(value) for key, value in standard.options}
     return _Inline({"name": standard.name} | options) if options else standard.name
 
 
-def _expectation(expect: model.Expectation) -> Fields:
+def _expectation(expect: Expectation) -> Fields:
     return _Inline(_given(status=expect.status, message=expect.message, required=None if expect.required else False))
 
 

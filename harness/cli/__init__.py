@@ -19,9 +19,10 @@ from contextlib import suppress
 from types import ModuleType
 from typing import NoReturn
 
-from harness import __version__, extensions
+from harness import __version__
 from harness.cli import commands
-from harness.errors import HarnessError, InvalidFiles
+from harness.core import extensions
+from harness.core.errors import HarnessError, InvalidFiles
 
 _BAD_USAGE, _INTERRUPTED, _CLOSED_PIPE = 2, 130, 141
 _EPILOG = """exit status: 0 good; 1 a case failed or errored; 2 bad usage, an invalid case file or an unusable

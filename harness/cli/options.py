@@ -7,7 +7,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from harness.settings import Settings
+from harness.core.settings import Settings
 
 _SWITCH: dict[str, Any] = {"action": "store_const", "const": True}
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from harness import dtypes
-from harness.cases.model import StandardSpec
 from harness.comparison.names import resolve
 from harness.comparison.standard import Pair
-from harness.results import Comparison
+from harness.core import dtypes
+from harness.core.case import StandardSpec
+from harness.core.results import Comparison
 
 if TYPE_CHECKING:
     import torch

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from harness.comparison.general import BuiltIn, Strict, first_given, for_output
 from harness.comparison.options import Options
 from harness.comparison.standard import Pair
-from harness.dtypes import DType
+from harness.core.dtypes import DType
 
 if TYPE_CHECKING:
     from harness.comparison.rules import Rule

@@ -6,11 +6,11 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from harness import dtypes
 from harness.comparison.options import Options
 from harness.comparison.standard import Pair, Precision, Standard
-from harness.errors import CaseError
-from harness.results import Comparison
+from harness.core import dtypes
+from harness.core.errors import CaseError
+from harness.core.results import Comparison
 
 if TYPE_CHECKING:
     from harness.comparison.rules import Rule

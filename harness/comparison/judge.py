@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from harness import dtypes
 from harness.comparison.chunks import on_host
 from harness.comparison.standard import Pair, Standard
-from harness.errors import CaseError
-from harness.results import Comparison
+from harness.core import dtypes
+from harness.core.errors import CaseError
+from harness.core.results import Comparison
 
 
 def judge(standard: Standard, pair: Pair, dtype: dtypes.DType | None = None) -> Comparison:

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping
 from types import MappingProxyType
 
-from harness.cases.model import StandardSpec
 from harness.comparison import ascend, general
 from harness.comparison.options import Options
 from harness.comparison.standard import Standard
-from harness.errors import unknown
+from harness.core.case import StandardSpec
+from harness.core.errors import unknown
 
 _STANDARDS: dict[str, type[general.BuiltIn]] = {
     "strict": general.Strict,

@@ -7,7 +7,7 @@ import re
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
-from harness.errors import unknown
+from harness.core.errors import unknown
 
 _POWER = re.compile(r"([\d.]+)\s*(?:\*\*|\^)\s*(?:([-+]?\s*[\d.]+)|\(\s*([-+]?\s*[\d.]+)\s*\))")
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from harness.comparison.chunks import Array
 from harness.comparison.metrics import Chunk, Totals, at_least, total
-from harness.results import Finding
+from harness.core.results import Finding
 
 
 def share_of(value: float, limit: float) -> float:

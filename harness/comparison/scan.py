@@ -8,12 +8,12 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 
-from harness import dtypes
 from harness.comparison.chunks import Array, round_to, split, to_array
 from harness.comparison.metrics import Chunk, Totals, Values, dot, grid_of, peak
 from harness.comparison.rules import Rule
 from harness.comparison.standard import Pair
-from harness.results import Comparison, Finding, WorstElement
+from harness.core import dtypes
+from harness.core.results import Comparison, Finding, WorstElement
 
 # A chunk whose sums of squares lie in this range has no NaN, no infinity and no integer that fp64 would round,
 # and its limits neither overflow nor underflow in fp32.

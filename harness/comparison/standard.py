@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from harness.results import Comparison
+from harness.core.results import Comparison
 
 if TYPE_CHECKING:
     import torch

@@ -12,7 +12,7 @@ from harness.comparison.chunks import Array, round_to, sample, to_array
 from harness.comparison.metrics import Chunk, Totals, at_least, dot, grid_of, peak, total
 from harness.comparison.rules import Rule, Verdict
 from harness.comparison.standard import Pair
-from harness.results import Finding
+from harness.core.results import Finding
 
 
 class Cosine(Rule):

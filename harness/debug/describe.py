@@ -9,13 +9,12 @@ from typing import Any
 import numpy as np
 import torch
 
-from harness.backend import Inputs
 from harness.backends.aclnn.call import Call
-from harness.cases.model import Case, Layout, ScalarSpec, TensorSpec
+from harness.core.case import Case, Inputs, Layout, ScalarSpec, TensorSpec
+from harness.core.operands import operands
+from harness.core.signature import C_NAMES
 from harness.debug.evidence import Evidence
 from harness.debug.numbers import BLOCK_BYTES, Array, Mask, block_of, is_constant, is_whole, step_at, values_of
-from harness.debug.operands import operands
-from harness.signature import C_NAMES
 
 _WORST = 8
 _LISTED = 8

@@ -7,9 +7,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from harness.core.results import Finding
 from harness.debug.evidence import Evidence
 from harness.debug.hypotheses import accumulation, affine, layout, operand, placement, rounding, strides
-from harness.results import Finding
 
 Hypothesis = Callable[[Evidence], Finding | None]
 

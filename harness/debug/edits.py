@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from harness.cases.model import AttrSpec, Case, Constant, Layout, ListSpec, ScalarSpec, TensorSpec, Values
+from harness.core.case import AttrSpec, Case, Constant, Layout, ListSpec, ScalarSpec, TensorSpec, Values
+from harness.core.operands import Operand, operands, tensor_operands
 from harness.debug import sizes
-from harness.debug.operands import Operand, operands, tensor_operands
 
 Edit = Callable[[Case], Iterator[Case]]
 

@@ -10,9 +10,8 @@ from functools import cached_property
 import numpy as np
 import torch
 
-from harness import data
-from harness.backend import Inputs
-from harness.cases.model import Case, Shape
+from harness.core.case import Case, Inputs, Shape
+from harness.core.operands import Operand, tensor_operands
 from harness.debug import sizes
 from harness.debug.lab import Lab
 from harness.debug.numbers import (
@@ -28,7 +27,7 @@ from harness.debug.numbers import (
     typical,
     values_of,
 )
-from harness.debug.operands import Operand, tensor_operands
+from harness.tensors import data
 
 _MOST_LINKINGS = 12
 _MOST_ELEMENTS = 2**22  # in a case that an experiment enlarges

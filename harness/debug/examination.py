@@ -9,19 +9,19 @@ from typing import Any, Literal, cast
 
 import numpy as np
 
-from harness.backend import Backend, DeviceRun
 from harness.backends.aclnn.backend import AclnnBackend
 from harness.backends.aclnn.runtime import Operator, Runtime
-from harness.cases.model import Case
+from harness.core.case import Case
+from harness.core.errors import CaseError, DeviceFailure, Skipped, Unverified
+from harness.core.results import Comparison, Finding
 from harness.debug import describe
 from harness.debug.diagnosis import diagnose
 from harness.debug.evidence import Evidence
 from harness.debug.lab import EXPERIMENT_SECONDS, Clock, Lab
-from harness.errors import CaseError, DeviceFailure, Skipped, Unverified
+from harness.registry.backend import Backend, DeviceRun
 from harness.registry.plugins import plugin_scope
-from harness.results import Comparison, Finding
-from harness.runner.trial import Trial
-from harness.runner.workbench import Workbench
+from harness.trial.trial import Trial
+from harness.trial.workbench import Workbench
 
 # How far the device may be used: for experiments too, for the case alone, or not at all since it would crash.
 DeviceUse = Literal["experiments", "replay", "none"]

@@ -7,13 +7,13 @@ from pathlib import Path
 
 import torch
 
-from harness import dtypes
-from harness.cases.model import Shape, StandardSpec
 from harness.comparison.api import compare
-from harness.debug import tensor_files
-from harness.errors import CaseError, HarnessError
+from harness.core import dtypes
+from harness.core.case import Shape, StandardSpec
+from harness.core.errors import CaseError, HarnessError
+from harness.core.results import Comparison
 from harness.reports.text import figure, share
-from harness.results import Comparison
+from harness.tensors import tensor_files
 
 
 @dataclass(frozen=True)

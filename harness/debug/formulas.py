@@ -10,10 +10,9 @@ from typing import Any
 
 import torch
 
-from harness.backend import Inputs
-from harness.cases.model import Case, Shape
+from harness.core.case import Case, Inputs, Shape
+from harness.core.operands import Operand, operands
 from harness.debug.lab import Formula
-from harness.debug.operands import Operand, operands
 
 _MOST_OPERANDS = 4
 

@@ -8,13 +8,12 @@ from dataclasses import dataclass, replace
 
 import torch
 
-from harness.backend import Inputs
-from harness.cases.model import Case
-from harness.errors import CaseError, DeviceFailure, Skipped, Unverified
-from harness.runner import reference
-from harness.runner.reference import Reference, map_leaves
-from harness.runner.trial import Trial
-from harness.runner.workbench import Workbench
+from harness.core.case import Case, Inputs
+from harness.core.errors import CaseError, DeviceFailure, Skipped, Unverified
+from harness.trial import reference
+from harness.trial.reference import Reference, map_leaves
+from harness.trial.trial import Trial
+from harness.trial.workbench import Workbench
 
 Outputs = tuple[torch.Tensor, ...]
 Formula = Callable[[Inputs], torch.Tensor]

@@ -10,24 +10,24 @@ from itertools import zip_longest
 
 import torch
 
-from harness import data
-from harness.backend import Backend
 from harness.backends.aclnn.descriptors import layout_of
 from harness.cases import yaml_writer
 from harness.cases.loader import load_cases
-from harness.cases.model import Case
+from harness.core.case import Case
+from harness.core.errors import HarnessError
+from harness.core.operands import tensor_operands
+from harness.core.results import Result
+from harness.core.settings import Settings
 from harness.debug import describe
 from harness.debug.examination import DeviceUse, examine
-from harness.debug.operands import tensor_operands
 from harness.debug.shrinking import Shrinker, Symptom
-from harness.errors import HarnessError
+from harness.registry.backend import Backend
 from harness.reports.folder import replacing
-from harness.results import Result
 from harness.runner.planning import Planner
 from harness.runner.pool import Pool
-from harness.runner.verdict import run_case
-from harness.runner.workbench import Workbench
-from harness.settings import Settings
+from harness.tensors import data
+from harness.trial.verdict import run_case
+from harness.trial.workbench import Workbench
 
 NAME = "minimal.yaml"
 

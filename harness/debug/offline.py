@@ -6,21 +6,21 @@ from dataclasses import replace
 
 import numpy as np
 
-from harness import data
-from harness.backend import DeviceRun, Slot
-from harness.cases.model import Case, StandardSpec
 from harness.cases.yaml_format import YamlFormat
+from harness.core.case import Case, StandardSpec
+from harness.core.errors import CaseError, HarnessError
+from harness.core.results import Result, result_for
+from harness.core.settings import Settings
 from harness.debug import describe, formulas
 from harness.debug.evidence import Evidence
 from harness.debug.examination import Explanation, explain_outputs
 from harness.debug.lab import Clock, Lab
-from harness.debug.saved import CASE_FILE, SavedFailure
-from harness.errors import CaseError, HarnessError
 from harness.registry import plugins
-from harness.results import Result, result_for
-from harness.runner.reference import Reference
-from harness.runner.trial import Trial
-from harness.settings import Settings
+from harness.registry.backend import DeviceRun, Slot
+from harness.tensors import data
+from harness.trial.reference import Reference
+from harness.trial.saved import CASE_FILE, SavedFailure
+from harness.trial.trial import Trial
 
 
 def with_standard(case: Case, standard: StandardSpec | None) -> Case:

@@ -8,27 +8,27 @@ from dataclasses import asdict, dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from harness.backend import Backend, backend_for
 from harness.cases import formats, selection
 from harness.cases.loader import load_cases
-from harness.cases.model import Case, StandardSpec
 from harness.comparison import names as standards
-from harness.debug import offline, saved
+from harness.core.case import Case, StandardSpec
+from harness.core.errors import HarnessError
+from harness.core.results import RED, Result
+from harness.core.settings import Settings
+from harness.debug import offline
 from harness.debug.examination import DeviceUse, Explanation, examine
 from harness.debug.lab import EXPERIMENT_SECONDS
 from harness.debug.minimal import write_minimal
 from harness.debug.stepping import SteppingWorkbench
-from harness.errors import HarnessError
-from harness.gate import baseline
-from harness.reports import codec, folder
+from harness.registry.backend import Backend, backend_for
+from harness.reports import baseline, codec, folder
 from harness.reports.files import write_reports
 from harness.reports.report import Report, backend_line, load_report, summarise
 from harness.reports.text import failure_lines, figure, share
-from harness.results import RED, Result
 from harness.runner.planning import Planner
 from harness.runner.pool import Pool
-from harness.runner.verdict import run_case
-from harness.settings import Settings
+from harness.trial import saved
+from harness.trial.verdict import run_case
 
 _CANDIDATES_LISTED = 20
 _SLACK_SECONDS = 60

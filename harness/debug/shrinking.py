@@ -9,12 +9,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 
-from harness import data
-from harness.cases.model import Case, Constant, ScalarSpec
+from harness.core.case import Case, Constant, ScalarSpec
+from harness.core.operands import operands, tensor_operands
+from harness.core.results import Result
 from harness.debug import edits, sizes
 from harness.debug.numbers import round_up
-from harness.debug.operands import operands, tensor_operands
-from harness.results import Result
+from harness.tensors import data
 
 MOST_LISTED = 2**16  # the most input elements that are written out one by one
 _WORTH_LISTING = 256  # more than this are listed only where that makes the case smaller

@@ -10,11 +10,10 @@ from itertools import combinations
 
 import numpy as np
 
-from harness.backend import Inputs
-from harness.cases.model import AttrSpec, Case, Constant, Layout, NpyFile, Shape, TensorSpec, Uniform, Values
+from harness.core.case import AttrSpec, Case, Constant, Inputs, Layout, NpyFile, Shape, TensorSpec, Uniform, Values
+from harness.core.operands import Operand, operands, tensor_operands
 from harness.debug.numbers import finite_magnitude, values_of
-from harness.debug.operands import Operand, operands, tensor_operands
-from harness.debug.tensor_files import for_numpy
+from harness.tensors.tensor_files import for_numpy
 
 _MOST_SUBSETS = 24
 

@@ -9,14 +9,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from types import FrameType
 
-from harness.backend import Backend
 from harness.backends.aclnn.backend import AclnnBackend
 from harness.backends.aclnn.call import Call
-from harness.cases.model import Case
+from harness.core.case import Case
+from harness.core.settings import Settings
 from harness.registry import executors
-from harness.runner.trial import Trial
-from harness.runner.workbench import Workbench
-from harness.settings import Settings
+from harness.registry.backend import Backend
+from harness.trial.trial import Trial
+from harness.trial.workbench import Workbench
 
 
 class SteppingWorkbench(Workbench):

@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import torch
 
-from harness.backend import Inputs
-from harness.cases.model import Case, TensorSpec
-from harness.dtypes import DType
+from harness.core.case import Case, Inputs, TensorSpec
+from harness.core.dtypes import DType
 from harness.registry.executors import FunctionGolden, Mode, device
 from harness.registry.names import register
 

@@ -9,10 +9,9 @@ from typing import Any
 import numpy as np
 import torch
 
-from harness import dtypes
-from harness.backend import Inputs
-from harness.cases.model import Case
-from harness.errors import CaseError, suggest
+from harness.core import dtypes
+from harness.core.case import Case, Inputs
+from harness.core.errors import CaseError, suggest
 from harness.registry.executors import Golden, Mode
 from harness.registry.names import register
 

@@ -14,10 +14,10 @@ from typing import TYPE_CHECKING
 import torch
 from torch.nn import functional
 
-from harness.backend import Slot
-from harness.cases.model import Layout, Shape, contiguous_strides
-from harness.dtypes import FORMATS
-from harness.errors import Skipped, Unverified
+from harness.core.case import Layout, Shape, contiguous_strides
+from harness.core.dtypes import FORMATS
+from harness.core.errors import Skipped, Unverified
+from harness.registry.backend import Slot
 from harness.registry.executors import device, golden, torch_executor
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from harness import dtypes
+from harness.core import dtypes
 from harness.operators.formula import formula, in_double, or_numpy, torch_dtype
 
 

@@ -11,18 +11,18 @@ from typing import Any
 
 import pytest
 
-from harness.backend import backend_for
 from harness.cases import formats, loader, selection
-from harness.cases.model import Case
-from harness.errors import HarnessError
-from harness.profile import make_settings
+from harness.cases.profile import make_settings
+from harness.core.case import Case
+from harness.core.errors import HarnessError
+from harness.core.results import Result
+from harness.core.settings import Settings
 from harness.registry import plugins
+from harness.registry.backend import backend_for
 from harness.reports.report import backend_line
 from harness.reports.text import failure_lines
-from harness.results import Result
 from harness.runner.planning import Planner
 from harness.runner.pool import Order, Pool
-from harness.settings import Settings
 
 # A tag with one of these names would change what pytest does with the test.
 _PYTEST_MARKERS = ("skip", "skipif", "xfail", "parametrize", "usefixtures", "filterwarnings", "timeout")

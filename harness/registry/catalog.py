@@ -10,8 +10,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from harness.core.signature import Signature
 from harness.registry.names import Kind, Registry, shared_registry
-from harness.signature import Signature
 
 PATH = Path(__file__).with_name("catalog.json")
 _KINDS: tuple[Kind, ...] = ("golden", "device", "torch", "standard")

@@ -8,9 +8,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from harness.backend import DeviceRun, Inputs, Job
-from harness.cases.model import Case
-from harness.errors import CaseError, suggest
+from harness.core.case import Case, Inputs
+from harness.core.errors import CaseError, suggest
+from harness.registry.backend import DeviceRun, Job
 from harness.registry.names import register_for_user
 
 if TYPE_CHECKING:

@@ -9,9 +9,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
-from harness import extensions
-from harness.errors import CaseError, unknown
-from harness.results import BUILT_IN, Source
+from harness.core import extensions
+from harness.core.errors import CaseError, unknown
+from harness.core.results import BUILT_IN, Source
 
 # golden and torch: executors.Golden; device: executors.DeviceExecutor; kernel: the emulator's Kernel,
 # under its operator's name; standard: a function from a Case and a StandardSpec to a Standard.

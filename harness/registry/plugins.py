@@ -10,8 +10,8 @@ from contextlib import ExitStack, contextmanager
 from functools import cache
 from pathlib import Path
 
-from harness import extensions
-from harness.errors import CaseError, HarnessError
+from harness.core import extensions
+from harness.core.errors import CaseError, HarnessError
 from harness.registry.names import Registry, registering_into, shared_registry
 
 SIBLING_PREFIXES = ("executor_", "execute_", "function_")

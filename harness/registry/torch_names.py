@@ -7,9 +7,8 @@ from collections.abc import Callable
 from functools import cache, reduce
 from typing import Any
 
-from harness.backend import Inputs
-from harness.cases.model import Case, ListSpec, Spec, TensorSpec
-from harness.errors import CaseError, suggest
+from harness.core.case import Case, Inputs, ListSpec, Spec, TensorSpec
+from harness.core.errors import CaseError, suggest
 from harness.registry.executors import Golden, Mode
 
 _PATH = re.compile(

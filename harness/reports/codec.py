@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from harness.results import STATUSES, Comparison, Finding, Result, Source, WorstElement
+from harness.core.results import STATUSES, Comparison, Finding, Result, Source, WorstElement
 
 SCHEMA = 1
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TextIO
 
 from harness.cases.loader import OUT_MARKER
-from harness.errors import HarnessError
+from harness.core.errors import HarnessError
 
 
 @contextmanager

@@ -9,9 +9,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from harness.core.results import Result
 from harness.reports import codec
 from harness.reports.folder import temporary_for, writing
-from harness.results import Result
 
 NAME = "results.jsonl"
 

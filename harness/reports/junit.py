@@ -5,10 +5,10 @@ from __future__ import annotations
 from pathlib import Path
 from xml.sax.saxutils import escape, quoteattr
 
+from harness.core.results import Change, Result
 from harness.reports.folder import replacing
 from harness.reports.report import Report
 from harness.reports.text import failure_lines, printable
-from harness.results import Change, Result
 
 NAME = "junit.xml"
 _ELEMENTS = {"failed": "failure", "error": "error", "skipped": "skipped", "unverified": "skipped", "xfailed": "skipped"}

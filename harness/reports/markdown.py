@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from harness.core.results import STATUSES, Result
 from harness.reports.folder import replacing
 from harness.reports.overview import Tally
 from harness.reports.report import FAILED, GOOD, INTERRUPTED, NOTHING_VERIFIED, Report
 from harness.reports.text import CHANGE_TITLES, counts_text, figure, printable, share
-from harness.results import STATUSES, Result
 
 NAME = "summary.md"
 _HEADLINES = {GOOD: "passed", FAILED: "FAILED", NOTHING_VERIFIED: "NOTHING VERIFIED", INTERRUPTED: "INTERRUPTED"}

@@ -6,8 +6,8 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
+from harness.core.results import RED, Result
 from harness.reports.text import largest
-from harness.results import RED, Result
 
 FAILURES_KEPT = 100
 

@@ -11,12 +11,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from harness.errors import HarnessError
+from harness.core.errors import HarnessError
+from harness.core.results import STATUSES, Change, Result
 from harness.reports import codec
 from harness.reports.folder import replacing
 from harness.reports.journal import StoredResults
 from harness.reports.overview import Overview
-from harness.results import STATUSES, Change, Result
 
 NAME = "report.json"
 GOOD, FAILED, BAD_USAGE, NOTHING_VERIFIED, INTERRUPTED = 0, 1, 2, 5, 130

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING
 from rich.cells import cell_len
 from rich.console import Console
 
+from harness.core.results import STATUSES, Change, Result
 from harness.reports.report import FAILED, GOOD, INTERRUPTED, NOTHING_VERIFIED, Report, summarise
 from harness.reports.text import CHANGE_TITLES, counts_text, failure_lines, figure, largest, printable, share
-from harness.results import STATUSES, Change, Result
 from harness.runner.session import Observer
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
-from harness.results import Result
+from harness.core.results import Result
 
 # Control characters and what XML forbids. Shown as escapes, they can neither steer a terminal nor break a parser.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")

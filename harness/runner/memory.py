@@ -9,10 +9,10 @@ from pathlib import Path
 
 import psutil
 
-from harness import dtypes
-from harness.cases.model import Case
-from harness.errors import Skipped
-from harness.settings import Settings
+from harness.core import dtypes
+from harness.core.case import Case
+from harness.core.errors import Skipped
+from harness.core.settings import Settings
 
 _CGROUP_ROOT = Path("/sys/fs/cgroup")
 _OWN_CGROUPS = Path("/proc/self/cgroup")

@@ -9,13 +9,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from harness import __version__
-from harness.cases.model import Case, NpyFile
 from harness.cases.selection import is_too_large
 from harness.comparison import names as standards
-from harness.results import Result, Status, result_for
+from harness.core.case import Case, NpyFile
+from harness.core.results import Result, Status, result_for
+from harness.core.settings import DEFAULT_SEED, Settings
 from harness.runner import memory
 from harness.runner.pool import Order
-from harness.settings import DEFAULT_SEED, Settings
 
 # The settings under which the same case can get another result.
 DECISIVE = ("seed", "max_elements", "golden_only", "strided", "repeat", "memory_checks", "standards", "strict_xfail")

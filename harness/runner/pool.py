@@ -14,13 +14,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from harness.backend import Backend
-from harness.cases.model import Case
-from harness.errors import HarnessError
-from harness.results import Finding, Result, Status, result_for
+from harness.core.case import Case
+from harness.core.errors import HarnessError
+from harness.core.results import Finding, Result, Status, result_for
+from harness.core.settings import Settings
+from harness.registry.backend import Backend
 from harness.runner import memory, worker
 from harness.runner.process import WorkerProcess
-from harness.settings import Settings
 
 _POLL = 0.2
 _NAP = 0.005
@@ -50,7 +50,7 @@ class Pool:
 
     def __init__(self, settings: Settings, backend: Backend | None, task: worker.Task | None = None) -> None:
         worker.import_torch()
-        from harness.runner.verdict import run_case
+        from harness.trial.verdict import run_case
 
         self.size = settings.jobs or default_jobs(settings, backend)
         # Workers must agree on the budget, whenever they start.

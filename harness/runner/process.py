@@ -11,10 +11,10 @@ from contextlib import suppress
 from multiprocessing import connection
 from pathlib import Path
 
-from harness.backend import Backend
+from harness.core.settings import Settings
+from harness.registry.backend import Backend
 from harness.runner import worker
-from harness.runner.workbench import Whereabouts
-from harness.settings import Settings
+from harness.trial.workbench import Whereabouts
 
 _START_TIMEOUT = 300.0  # opening a card can take minutes on a cold machine
 

@@ -12,20 +12,19 @@ from dataclasses import asdict, replace
 from importlib.metadata import version
 
 from harness import __version__
-from harness.backend import backend_for
 from harness.cases import formats, selection
-from harness.cases.model import Case
-from harness.gate import baseline
-from harness.reports import codec, folder
+from harness.core.case import Case
+from harness.core.results import RED, Result, result_for
+from harness.core.settings import Settings
+from harness.registry.backend import backend_for
+from harness.reports import baseline, codec, folder
 from harness.reports.files import write_reports
 from harness.reports.journal import Journal
 from harness.reports.report import Report, Shard, backend_line, load_report, summarise
-from harness.results import RED, Result, result_for
 from harness.runner.cluster.driver import Cluster
 from harness.runner.planning import Planner
 from harness.runner.pool import Order, Pool
 from harness.runner.worker import Task
-from harness.settings import Settings
 
 # Below this, file order matters more than size: a worker then imports each suite's plugins as it reaches them.
 _LARGE = 4 * 2**20
@@ -109,7 +108,7 @@ class _Session:
             journal.publish()
             self._observer.note(f"resuming: {self._counts.total():,} results still hold")
         elif (self._settings.out / "failures").is_dir():
-            from harness.debug import saved  # imports torch
+            from harness.trial import saved  # imports torch
 
             saved.clear(self._settings.out)
         remaining = [case for case in self._cases if case.id not in journal]

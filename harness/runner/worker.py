@@ -17,13 +17,13 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
-from harness.backend import Backend
-from harness.cases.model import Case
-from harness.collector import collector_paused
-from harness.errors import HarnessError
+from harness.core.case import Case
+from harness.core.collector import collector_paused
+from harness.core.errors import HarnessError
+from harness.core.settings import Settings
+from harness.registry.backend import Backend
 from harness.runner import memory
-from harness.runner.workbench import Whereabouts, Workbench
-from harness.settings import Settings
+from harness.trial.workbench import Whereabouts, Workbench
 
 Task = Callable[[Case, Workbench], Any]
 
@@ -47,7 +47,7 @@ def import_torch() -> None:
     os.environ.setdefault("TORCH_DEVICE_BACKEND_AUTOLOAD", "0")
     with collector_paused():
         import harness.backends.aclnn.binding
-        import harness.runner.verdict  # noqa: F401
+        import harness.trial.verdict  # noqa: F401
         from harness.registry.names import shared_registry
 
         shared_registry()
@@ -79,7 +79,7 @@ def serve(
         if backend:
             backend.open(card)
         if settings.golden_cache:
-            from harness.runner import golden_cache
+            from harness.trial import golden_cache
 
             workbench.golden_cache = golden_cache.GoldenCache(settings.golden_cache, settings.golden_cache_mb)
         connection.send(None)

@@ -1,8 +1,8 @@
 import pytest
 import torch
 
-from harness import dtypes
 from harness.audit import mutants
+from harness.core import dtypes
 
 
 def made_from(values, dtype=torch.float32):

@@ -10,8 +10,10 @@ import numpy
 import pytest
 import torch
 
-from harness import dtypes
-from harness.cases.model import (
+from harness.cases.yaml_data import limits
+from harness.cases.yaml_format import YamlFormat, read_cases
+from harness.core import dtypes
+from harness.core.case import (
     AttrSpec,
     Constant,
     Expectation,
@@ -27,9 +29,7 @@ from harness.cases.model import (
     Uniform,
     Values,
 )
-from harness.cases.yaml_data import limits
-from harness.cases.yaml_format import YamlFormat, read_cases
-from harness.dtypes import FP16, FP32
+from harness.core.dtypes import FP16, FP32
 
 INT8 = dtypes.parse("int8")
 ANY = Uniform(-5, 5)

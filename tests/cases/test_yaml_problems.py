@@ -7,7 +7,7 @@ import pytest
 
 from harness.cases import yaml_case
 from harness.cases.yaml_format import YamlFormat, read_cases
-from harness.errors import InvalidFiles
+from harness.core.errors import InvalidFiles
 
 TENSOR = "inputs: {x: {shape: [1]}}"
 

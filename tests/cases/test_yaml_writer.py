@@ -14,12 +14,29 @@ import yaml
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from harness import dtypes
-from harness.cases import model, yaml_arguments, yaml_format, yaml_settings
-from harness.cases.model import Argument, AttrSpec, Case, Constant, ListSpec, Output, ScalarSpec, TensorSpec
+from harness.cases import yaml_arguments, yaml_format, yaml_settings
 from harness.cases.yaml_format import read_cases
 from harness.cases.yaml_writer import dump
-from harness.errors import InvalidFiles
+from harness.core import dtypes
+from harness.core.case import (
+    Argument,
+    AttrSpec,
+    Case,
+    Constant,
+    Expectation,
+    FullRange,
+    Layout,
+    ListSpec,
+    Normal,
+    NpyFile,
+    Output,
+    ScalarSpec,
+    StandardSpec,
+    TensorSpec,
+    Uniform,
+    Values,
+)
+from harness.core.errors import InvalidFiles
 
 FILE = Path("suite.yaml")
 ROOT = Path(__file__).parents[2]
@@ -37,25 +54,25 @@ reals = st.integers(-(2**64), 2**64) | st.floats(allow_nan=False) | st.sampled_f
 elements = reals | st.just(math.nan) | st.booleans() | st.complex_numbers(allow_nan=False)
 bounds = st.tuples(reals, reals)
 drawn = st.one_of(
-    bounds.map(lambda pair: model.Uniform(*pair)),
-    st.builds(model.Normal, bounds, bounds),
-    st.builds(model.FullRange),
+    bounds.map(lambda pair: Uniform(*pair)),
+    st.builds(Normal, bounds, bounds),
+    st.builds(FullRange),
     st.builds(Constant, elements),
 )
 any_dtype = st.sampled_from(dtypes.ALL)
 shapes = tuples(st.integers(0, 3))
 plain = st.recursive(st.none() | words | reals | st.booleans(), tuples, max_leaves=4)
 options = tuples(st.tuples(words, plain), unique_by=lambda pair: pair[0])
-standards = st.builds(model.StandardSpec, words, options)
+standards = st.builds(StandardSpec, words, options)
 
 
 @st.composite
 def tensors(draw):
     shape = draw(shapes)
     size = math.prod(shape)
-    data = draw(drawn | tuples(elements, min_size=size, max_size=size).map(model.Values))
+    data = draw(drawn | tuples(elements, min_size=size, max_size=size).map(Values))
     strides = draw(st.none() | tuples(st.integers(0, 9), min_size=len(shape), max_size=len(shape)))
-    layout = model.Layout(draw(st.sampled_from([None, "NCHW"])), strides, draw(st.integers(0, 1)))
+    layout = Layout(draw(st.sampled_from([None, "NCHW"])), strides, draw(st.integers(0, 1)))
     return TensorSpec(draw(any_dtype), shape, data, draw(tuples(reals)), layout, draw(st.booleans()))
 
 
@@ -79,7 +96,7 @@ cases = st.builds(
     arguments=tuples(arguments, max_size=4, unique_by=lambda argument: argument.name),
     outputs=tuples(outputs, unique_by=lambda output: output.name),
     standard=standards,
-    expect=st.none() | st.builds(model.Expectation, st.just(161002), st.sampled_from([None, r"a\(.*"]), st.booleans()),
+    expect=st.none() | st.builds(Expectation, st.just(161002), st.sampled_from([None, r"a\(.*"]), st.booleans()),
     tags=tuples(words, unique=True),
     golden_args=st.none() | tuples(words),
     result_from=st.none() | st.integers(0, 3) | words,
@@ -102,7 +119,7 @@ def test_what_is_written_reads_back_equal_and_meets_the_schema(originals):
 
 
 def test_the_text_is_readable():
-    x = Argument("x", TensorSpec(dtypes.FP16, (2, 1), model.Values((0.5, -0.0))))
+    x = Argument("x", TensorSpec(dtypes.FP16, (2, 1), Values((0.5, -0.0))))
     pads = Argument("pads", ListSpec((AttrSpec(Constant(1), "int64"), AttrSpec(Constant(2), "int64"))))
     assert dump([Case("17", FILE, "aclnnAbs", (x, pads))], Path()) == (
         "version: 1\n"
@@ -121,7 +138,7 @@ def test_npy_files_are_found_from_the_new_folder(tmp_path):
     numpy.save(data, numpy.zeros(2))
     path = tmp_path / "out" / "minimal.yaml"
     path.parent.mkdir()
-    original = Case("a", path, "aclnnAbs", (Argument("x", TensorSpec(dtypes.FP16, (2,), model.NpyFile(data))),))
+    original = Case("a", path, "aclnnAbs", (Argument("x", TensorSpec(dtypes.FP16, (2,), NpyFile(data))),))
     assert "file: ../x.npy" in dump([original], path.parent)
     assert read_back([original], path) == [original]
 

@@ -3,9 +3,9 @@ import sys
 
 import pytest
 
-from harness.cases.model import StandardSpec
 from harness.comparison.names import known, resolve
 from harness.comparison.options import parse_number
+from harness.core.case import StandardSpec
 
 
 def resolved(name, aliases=None, **options):
@@ -83,7 +83,7 @@ def test_what_each_standard_asks_of_the_golden():
 
 def test_resolving_imports_no_numerics():
     code = (
-        "import sys; from harness.comparison import api, names; from harness.cases.model import StandardSpec\n"
+        "import sys; from harness.comparison import api, names; from harness.core.case import StandardSpec\n"
         "for name in names.known(): names.resolve(StandardSpec(name))\n"
         "assert not {'torch', 'numpy'} & set(sys.modules)"
     )

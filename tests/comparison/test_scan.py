@@ -7,14 +7,14 @@ import numpy as np
 import pytest
 import torch
 
-from harness import dtypes
-from harness.cases.model import StandardSpec
 from harness.comparison import chunks, names, scan, strict
 from harness.comparison.api import compare
 from harness.comparison.judge import judge
 from harness.comparison.metrics import grid_of
 from harness.comparison.standard import Pair
-from harness.errors import CaseError
+from harness.core import dtypes
+from harness.core.case import StandardSpec
+from harness.core.errors import CaseError
 
 pytestmark = pytest.mark.filterwarnings("ignore:ComplexHalf")
 

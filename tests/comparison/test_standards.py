@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 import torch
 
-from harness.cases.model import StandardSpec
 from harness.comparison.api import compare
 from harness.comparison.judge import judge
 from harness.comparison.names import resolve
 from harness.comparison.standard import Pair
-from harness.errors import CaseError
+from harness.core.case import StandardSpec
+from harness.core.errors import CaseError
 
 FP16, BF16, FP32 = torch.float16, torch.bfloat16, torch.float32
 

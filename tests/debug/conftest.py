@@ -4,11 +4,11 @@ import pytest
 import yaml
 
 import harness
-from harness.backend import backend_for
+from harness.cases.profile import make_settings
 from harness.debug.examination import examine
-from harness.profile import make_settings
-from harness.runner.verdict import run_case
-from harness.runner.workbench import Workbench
+from harness.registry.backend import backend_for
+from harness.trial.verdict import run_case
+from harness.trial.workbench import Workbench
 
 
 @pytest.fixture

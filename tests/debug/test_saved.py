@@ -6,8 +6,9 @@ from pathlib import Path
 import pytest
 import torch
 
-from harness.debug import saved, tensor_files
-from harness.errors import HarnessError
+from harness.core.errors import HarnessError
+from harness.tensors import tensor_files
+from harness.trial import saved
 
 AXPY = {"x": [5, 21], "y": [5, 21], "params": {"alpha": 2.5}}
 

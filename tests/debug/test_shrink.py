@@ -6,7 +6,7 @@ import pytest
 import standin
 
 import harness
-from harness.cases.model import Layout
+from harness.core.case import Layout
 from harness.debug import sizes
 
 MINIMAL = Path("harness-out/minimal.yaml")

@@ -6,10 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from harness import dtypes
-from harness.backend import create_backend
 from harness.backends.emulator.kernel import dtype_set
-from harness.cases.model import (
+from harness.core import dtypes
+from harness.core.case import (
     Argument,
     AttrSpec,
     Case,
@@ -20,9 +19,10 @@ from harness.cases.model import (
     TensorSpec,
     Uniform,
 )
-from harness.runner.verdict import run_case
-from harness.runner.workbench import Workbench
-from harness.settings import Settings
+from harness.core.settings import Settings
+from harness.registry.backend import create_backend
+from harness.trial.verdict import run_case
+from harness.trial.workbench import Workbench
 
 pytestmark = pytest.mark.filterwarnings("ignore:ComplexHalf")
 examples = settings(max_examples=40)

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from harness.errors import CaseError
+from harness.core.errors import CaseError
 from harness.registry import catalog, torch_names
 
 SCALE = """

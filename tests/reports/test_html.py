@@ -11,10 +11,10 @@ from dataclasses import replace
 import pytest
 import torch
 
+from harness.core.results import Change, Comparison, Finding, Result
 from harness.reports import html as html_report
 from harness.reports.html import data, pictures
 from harness.reports.report import Report, load_report, summarise
-from harness.results import Change, Comparison, Finding, Result
 
 HOSTILE = "</script><!--<script><img src=x onerror=alert(1)> &amp; $data 算子"
 TAIL_FAULT = """

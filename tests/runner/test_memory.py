@@ -4,10 +4,10 @@ from pathlib import Path
 
 from suites import PLUGIN, suite
 
-from harness.cases.model import Case
+from harness.core.case import Case
+from harness.core.settings import Settings
 from harness.runner.memory import cgroup_room
 from harness.runner.pool import Order, Pool
-from harness.settings import Settings
 
 
 def test_a_case_too_big_for_memory_is_skipped_with_its_size(run_yaml):

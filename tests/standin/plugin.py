@@ -3,7 +3,7 @@
 import torch
 
 import harness
-from harness import dtypes
+from harness.core import dtypes
 
 
 def plus(x, y):

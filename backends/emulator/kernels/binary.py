@@ -7,7 +7,6 @@ from collections.abc import Callable
 import torch
 from torch import Tensor
 
-from harness import dtypes
 from harness.backends.emulator.kernel import kernel, require, require_dtype, require_same_dtype, widen
 from harness.backends.emulator.kernels.elementwise import Rule, elementwise
 from harness.backends.emulator.kernels.promotion import (
@@ -19,6 +18,7 @@ from harness.backends.emulator.kernels.promotion import (
     is_inexact,
     signed,
 )
+from harness.core import dtypes
 
 TENSORS = "tensor self, tensor other"
 WITH_SCALAR = "tensor self, scalar other"

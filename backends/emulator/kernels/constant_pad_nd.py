@@ -7,9 +7,9 @@ from typing import Any
 
 import torch
 
-from harness import dtypes
 from harness.backends.emulator.kernel import dtype_set, format_of, kernel, require, require_same_dtype, require_shape
-from harness.errors import Unverified
+from harness.core import dtypes
+from harness.core.errors import Unverified
 
 
 @kernel(

@@ -20,9 +20,9 @@ from harness.backends.emulator.kernels.promotion import (
     require_castable,
     require_fits,
 )
-from harness.dtypes import DType
+from harness.core.dtypes import DType
+from harness.core.signature import Parameter, Signature
 from harness.registry.names import register
-from harness.signature import Parameter, Signature
 
 # Scalars that scale an operand and have no say in the common dtype.
 _COEFFICIENTS = ("alpha", "value", "weight")

@@ -9,7 +9,6 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from harness import dtypes
 from harness.backends.aclnn.abi import PARAM_INVALID
 from harness.backends.emulator.kernel import kernel, require, require_dtype, require_same_dtype, widen
 from harness.backends.emulator.kernels.binary import add, subtract
@@ -17,7 +16,8 @@ from harness.backends.emulator.kernels.elementwise import scalar_operand
 from harness.backends.emulator.kernels.promotion import REAL_OR_BOOL, require_fits
 from harness.backends.emulator.kernels.ternary import add_product, add_quotient
 from harness.backends.emulator.kernels.unary import fraction
-from harness.signature import Parameter, Signature
+from harness.core import dtypes
+from harness.core.signature import Parameter, Signature
 
 # The V2 operators check their lists in phase one itself; the others leave that to tiling.
 TILING_ERROR = 561002

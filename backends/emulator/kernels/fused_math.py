@@ -17,7 +17,7 @@ from harness.backends.emulator.kernel import (
     widen,
 )
 from harness.backends.emulator.kernels.foreach import TILING_ERROR
-from harness.errors import DeviceFailure
+from harness.core.errors import DeviceFailure
 
 _MAX_GROUPS = 2048
 _MAX_SINKHORN_STEPS = 10_000

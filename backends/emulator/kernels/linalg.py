@@ -5,7 +5,6 @@ from __future__ import annotations
 import torch
 from torch import Tensor
 
-from harness import dtypes
 from harness.backends.emulator.kernel import (
     axis_of,
     kernel,
@@ -24,6 +23,7 @@ from harness.backends.emulator.kernels.promotion import (
     is_inexact,
     require_castable,
 )
+from harness.core import dtypes
 
 
 @kernel("aclnnDot", "tensor self, tensor tensor, out out", dtypes="floats int8 int32 uint8")

@@ -8,8 +8,8 @@ from functools import reduce
 import torch
 from torch import Tensor
 
-from harness import dtypes
 from harness.backends.emulator.kernel import refuse, require
+from harness.core import dtypes
 
 Number = bool | int | float | complex
 

@@ -8,7 +8,6 @@ from collections.abc import Callable, Sequence
 import torch
 from torch import Tensor
 
-from harness import dtypes
 from harness.backends.emulator.kernel import (
     axis_of,
     format_of,
@@ -19,6 +18,7 @@ from harness.backends.emulator.kernel import (
     widen,
 )
 from harness.backends.emulator.kernels.promotion import ANY, REAL, REAL_OR_BOOL, convert, ordered, require_castable
+from harness.core import dtypes
 
 # Reduces the last axis.
 Reducer = Callable[[Tensor], Tensor]

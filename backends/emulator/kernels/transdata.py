@@ -11,9 +11,9 @@ from enum import IntEnum
 
 import torch
 
-from harness import dtypes
 from harness.backends.emulator.kernel import format_of, kernel, require, require_same_dtype
-from harness.errors import Unverified
+from harness.core import dtypes
+from harness.core.errors import Unverified
 
 NZ_TO_ND = 1
 ND_TO_NZ = 2

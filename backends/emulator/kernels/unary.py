@@ -7,10 +7,10 @@ from collections.abc import Callable
 import torch
 from torch import Tensor
 
-from harness import dtypes
 from harness.backends.emulator.kernel import kernel, require, require_dtype, widen
 from harness.backends.emulator.kernels.elementwise import Rule, elementwise
 from harness.backends.emulator.kernels.promotion import ANY, REAL, REAL_OR_BOOL, convert
+from harness.core import dtypes
 
 
 def on_floats(function: Callable[..., Tensor]) -> Callable[..., Tensor]:

@@ -36,7 +36,7 @@ def execute(arguments: Namespace) -> int:
     from harness.audit.report import NAME, AuditReport
     from harness.audit.session import audit_cases
     from harness.cases.loader import load_cases
-    from harness.profile import make_settings
+    from harness.cases.profile import make_settings
     from harness.reports import folder
     from harness.reports.text import printable
 

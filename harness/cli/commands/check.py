@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from harness.cli import options
-from harness.errors import InvalidFiles, Problem
+from harness.core.errors import InvalidFiles, Problem
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -6,9 +6,9 @@ import re
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from harness import dtypes
-from harness.debug import standard_option
-from harness.errors import HarnessError
+from harness.cli import standard_option
+from harness.core import dtypes
+from harness.core.errors import HarnessError
 
 
 def configure(parser: ArgumentParser) -> None:

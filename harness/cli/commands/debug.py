@@ -8,9 +8,8 @@ from __future__ import annotations
 import math
 from argparse import ArgumentParser, Namespace
 
-from harness.cli import options
-from harness.debug import standard_option
-from harness.errors import HarnessError
+from harness.cli import options, standard_option
+from harness.core.errors import HarnessError
 
 _SHRINK_SECONDS = 60.0
 
@@ -25,7 +24,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> int:
-    from harness.profile import make_settings
+    from harness.cases.profile import make_settings
     from harness.runner.worker import import_torch
 
     seconds = _SHRINK_SECONDS if arguments.shrink and arguments.shrink_seconds is None else arguments.shrink_seconds

@@ -14,8 +14,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> int:
-    from harness.gate.baseline import diff
-    from harness.profile import make_settings
+    from harness.cases.profile import make_settings
+    from harness.reports.baseline import diff
     from harness.reports.report import FAILED, GOOD, load_report
     from harness.reports.terminal import Terminal
 

@@ -7,11 +7,12 @@ from argparse import ArgumentParser, Namespace
 from importlib import metadata
 from typing import TYPE_CHECKING
 
-from harness import __version__, extensions
+from harness import __version__
+from harness.core import extensions
 
 if TYPE_CHECKING:
-    from harness.backend import Availability
-    from harness.settings import Settings
+    from harness.core.settings import Settings
+    from harness.registry.backend import Availability
 
 _BUILT_IN = ("emu", "cann", "torch:npu", "torch:cuda", "torch:cpu", "pypto")
 _UNUSABLE = 2
@@ -23,7 +24,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> int:
-    from harness.profile import make_settings
+    from harness.cases.profile import make_settings
 
     settings = make_settings(devices=arguments.devices)
     print(
@@ -56,9 +57,9 @@ def _show(name: str, settings: Settings) -> Availability:
 
 
 def _examine(name: str, settings: Settings) -> Availability:
-    from harness.backend import Availability
     from harness.backends.cann.backend import CannBackend
     from harness.backends.pypto import availability as pypto
+    from harness.registry.backend import Availability
 
     try:
         if name == "cann":
@@ -69,7 +70,7 @@ def _examine(name: str, settings: Settings) -> Availability:
 
 
 def _probe(name: str, settings: Settings) -> Availability:
-    from harness.backend import create_backend
+    from harness.registry.backend import create_backend
 
     return create_backend(name, settings).probe()
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from harness.settings import Settings
+from harness.core.settings import Settings
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -14,9 +14,9 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> int:
-    from harness.gate.merge import merge
     from harness.reports import folder
     from harness.reports.files import write_reports
+    from harness.reports.merge import merge
     from harness.reports.report import load_report
     from harness.reports.terminal import Terminal
 

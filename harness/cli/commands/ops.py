@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from harness.errors import CaseError, HarnessError, unknown
+from harness.core.errors import CaseError, HarnessError, unknown
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 import torch
 
-from harness import dtypes
-from harness.errors import CaseError
+from harness.core import dtypes
+from harness.core.errors import CaseError
 
 if TYPE_CHECKING:
     from harness.compat.atk.pyaclnn import PyAclnnBackend

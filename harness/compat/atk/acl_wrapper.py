@@ -7,7 +7,6 @@ import ctypes
 import numpy as np
 import torch
 
-from harness import dtypes
 from harness.backends.aclnn import abi
 from harness.backends.aclnn.abi import (
     AclBoolArray,
@@ -28,6 +27,7 @@ from harness.compat.atk.acl_types import (
 )
 from harness.compat.atk.entries import ATTR_TYPES
 from harness.compat.atk.libraries import Acl, Aclnn, Ascendcl, Nnopbase
+from harness.core import dtypes
 
 __all__ = [
     "PYTYPE_TO_ACLTYPE",

@@ -8,7 +8,7 @@ from typing import TypeVar
 from harness.compat.atk.base_api import AclnnBaseApi, BaseApi
 from harness.compat.atk.device import AtkDevice
 from harness.compat.atk.golden import AtkGolden
-from harness.errors import CaseError
+from harness.core.errors import CaseError
 from harness.registry import names
 
 Api = TypeVar("Api", bound=type)

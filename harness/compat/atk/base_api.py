@@ -8,7 +8,7 @@ import torch
 
 from harness.compat.atk.acl_types import AclFormat, AclTensorlistStruct, AclTensorStruct
 from harness.compat.atk.task import InputDataset, TaskResult, map_leaves
-from harness.errors import CaseError
+from harness.core.errors import CaseError
 
 if TYPE_CHECKING:
     from harness.compat.atk.pyaclnn import PyAclnnBackend

@@ -8,16 +8,16 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from harness.cases.model import (
+from harness.compat.atk.entries import Written
+from harness.compat.atk.ranges import keyword_of
+from harness.compat.atk.reader import FIELDS, INPUT_KEYS, keyword_name
+from harness.compat.atk.wording import words_of
+from harness.core.case import (
     Argument,
     Case,
     ListSpec,
     TensorSpec,
 )
-from harness.compat.atk.entries import Written
-from harness.compat.atk.ranges import keyword_of
-from harness.compat.atk.reader import FIELDS, INPUT_KEYS, keyword_name
-from harness.compat.atk.wording import words_of
 
 
 class InputCaseConfig(BaseModel):

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from harness.cases.formats import Format
-from harness.cases.model import Case
 from harness.compat.atk.entries import as_whole
 from harness.compat.atk.evaluated import name_problem
 from harness.compat.atk.reader import CaseReader
-from harness.errors import InvalidFiles, Problem
+from harness.core.case import Case
+from harness.core.errors import InvalidFiles, Problem
 
 MAX_FILE_MB = 256
 MAX_NESTING = 32

@@ -12,15 +12,15 @@ from typing import Any, TypeVar
 
 import torch
 
-from harness.cases.model import Case, StandardSpec
 from harness.comparison.rules import Tolerance
 from harness.comparison.scan import scan
 from harness.comparison.standard import Pair, Standard
 from harness.compat.atk.environment import as_in_atk
 from harness.compat.atk.task import AccuracyConfig, TaskResult
-from harness.errors import CaseError
+from harness.core.case import Case, StandardSpec
+from harness.core.errors import CaseError
+from harness.core.results import Comparison
 from harness.registry import names
-from harness.results import Comparison
 
 Class = TypeVar("Class", bound=type)
 

@@ -8,8 +8,6 @@ from typing import Any
 
 import torch
 
-from harness import dtypes
-from harness.backend import DeviceRun, Job, Slot
 from harness.backends.aclnn.buffers import FILLS, bytes_of, still_filled
 from harness.backends.aclnn.call import Call
 from harness.backends.aclnn.runtime import Operator
@@ -20,10 +18,12 @@ from harness.compat.atk.golden import AtkGolden, construct, copies_of, dataset_o
 from harness.compat.atk.memory import Memory, Mirror
 from harness.compat.atk.pyaclnn import PyAclnnBackend
 from harness.compat.atk.task import leaves
-from harness.dtypes import DType
-from harness.errors import CaseError, Unverified
+from harness.core import dtypes
+from harness.core.dtypes import DType
+from harness.core.errors import CaseError, Unverified
+from harness.core.results import Finding
+from harness.registry.backend import DeviceRun, Job, Slot
 from harness.registry.executors import DeviceExecutor
-from harness.results import Finding
 
 
 class AtkDevice(DeviceExecutor):

@@ -8,13 +8,13 @@ from contextlib import suppress
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-from harness import dtypes
-from harness.cases.model import AttrSpec, Constant, ScalarSpec, Shape, Spec, TensorSpec
 from harness.compat.atk.evaluated import holds_a_call
 from harness.compat.atk.ranges import first_of, keyword_of, read_attr_range, read_range, read_tensor_range
-from harness.dtypes import DType
-from harness.errors import unknown
-from harness.signature import INTEGER_TYPES
+from harness.core import dtypes
+from harness.core.case import AttrSpec, Constant, ScalarSpec, Shape, Spec, TensorSpec
+from harness.core.dtypes import DType
+from harness.core.errors import unknown
+from harness.core.signature import INTEGER_TYPES
 
 MAX_RANK = 32
 

@@ -17,8 +17,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from harness.cases.model import AttrSpec, Case, Constant, ListSpec
-from harness.errors import CaseError
+from harness.core.case import AttrSpec, Case, Constant, ListSpec
+from harness.core.errors import CaseError
 
 # Many suites use the name as a label, such as `MatMul_PT2.1-perf`. None of these characters can make a call.
 _LABEL = re.compile(r"[\w.+/ -]*")

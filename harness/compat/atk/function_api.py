@@ -7,10 +7,10 @@ from typing import Any
 
 import torch
 
-from harness.cases.model import AttrSpec
 from harness.compat.atk.base_api import AclnnBaseApi, BaseApi
 from harness.compat.atk.task import InputDataset, leaves
-from harness.errors import CaseError
+from harness.core.case import AttrSpec
+from harness.core.errors import CaseError
 from harness.registry.torch_names import resolve
 
 

@@ -11,15 +11,15 @@ from typing import Any
 import numpy as np
 import torch
 
-from harness.backend import Inputs, Job, Slot
-from harness.cases.model import Case, ListSpec, Spec, TensorSpec, contiguous_strides
 from harness.compat.atk.base_api import BaseApi
 from harness.compat.atk.environment import as_in_atk, environment_for, is_plugin
 from harness.compat.atk.evaluated import check_case
 from harness.compat.atk.npu import is_named_in
 from harness.compat.atk.reader import keyword_name
 from harness.compat.atk.task import InputDataset, OutputData, TaskResult, leaves, map_leaves
-from harness.errors import CaseError
+from harness.core.case import Case, Inputs, ListSpec, Spec, TensorSpec, contiguous_strides
+from harness.core.errors import CaseError
+from harness.registry.backend import Job, Slot
 from harness.registry.executors import Golden, Mode
 
 _NODE_NAMES = {"cuda": "gpu"}

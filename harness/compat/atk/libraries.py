@@ -13,16 +13,16 @@ from typing import Any
 
 import torch
 
-from harness import dtypes
-from harness.backend import Slot
 from harness.backends.aclnn.buffers import bytes_of
 from harness.backends.emulator.runtime import EmulatedRuntime
-from harness.cases.model import Layout, contiguous_strides, span
 from harness.compat.atk.acl_types import INT4, AclrtMemcpyKind, AclTensorStruct, number_of, running_backend
 from harness.compat.atk.memory import Mirror
 from harness.compat.atk.pyaclnn import format_name
-from harness.dtypes import DType
-from harness.errors import CaseError, Unverified
+from harness.core import dtypes
+from harness.core.case import Layout, contiguous_strides, span
+from harness.core.dtypes import DType
+from harness.core.errors import CaseError, Unverified
+from harness.registry.backend import Slot
 
 _INT4 = DType("int4", "int8", INT4, 1, "int")
 _PHASE_ONE = "GetWorkspaceSize"

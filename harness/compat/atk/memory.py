@@ -17,7 +17,7 @@ from harness.backends.aclnn.call import Call
 from harness.backends.aclnn.descriptors import DeviceTensor
 from harness.compat.atk.acl_types import AclDataType, AclTensorStruct, number_of
 from harness.compat.atk.provenance import Provenance
-from harness.errors import CaseError
+from harness.core.errors import CaseError
 
 
 @dataclass(eq=False)

@@ -18,8 +18,8 @@ from typing import Any, NoReturn
 import torch
 from torch.overrides import TorchFunctionMode
 
-from harness import dtypes
-from harness.errors import CaseError, Unverified
+from harness.core import dtypes
+from harness.core.errors import CaseError, Unverified
 
 _NPU_DEVICE = re.compile(r"npu(:\d+)?")
 

@@ -11,13 +11,9 @@ from typing import Any
 import numpy as np
 import torch
 
-from harness import dtypes
-from harness.backend import Slot
 from harness.backends.aclnn import abi
 from harness.backends.aclnn.call import Call
 from harness.backends.aclnn.invocation import Invocation
-from harness.backends.cann.headers import parse_prototype
-from harness.cases.model import Layout, Shape, TensorSpec, overlaps
 from harness.compat.atk.acl_types import AclTensorlistStruct, AclTensorStruct, number_of
 from harness.compat.atk.base_api import BaseApi
 from harness.compat.atk.entries import ATTR_TYPES, element_type
@@ -25,8 +21,12 @@ from harness.compat.atk.environment import unwatched
 from harness.compat.atk.memory import Memory
 from harness.compat.atk.task import InputDataset, TaskResult, leaves
 from harness.compat.atk.wording import words_of
-from harness.errors import CaseError, Refusal, unknown
-from harness.signature import INTEGER_TYPES, Signature
+from harness.core import dtypes
+from harness.core.case import Layout, Shape, TensorSpec, overlaps
+from harness.core.errors import CaseError, Refusal, unknown
+from harness.core.headers import parse_prototype
+from harness.core.signature import INTEGER_TYPES, Signature
+from harness.registry.backend import Slot
 
 _ARRAY_KINDS = {"bool": "bools", "float": "floats", "double": "floats"} | dict.fromkeys(INTEGER_TYPES, "ints")
 _ATTR_BY_VALUE = {bool: "bool", int: "int", float: "float", str: "string"}

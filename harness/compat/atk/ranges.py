@@ -7,9 +7,9 @@ import re
 import sys
 from typing import Any, NamedTuple
 
-from harness import dtypes
-from harness.cases.model import Constant, Data, FullRange, Normal, Number, Uniform
-from harness.dtypes import DType
+from harness.core import dtypes
+from harness.core.case import Constant, Data, FullRange, Normal, Number, Uniform
+from harness.core.dtypes import DType
 
 
 class FloatLimits(NamedTuple):

@@ -8,8 +8,8 @@ import sys
 from pathlib import Path
 from typing import Any, Literal
 
-from harness.cases.model import Argument, Case, Expectation, ListSpec, Spec, StandardSpec
 from harness.compat.atk.entries import KINDS, Written, key_of, read_entry
+from harness.core.case import Argument, Case, Expectation, ListSpec, Spec, StandardSpec
 
 # Keys of Case.extra: the case's other fields as JSON, and a Written for each entry of each argument.
 FIELDS = "atk_fields"

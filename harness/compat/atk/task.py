@@ -8,7 +8,7 @@ from enum import Enum
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from harness.cases.model import Case
+from harness.core.case import Case
 
 if TYPE_CHECKING:
     from harness.compat.atk.case_config import CaseConfig

@@ -6,9 +6,9 @@ import json
 import math
 from typing import Any
 
-from harness.cases.model import Case, Constant, Data, ListSpec, Normal, ScalarSpec, Spec, TensorSpec, Uniform, Values
 from harness.compat.atk.entries import ATTR_TYPES, Written
 from harness.compat.atk.reader import ENTRIES
+from harness.core.case import Case, Constant, Data, ListSpec, Normal, ScalarSpec, Spec, TensorSpec, Uniform, Values
 
 _ATTR_SPELLINGS = {type_name: spelling for spelling, type_name in reversed(ATTR_TYPES.items())}
 _SPELLING_BY_VALUE = {bool: "bool", int: "int", float: "float"}

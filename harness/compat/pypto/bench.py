@@ -11,21 +11,21 @@ from typing import Any, NoReturn
 import numpy as np
 import torch
 
-from harness import dtypes
-from harness.backend import DeviceRun, Slot
 from harness.backends.pypto.checks import Launch, run_checked
 from harness.backends.pypto.targets import Board, Target
-from harness.cases.model import StandardSpec
 from harness.comparison import names as standards
 from harness.comparison.judge import judge
 from harness.comparison.standard import Pair
 from harness.compat.pypto.builder import TestBuilder
-from harness.errors import CaseError, DeviceFailure, Skipped
+from harness.core import dtypes
+from harness.core.case import StandardSpec
+from harness.core.errors import CaseError, DeviceFailure, Skipped
+from harness.core.results import Comparison, Finding
+from harness.registry.backend import DeviceRun, Slot
 from harness.registry.plugins import describe
-from harness.results import Comparison, Finding
 from harness.runner.memory import skip_if_out_of_memory
-from harness.runner.reference import leaves
-from harness.runner.workbench import Workbench
+from harness.trial.reference import leaves
+from harness.trial.workbench import Workbench
 
 
 class Bench:

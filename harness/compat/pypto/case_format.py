@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from harness.cases.formats import Format
-from harness.cases.model import Case, StandardSpec
 from harness.compat.pypto import listing
+from harness.core.case import Case, StandardSpec
 
 if TYPE_CHECKING:
-    from harness.results import Result
-    from harness.runner.workbench import Workbench
+    from harness.core.results import Result
+    from harness.trial.workbench import Workbench
 
 
 class PyptoFormat(Format):

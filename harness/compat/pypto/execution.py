@@ -9,18 +9,18 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from harness import data
 from harness.backends.pypto import availability
 from harness.backends.pypto.targets import Board, Target, Verifier
-from harness.cases.model import Case
 from harness.compat.pypto import marks
 from harness.compat.pypto.bench import Bench, skip_if_unsupported
 from harness.compat.pypto.builder import st_importable
-from harness.errors import DeviceFailure, HarnessError, Skipped
+from harness.core.case import Case
+from harness.core.errors import DeviceFailure, HarnessError, Skipped
+from harness.core.results import BUILT_IN, RED, Result, Source, Status, result_for
 from harness.registry.plugins import describe, import_file
-from harness.results import BUILT_IN, RED, Result, Source, Status, result_for
-from harness.runner.verdict import meaning
-from harness.runner.workbench import Workbench
+from harness.tensors import data
+from harness.trial.verdict import meaning
+from harness.trial.workbench import Workbench
 
 
 def execute(case: Case, workbench: Workbench) -> Result:

@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness.errors import InvalidFiles, Problem
+from harness.core.errors import InvalidFiles, Problem
 
 MAX_BYTES = 4 << 20
 _IMPORTS_BUILDER = re.compile(

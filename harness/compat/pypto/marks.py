@@ -6,7 +6,7 @@ import inspect
 from collections.abc import Callable
 from typing import Any
 
-from harness.errors import CaseError, Skipped
+from harness.core.errors import CaseError, Skipped
 
 
 def argument_sets(test: Callable[..., Any], *owners: object) -> list[dict[str, Any]]:

@@ -7,8 +7,10 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from harness import dtypes
-from harness.cases.model import (
+from harness.compat.ttk.table import ATTRIBUTES, Cells
+from harness.compat.ttk.tensors import Tensors, as_tuple, is_flat, read_dtype, read_range, read_tensors, spread
+from harness.core import dtypes
+from harness.core.case import (
     Argument,
     AttrSpec,
     Constant,
@@ -20,9 +22,7 @@ from harness.cases.model import (
     TensorSpec,
     Values,
 )
-from harness.compat.ttk.table import ATTRIBUTES, Cells
-from harness.compat.ttk.tensors import Tensors, as_tuple, is_flat, read_dtype, read_range, read_tensors, spread
-from harness.signature import Parameter, Signature
+from harness.core.signature import Parameter, Signature
 
 _OUTPUT_NAME = re.compile(r"output|.*(?:Ref|Out|Output|OutOptional|OutputOptional)")
 _GRADIENT_INPUTS = ("gradOutput", "gradOut", "grad_output", "attentionOut", "dOut")

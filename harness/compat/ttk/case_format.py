@@ -8,19 +8,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from harness.cases.formats import Format
-from harness.cases.model import Argument, Case, StandardSpec
 from harness.cases.text import read_text, skim
 from harness.compat.ttk import literals, table
 from harness.compat.ttk.binding import bind
 from harness.compat.ttk.table import Cells
 from harness.compat.ttk.tensors import as_tuple, is_flat, read_tensors
-from harness.errors import CaseError, InvalidFiles, Problem, Skipped, Unverified
+from harness.core.case import Argument, Case, StandardSpec
+from harness.core.errors import CaseError, InvalidFiles, Problem, Skipped, Unverified
+from harness.core.signature import Signature
 from harness.registry import catalog
-from harness.signature import Signature
 
 if TYPE_CHECKING:
-    from harness.results import Result
-    from harness.runner.workbench import Workbench
+    from harness.core.results import Result
+    from harness.trial.workbench import Workbench
 
 STANDARD = "ttk_default"
 # Key of Case.extra: the cells, as one literal, of a row whose operator has no built-in signature.
@@ -57,7 +57,7 @@ class TtkFormat(Format):
 
     def execute(self, case: Case, workbench: Workbench) -> Result | None:
         """Plugins and CANN's headers may know the signature, and only a worker can ask them."""
-        from harness.runner.verdict import run_case
+        from harness.trial.verdict import run_case
 
         cells = dict(case.extra).get(UNBOUND)
         if cells is None:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from harness.compat.ttk import literals
-from harness.errors import Problem
+from harness.core.errors import Problem
 
 Cells = dict[str, Any]  # without the blank ones
 

@@ -6,10 +6,10 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from harness import dtypes
-from harness.cases.model import Constant, Data, Layout, ListSpec, Number, Shape, TensorSpec, Uniform, span
 from harness.compat.ttk.table import Cells
-from harness.errors import Skipped
+from harness.core import dtypes
+from harness.core.case import Constant, Data, Layout, ListSpec, Number, Shape, TensorSpec, Uniform, span
+from harness.core.errors import Skipped
 
 Tensors = TensorSpec | ListSpec | None
 

@@ -10,12 +10,12 @@ import numpy as np
 import torch
 from torch.overrides import TorchFunctionMode
 
-from harness import dtypes
-from harness.backend import Inputs
+from harness.core import dtypes
+from harness.core.case import Inputs
+from harness.core.operands import Operand
+from harness.core.results import Finding
 from harness.debug.evidence import Evidence
 from harness.debug.numbers import finite_magnitude, rounded, same, tensor_like, typical, values_of
-from harness.debug.operands import Operand
-from harness.results import Finding
 
 _KIND = "low_precision_accumulation"
 _NARROW = (torch.float16, torch.bfloat16)

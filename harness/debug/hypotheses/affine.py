@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 import torch
 
+from harness.core.results import Finding
 from harness.debug.evidence import Evidence, misfit
 from harness.debug.numbers import Array, is_constant, is_whole, limits_of
-from harness.results import Finding
 
 # Fewer different values than this fit a factor or a constant by chance.
 _FEWEST_VALUES = 3

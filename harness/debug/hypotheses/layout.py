@@ -10,11 +10,11 @@ from itertools import combinations, permutations
 import numpy as np
 import torch
 
-from harness.cases.model import Shape, contiguous_strides
+from harness.core.case import Shape, contiguous_strides
+from harness.core.operands import Operand
+from harness.core.results import Finding
 from harness.debug.evidence import Evidence
 from harness.debug.numbers import Array, block_of, is_constant, round_up, same, tensor_like, values_of
-from harness.debug.operands import Operand
-from harness.results import Finding
 
 # For each element, the flat index that it is taken from. One outside the tensor stands for an unknown value.
 Sources = Array

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import torch
 
+from harness.core.operands import Operand, operands
+from harness.core.results import Finding
 from harness.debug.evidence import Evidence
 from harness.debug.numbers import is_constant, is_whole, tensor_like, values_of
-from harness.debug.operands import Operand, operands
-from harness.results import Finding
 
 _MOST_OPERANDS = 32
 

@@ -8,9 +8,9 @@ from dataclasses import replace
 import numpy as np
 import torch
 
+from harness.core.results import Finding
 from harness.debug.evidence import Evidence
 from harness.debug.numbers import Array, Mask, block_of, round_up, same, tensor_like, values_of
-from harness.results import Finding
 
 TILES = tuple(2**power for power in range(4, 17))
 _PADDING = 1024  # adding this to a width keeps its remainder for every usual block and tile

@@ -10,10 +10,10 @@ import numpy as np
 import torch
 from torch.overrides import TorchFunctionMode
 
-from harness import dtypes
+from harness.core import dtypes
+from harness.core.results import Finding
 from harness.debug.evidence import Evidence
 from harness.debug.numbers import Array, is_whole, limits_of, rounded, same, step_at, tensor_like, values_of
-from harness.results import Finding
 
 _MODES: dict[str, Callable[[Array], Array]] = {
     "towards zero": np.trunc,

@@ -7,17 +7,16 @@ from dataclasses import replace
 import numpy as np
 import torch
 
-from harness.backend import Inputs
 from harness.backends.aclnn.buffers import AROUND_INPUT
 from harness.backends.aclnn.descriptors import layout_of
-from harness.cases.model import Layout, Shape, contiguous_strides, span
+from harness.core.case import Inputs, Layout, Shape, contiguous_strides, span
+from harness.core.operands import Operand, tensor_operands
+from harness.core.results import Finding
 from harness.debug.evidence import Evidence
 from harness.debug.hypotheses.layout import Sources, is_output_from
 from harness.debug.numbers import tensor_like, values_of
-from harness.debug.operands import Operand, tensor_operands
-from harness.results import Finding
-from harness.runner.reference import map_leaves
-from harness.runner.trial import Trial
+from harness.trial.reference import map_leaves
+from harness.trial.trial import Trial
 
 
 def strides_ignored(evidence: Evidence) -> Finding | None:

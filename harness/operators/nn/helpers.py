@@ -10,9 +10,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from harness.backend import Inputs
-from harness.cases.model import Case
-from harness.errors import CaseError
+from harness.core.case import Case, Inputs
+from harness.core.errors import CaseError
 from harness.operators.formula import Function, formula, in_double
 from harness.registry.executors import FunctionGolden, Golden, Mode
 from harness.registry.names import register

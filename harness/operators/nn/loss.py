@@ -8,7 +8,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from harness.errors import CaseError
+from harness.core.errors import CaseError
 from harness.operators.formula import Function, formula
 from harness.operators.nn.helpers import backward_of, gradients, integers_exact, real, several
 

@@ -9,11 +9,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from harness.core.results import Comparison, Result
 from harness.reports import codec
 from harness.reports.journal import StoredResults
 from harness.reports.report import Report
 from harness.reports.text import CHANGE_TITLES
-from harness.results import Comparison, Result
 
 # Of each status, so many cases carry their full details. The rest keep their row, reason and rerun command.
 DETAILED = 2000

@@ -9,8 +9,8 @@ import numpy as np
 import torch
 
 from harness.comparison.chunks import Array, split
-from harness.debug import saved
-from harness.errors import HarnessError
+from harness.core.errors import HarnessError
+from harness.trial import saved
 
 # An element's level: 0 is exact, 1 to DECADES are decades of error with the largest last, and then NaN or infinity.
 DECADES = 8

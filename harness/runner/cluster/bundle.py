@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from harness.cases.model import Case, ListSpec, NpyFile, Spec, TensorSpec
-from harness.errors import HarnessError
+from harness.core.case import Case, ListSpec, NpyFile, Spec, TensorSpec
+from harness.core.errors import HarnessError
 
 Bundle = dict[Path, bytes]  # by absolute path
 

@@ -13,13 +13,13 @@ from pathlib import Path
 from typing import Any
 
 from harness import __version__
-from harness.backend import Backend, create_backend, require_backend
-from harness.cases.model import Case
-from harness.errors import HarnessError
-from harness.results import Result, result_for
+from harness.core.case import Case
+from harness.core.errors import HarnessError
+from harness.core.results import Result, result_for
+from harness.core.settings import Settings
+from harness.registry.backend import Backend, create_backend, require_backend
 from harness.runner.cluster import bundle, node
 from harness.runner.pool import Order
-from harness.settings import Settings
 
 _BATCH_CASES = 32
 _BATCH_MEMORY = 256 * 2**20

@@ -11,15 +11,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from harness import __version__
-from harness.backend import backend_for
 from harness.cases import formats
-from harness.cases.model import Case
-from harness.errors import HarnessError
+from harness.core.case import Case
+from harness.core.errors import HarnessError
+from harness.core.results import Result
+from harness.core.settings import Settings
+from harness.registry.backend import backend_for
 from harness.reports import codec
-from harness.results import Result
 from harness.runner.cluster import bundle
 from harness.runner.pool import Order, Pool
-from harness.settings import Settings
 
 # Ray says through these which card a task has, and the task sees that card as number 0.
 _VISIBLE_CARDS = ("ASCEND_RT_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES")

@@ -3,8 +3,8 @@ import ctypes
 import pytest
 
 from harness.backends.aclnn import abi
-from harness.errors import CaseError
-from harness.signature import Signature
+from harness.core.errors import CaseError
+from harness.core.signature import Signature
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 import standin
 
-from harness.backends.cann.headers import find_prototype, parse_prototype
+from harness.core.headers import find_prototype, parse_prototype
 
 HEADER = """\ufeff#ifndef X_H\r
 #define OLD aclnnStatus aclnnMixGetWorkspaceSize(int wrong, \\\r

@@ -7,10 +7,10 @@ import sys
 import pytest
 import standin
 
-from harness.backend import choose_backend
 from harness.backends.cann import installation
-from harness.errors import HarnessError
-from harness.settings import Settings
+from harness.core.errors import HarnessError
+from harness.core.settings import Settings
+from harness.registry.backend import choose_backend
 
 PLUS = "op: aclnnPlus\ncases: [{name: a, shape: [5], inputs: {x: {}, y: {}}}]"
 PACKAGED = "op_api/lib/libcust_opapi.so"
@@ -74,7 +74,7 @@ def test_a_library_that_does_not_load_ends_the_run(root, cli, write):
 
 def test_probing_imports_neither_torch_nor_numpy(root):
     program = (
-        "import sys; from harness.backend import Settings, choose_backend;"
+        "import sys; from harness.registry.backend import Settings, choose_backend;"
         "print(choose_backend(Settings()).name, 'torch' in sys.modules, 'numpy' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "cann False False\n"

@@ -3,13 +3,13 @@
 import pytest
 import standin
 
-from harness.backend import choose_backend
 from harness.backends.cann.library import DESCRIPTOR_FUNCTIONS, RUNTIME_FUNCTIONS
 from harness.cases.loader import load_cases
-from harness.errors import HarnessError
+from harness.core.errors import HarnessError
+from harness.core.settings import Settings
+from harness.registry.backend import choose_backend
 from harness.runner.pool import Pool
-from harness.runner.verdict import run_case
-from harness.settings import Settings
+from harness.trial.verdict import run_case
 
 PLUS = "op: aclnnPlus\ncases: [{name: a, shape: [5], inputs: {x: {}, y: {}}}]"
 LEAST = {"aclInit", "aclrtSetDevice", "aclrtCreateStream", "aclrtMalloc", "aclrtFree", "aclrtMemcpy"}

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from harness.backends.pypto import calculator
-from harness.errors import HarnessError
+from harness.core.errors import HarnessError
 
 
 @pytest.fixture

@@ -2,8 +2,8 @@ import sys
 
 import pytest
 
-from harness.backend import create_backend
-from harness.settings import Settings
+from harness.core.settings import Settings
+from harness.registry.backend import create_backend
 
 CASES = """
     op: Double

@@ -9,8 +9,8 @@ import pytest
 from torch.utils import backend_registration
 
 import harness
-from harness.backend import create_backend
-from harness.settings import Settings
+from harness.core.settings import Settings
+from harness.registry.backend import create_backend
 
 FAKE = Path(__file__).with_name("fake")
 

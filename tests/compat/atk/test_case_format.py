@@ -8,8 +8,12 @@ from compat.atk.suites import attr, case, entry, tensor, write_suite
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harness import data, dtypes
-from harness.cases.model import (
+from harness.compat.atk import case_format
+from harness.compat.atk.case_config import case_config_of
+from harness.compat.atk.case_format import AtkFormat
+from harness.compat.atk.reader import CaseReader
+from harness.core import dtypes
+from harness.core.case import (
     AttrSpec,
     Constant,
     Expectation,
@@ -20,11 +24,8 @@ from harness.cases.model import (
     StandardSpec,
     Uniform,
 )
-from harness.compat.atk import case_format
-from harness.compat.atk.case_config import case_config_of
-from harness.compat.atk.case_format import AtkFormat
-from harness.compat.atk.reader import CaseReader
-from harness.errors import InvalidFiles
+from harness.core.errors import InvalidFiles
+from harness.tensors import data
 
 
 def read_one(fields):

@@ -2,11 +2,11 @@ import pytest
 import torch
 from compat.atk.suites import assert_ended, assert_passed, attr, case, entry, tensor
 
-from harness import data
 from harness.compat.atk.reader import CaseReader
-from harness.errors import CaseError
+from harness.core.errors import CaseError
 from harness.registry.executors import Mode
 from harness.registry.names import shared_registry
+from harness.tensors import data
 
 
 def compute(fields):

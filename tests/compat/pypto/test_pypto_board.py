@@ -5,9 +5,9 @@ from importlib import metadata
 
 import pytest
 
-from harness.backend import Availability
 from harness.backends.pypto import availability
 from harness.backends.torch_device.backend import TorchBackend
+from harness.registry.backend import Availability
 
 FAKE_PYPTO = """
     from contextlib import contextmanager

@@ -2,7 +2,7 @@ import pytest
 
 from harness.compat.pypto import listing
 from harness.compat.pypto.case_format import PyptoFormat
-from harness.errors import InvalidFiles
+from harness.core.errors import InvalidFiles
 
 IMPORT = "from st.pypto_test import TestBuilder\n"
 

@@ -6,8 +6,11 @@ import math
 
 import pytest
 
-from harness import dtypes
-from harness.cases.model import (
+from harness.compat.ttk import literals
+from harness.compat.ttk.binding import bind
+from harness.compat.ttk.case_format import TtkFormat
+from harness.core import dtypes
+from harness.core.case import (
     AttrSpec,
     Constant,
     Layout,
@@ -18,12 +21,9 @@ from harness.cases.model import (
     Uniform,
     Values,
 )
-from harness.compat.ttk import literals
-from harness.compat.ttk.binding import bind
-from harness.compat.ttk.case_format import TtkFormat
-from harness.dtypes import FP16, FP32
-from harness.errors import InvalidFiles
-from harness.signature import Signature
+from harness.core.dtypes import FP16, FP32
+from harness.core.errors import InvalidFiles
+from harness.core.signature import Signature
 
 ND = Layout("ND")
 ANY = Uniform(-2, 2)

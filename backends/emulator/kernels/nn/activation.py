@@ -11,7 +11,7 @@ from torch import Tensor, where
 
 from harness.backends.emulator.kernel import require
 from harness.backends.emulator.kernels.nn.declare import expanded, operator, total
-from harness.errors import Unverified
+from harness.core.errors import Unverified
 
 _SELU_ALPHA = 1.6732632423543772
 _SELU_SCALE = 1.0507009873554805

@@ -22,9 +22,9 @@ from harness.backends.emulator.kernel import (
     require_shape,
     widen,
 )
-from harness.errors import Unverified
+from harness.core.errors import Unverified
+from harness.core.signature import Parameter, Signature
 from harness.registry.names import register
-from harness.signature import Parameter, Signature
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

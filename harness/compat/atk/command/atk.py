@@ -5,7 +5,7 @@ from __future__ import annotations
 from harness import __version__
 from harness.compat.atk.command import syntax
 from harness.compat.atk.command.flags import FLAGS
-from harness.errors import HarnessError
+from harness.core.errors import HarnessError
 
 _USAGE = """usage: harness atk node FLAGS [node FLAGS]... task -c CASES.json [FLAGS]
        harness atk task -n NODES.yaml -c CASES.json [FLAGS]

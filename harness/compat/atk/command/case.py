@@ -17,7 +17,7 @@ from harness.compat.atk.design.expansion import Options, expand
 from harness.compat.atk.design.records import Record
 from harness.compat.atk.design.template import template_for
 from harness.compat.atk.entries import ATTR_TYPES, element_type
-from harness.errors import HarnessError
+from harness.core.errors import HarnessError
 from harness.reports.folder import replacing, writing
 from harness.reports.text import printable
 

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from harness.cases import yaml_writer
-from harness.cases.model import Case
 from harness.cases.text import MAX_FILE_BYTES
 from harness.cases.yaml_format import read_cases
 from harness.compat.atk.case_format import MAX_FILE_MB, AtkFormat
 from harness.compat.atk.reader import CaseReader
-from harness.errors import HarnessError, InvalidFiles
+from harness.core.case import Case
+from harness.core.errors import HarnessError, InvalidFiles
 from harness.registry import catalog
 from harness.registry.plugins import plugins_for
 from harness.reports.folder import replacing, writing

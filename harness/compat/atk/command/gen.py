@@ -8,7 +8,7 @@ from pathlib import Path
 from harness.compat.atk.command import convert
 from harness.compat.atk.command.flags import DESIGN
 from harness.compat.atk.command.syntax import Subcommand
-from harness.errors import HarnessError
+from harness.core.errors import HarnessError
 
 
 def configure(parser: ArgumentParser) -> None:

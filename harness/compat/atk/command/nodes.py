@@ -14,7 +14,7 @@ from harness.cases.yaml_nodes import Invalid, Problems, parse
 from harness.cases.yaml_nodes import Node as YamlNode
 from harness.compat.atk.command.flags import REFUSED_ON_NODE
 from harness.compat.atk.command.syntax import Subcommand, listed, one_of, whole
-from harness.errors import HarnessError
+from harness.core.errors import HarnessError
 
 # ATK's backend -> ours.
 BACKENDS = {"pyaclnn": "auto", "aclnn": "auto", "npu": "torch:npu", "gpu": "torch:cuda", "cpu": "torch:cpu"}

@@ -5,14 +5,14 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from harness.backend import backend_for
+from harness.cases.profile import make_settings
 from harness.compat.atk.command.log import now
 from harness.compat.atk.command.nodes import BACKENDS, Node
 from harness.compat.atk.command.syntax import Subcommand, one_of, positive, whole
-from harness.errors import HarnessError
-from harness.profile import make_settings
+from harness.core.errors import HarnessError
+from harness.core.settings import Settings
+from harness.registry.backend import backend_for
 from harness.runner.pool import default_jobs
-from harness.settings import Settings
 
 DETERMINISM_RUNS = 50
 DEFAULT_TIMEOUT = 650

@@ -16,9 +16,9 @@ from harness.compat.atk.command.selection import Chosen
 from harness.compat.atk.command.sheets import Row, write_workbook
 from harness.compat.atk.command.trial import RAN_ONLY
 from harness.compat.atk.design import records
+from harness.core.results import RED, Result
 from harness.reports.report import Report
 from harness.reports.text import counts_text
-from harness.results import RED, Result
 
 _RAN, _FAILED, _TIMEOUT, _SKIPPED = "SUCCESS", "FAILED", "TIMEOUT", "SKIPPED"
 

@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from harness.cases.loader import load_cases
-from harness.cases.model import Case
 from harness.compat.atk.command.syntax import Subcommand, listed, one_of, positive, whole
-from harness.errors import HarnessError
-from harness.settings import Settings
+from harness.core.case import Case
+from harness.core.errors import HarnessError
+from harness.core.settings import Settings
 
 MAX_RUNS = 1_000_000
 

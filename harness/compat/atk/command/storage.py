@@ -10,16 +10,16 @@ from typing import Any
 
 import torch
 
-from harness import dtypes
-from harness.backend import Inputs, Slot
 from harness.backends.aclnn.buffers import bytes_of
-from harness.cases.model import Case, contiguous_strides
 from harness.compat.atk.reader import keyword_name
 from harness.compat.atk.task import leaves, map_leaves
-from harness.debug import tensor_files
-from harness.errors import CaseError, HarnessError, Unverified
+from harness.core import dtypes
+from harness.core.case import Case, Inputs, contiguous_strides
+from harness.core.errors import CaseError, HarnessError, Unverified
+from harness.registry.backend import Slot
 from harness.reports.folder import replacing, writing
-from harness.runner.reference import Reference
+from harness.tensors import tensor_files
+from harness.trial.reference import Reference
 
 VERSION = 1
 INPUT_FILE = "input.bin"

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from harness.compat.atk.command.flags import FLAGS, REFUSED, Flag
-from harness.errors import HarnessError, suggest, unknown
+from harness.core.errors import HarnessError, suggest, unknown
 
 T = TypeVar("T")
 

@@ -8,21 +8,22 @@ from pathlib import Path
 
 import torch
 
-from harness import data, dtypes
-from harness.backend import Backend, DeviceRun, Inputs, Slot
-from harness.cases.model import Case
 from harness.compat.atk.command import storage
 from harness.compat.atk.command.nodes import Node
 from harness.compat.atk.command.plan import Plan
 from harness.compat.atk.environment import as_in_atk
 from harness.compat.atk.golden import AtkGolden, copies_of
 from harness.compat.atk.task import TaskResult
-from harness.results import Comparison, Result
-from harness.runner.reference import Reference
-from harness.runner.trial import Trial
-from harness.runner.verdict import run_case
-from harness.runner.workbench import Workbench
-from harness.settings import Settings
+from harness.core import dtypes
+from harness.core.case import Case, Inputs
+from harness.core.results import Comparison, Result
+from harness.core.settings import Settings
+from harness.registry.backend import Backend, DeviceRun, Slot
+from harness.tensors import data
+from harness.trial.reference import Reference
+from harness.trial.trial import Trial
+from harness.trial.verdict import run_case
+from harness.trial.workbench import Workbench
 
 RAN_ONLY = "it ran, and the task compares nothing"
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from harness.cases import yaml_values as read
 from harness.cases.yaml_nodes import Invalid, Node, Problems
-from harness.errors import Problem
+from harness.core.errors import Problem
 
 MAX_CHOICES = 10_000
 DEFAULT_NORMAL = {"name": "nd", "mean": [-100, 100], "std": [1, 25]}

@@ -21,7 +21,7 @@ from harness.compat.atk.design.records import Record
 from harness.compat.atk.design.shapes import intervals
 from harness.compat.atk.evaluated import name_problem
 from harness.compat.atk.reader import CaseReader
-from harness.errors import InvalidFiles, Problem, suggest
+from harness.core.errors import InvalidFiles, Problem, suggest
 from harness.registry import plugins
 from harness.registry.names import Registry, registering_into
 

@@ -9,9 +9,9 @@ from typing import Any
 
 import yaml
 
-from harness.backends.cann.headers import parse_prototype
-from harness.errors import HarnessError
-from harness.signature import INTEGER_TYPES, Parameter
+from harness.core.errors import HarnessError
+from harness.core.headers import parse_prototype
+from harness.core.signature import INTEGER_TYPES, Parameter
 
 _TYPES: dict[str, tuple[str, str, list[Any]]] = {
     **{name: (name, "fp32", [[0, 1]]) for name in ("tensor", "tensors", "scalar", "scalars")},

@@ -8,11 +8,11 @@ import random
 from contextlib import suppress
 from typing import Any
 
-from harness import dtypes
-from harness.cases.model import Constant, Normal, Uniform
 from harness.compat.atk.entries import ATTR_TYPES, element_type
 from harness.compat.atk.ranges import read_range
-from harness.dtypes import DType
+from harness.core import dtypes
+from harness.core.case import Constant, Normal, Uniform
+from harness.core.dtypes import DType
 
 _KEYWORDS = ("max_value", "min_value", "positive_tiny", "negative_tiny")
 

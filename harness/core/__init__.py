@@ -1,0 +1,1 @@
+"""Values that every layer shares. Importing them does not import torch."""

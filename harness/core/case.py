@@ -1,0 +1,232 @@
+"""The frozen case that every file format is read into."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from harness.core.dtypes import DType
+
+Number = int | float
+Shape = tuple[int, ...]
+Inputs = dict[str, Any]  # a case's argument values by name, in the case's order
+
+
+@dataclass(frozen=True)
+class Uniform:
+    """Both bounds included. A bound beyond the dtype, infinite or not, becomes the dtype's limit."""
+
+    low: Number
+    high: Number
+
+
+@dataclass(frozen=True)
+class Normal:
+    """One mean and one deviation are first drawn from these intervals."""
+
+    mean: tuple[Number, Number]
+    std: tuple[Number, Number]
+
+
+@dataclass(frozen=True)
+class FullRange:
+    """Floats of both signs over all exponents, with a few infinities; integers over the dtype's range."""
+
+
+@dataclass(frozen=True)
+class Constant:
+    value: Number | complex | bool | str
+
+
+@dataclass(frozen=True)
+class Values:
+    """Every element, in row-major order."""
+
+    values: tuple[Number | complex | bool, ...]
+
+
+@dataclass(frozen=True)
+class NpyFile:
+    path: Path
+
+
+Data = Uniform | Normal | FullRange | Constant | Values | NpyFile
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How a tensor lies in device memory. Strides and offset count elements."""
+
+    format: str | None = None  # None leaves it to the device executor, whose default is ND
+    strides: Shape | None = None
+    offset: int = 0
+    storage_shape: Shape | None = None
+
+
+@dataclass(frozen=True)
+class TensorSpec:
+    dtype: DType
+    shape: Shape
+    data: Data
+    specials: tuple[Number, ...] = ()  # put at drawn positions, as far as there is room
+    layout: Layout = Layout()
+    requires_grad: bool = False
+
+    @property
+    def elements(self) -> int:
+        return math.prod(self.shape)
+
+    @property
+    def stored_elements(self) -> int:
+        return max(self.elements, span(self.shape, self.layout.strides, self.layout.offset))
+
+
+@dataclass(frozen=True)
+class ScalarSpec:
+    """A Python number for the golden and an aclScalar for the device."""
+
+    dtype: DType
+    data: Data
+
+
+@dataclass(frozen=True)
+class AttrSpec:
+    """A plain value.
+
+    `type` is a key of `signature.PLAIN_TYPES`, or `layout` or `memory_format` for those torch objects,
+    or `hidden` for a value that only executors see. None follows the signature, or else the value.
+    """
+
+    data: Data
+    type: str | None = None
+
+
+@dataclass(frozen=True)
+class ListSpec:
+    """A tensor list, a scalar list or an array, by the kind of its items."""
+
+    items: tuple[Spec, ...]
+    as_tuple: bool = False
+
+
+Spec = TensorSpec | ScalarSpec | AttrSpec | ListSpec | None  # None is an absent value, a NULL pointer
+
+
+@dataclass(frozen=True)
+class Argument:
+    name: str  # unique within the case; readers invent `arg0` and so on for unnamed ones
+    spec: Spec
+    positional: bool = False  # an executor class finds it in `args` instead of `kwargs`
+    # `constructor` arguments build the golden's object, and a `receiver` is the tensor whose method is called.
+    use: Literal["call", "constructor", "receiver"] = "call"
+
+
+@dataclass(frozen=True)
+class Output:
+    """What a case says about one output. Whatever it leaves out comes from the golden's result.
+
+    An output that is named like an input is that input, written in place.
+    """
+
+    name: str
+    dtype: DType | None = None
+    shape: Shape | None = None
+    layout: Layout = Layout()
+    absent: bool = False  # passed as NULL; the golden returns nothing for it
+    dynamic: bool = False  # `shape` is the worst case, and the operator reports the real one
+    standard: StandardSpec | None = None  # in place of the case's
+
+
+@dataclass(frozen=True)
+class StandardSpec:
+    name: str
+    options: tuple[tuple[str, Any], ...] = ()
+
+
+@dataclass(frozen=True)
+class Expectation:
+    """A refusal that the case asks for, by status, by a regular expression on its text, or by both."""
+
+    status: int | None = None
+    message: str | None = None
+    required: bool = True  # False: an operator that accepts the call is compared as usual
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """One test of one operator."""
+
+    name: str
+    file: Path
+    op: str
+    arguments: tuple[Argument, ...] = ()
+    outputs: tuple[Output, ...] = ()
+    golden: str | None = None  # a registry name or a dotted torch operator; None is the operator's default
+    device: str | None = None
+    standard: StandardSpec = StandardSpec("strict")
+    expect: Expectation | None = None
+    tags: tuple[str, ...] = ()
+    skip: str | None = None
+    xfail: str | None = None
+    seed: str | None = None  # stands in for the name when data is seeded
+    line: int | None = None
+    # How a dotted golden is called: `x` passes that argument by position, `dim=axis` by keyword.
+    golden_args: tuple[str, ...] | None = None
+    api: str | None = None  # the callable that a generic golden executor calls, such as `torch.add`
+    result_from: int | str | None = None  # the argument that holds the golden's result after the call
+    backward: bool = False
+    compute_times: int | None = None  # operations per element, for thresholds that depend on it
+    extra: tuple[tuple[str, Any], ...] = ()  # what only the case's own file format understands
+    defect: str | None = None  # why this case, alone in its file, could not be read
+    # The loader fills these in.
+    id: str = ""
+    plugins: tuple[Path, ...] = ()
+
+    def tensors(self) -> Iterator[TensorSpec]:
+        for argument in self.arguments:
+            items = argument.spec.items if isinstance(argument.spec, ListSpec) else (argument.spec,)
+            yield from (item for item in items if isinstance(item, TensorSpec))
+
+    @property
+    def elements(self) -> int:
+        return sum(tensor.elements for tensor in self.tensors())
+
+    @property
+    def dtype(self) -> DType | None:
+        """The dtype of the first input tensor, by which reports group the case."""
+        return next((tensor.dtype for tensor in self.tensors()), None)
+
+    def spec(self, name: str) -> Spec:
+        return next((argument.spec for argument in self.arguments if argument.name == name), None)
+
+    def output(self, name: str) -> Output | None:
+        return next((output for output in self.outputs if output.name == name), None)
+
+
+def span(shape: Shape, strides: Shape | None, offset: int = 0) -> int:
+    """How many elements a storage needs to hold this view."""
+    if 0 in shape:
+        return offset
+    if strides is None:
+        return offset + math.prod(shape)
+    return offset + 1 + sum((size - 1) * stride for size, stride in zip(shape, strides, strict=True))
+
+
+def contiguous_strides(shape: Shape) -> Shape:
+    strides = [1] * len(shape)
+    for axis in range(len(shape) - 1, 0, -1):
+        strides[axis - 1] = strides[axis] * max(shape[axis], 1)
+    return tuple(strides)
+
+
+def overlaps(shape: Shape, strides: Shape) -> bool:
+    """Whether two elements of this view may lie in the same place."""
+    reach = 0
+    for stride, size in sorted(zip(strides, shape, strict=True)):
+        if size > 1 and stride <= reach:
+            return True
+        reach += stride * (size - 1)
+    return False

@@ -1,0 +1,146 @@
+"""Element types and memory formats under every spelling. Importing this does not import torch."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cache
+from typing import TYPE_CHECKING, Literal
+
+from harness.core.errors import CaseError, Skipped, unknown
+
+if TYPE_CHECKING:
+    import torch
+
+
+@dataclass(frozen=True, repr=False)
+class DType:
+    name: str
+    torch_name: str = field(compare=False)
+    acl: int = field(compare=False)  # the aclDataType number
+    size: int = field(compare=False)  # bytes per element
+    kind: Literal["float", "int", "uint", "bool", "complex"] = field(compare=False)
+
+    def __repr__(self) -> str:
+        return self.name
+
+    @property
+    def is_integer(self) -> bool:
+        return self.kind in ("int", "uint")
+
+    @property
+    def integer_limits(self) -> tuple[int, int]:
+        """The least and greatest value of an integer or bool type."""
+        if self.kind == "bool":
+            return 0, 1
+        bits = 8 * self.size
+        return (0, 2**bits - 1) if self.kind == "uint" else (-(2 ** (bits - 1)), 2 ** (bits - 1) - 1)
+
+    def to_torch(self) -> torch.dtype:
+        return _torch_dtype(self.torch_name)
+
+
+@cache
+def _torch_dtype(name: str) -> torch.dtype:
+    import torch
+
+    if not hasattr(torch, name):
+        raise Skipped(f"torch {torch.__version__} has no {name}")
+    return getattr(torch, name)
+
+
+FP16 = DType("fp16", "float16", 1, 2, "float")
+BF16 = DType("bf16", "bfloat16", 27, 2, "float")
+FP32 = DType("fp32", "float32", 0, 4, "float")
+FP64 = DType("fp64", "float64", 11, 8, "float")
+INT64 = DType("int64", "int64", 9, 8, "int")
+BOOL = DType("bool", "bool", 12, 1, "bool")
+COMPLEX128 = DType("complex128", "complex128", 17, 16, "complex")
+ALL = (
+    FP16,
+    BF16,
+    FP32,
+    FP64,
+    DType("fp8_e4m3", "float8_e4m3fn", 36, 1, "float"),
+    DType("fp8_e5m2", "float8_e5m2", 35, 1, "float"),
+    DType("int8", "int8", 2, 1, "int"),
+    DType("int16", "int16", 6, 2, "int"),
+    DType("int32", "int32", 3, 4, "int"),
+    INT64,
+    DType("uint8", "uint8", 4, 1, "uint"),
+    DType("uint16", "uint16", 7, 2, "uint"),
+    DType("uint32", "uint32", 8, 4, "uint"),
+    DType("uint64", "uint64", 10, 8, "uint"),
+    BOOL,
+    DType("complex32", "complex32", 33, 4, "complex"),
+    DType("complex64", "complex64", 16, 8, "complex"),
+    COMPLEX128,
+)
+BY_ACL = {dtype.acl: dtype for dtype in ALL}
+
+_NICKNAMES = {
+    "half": "fp16",
+    "f16": "fp16",
+    "float": "fp32",
+    "f32": "fp32",
+    "double": "fp64",
+    "f64": "fp64",
+    "short": "int16",
+    "int": "int32",
+    "long": "int64",
+    "c32": "complex32",
+    "c64": "complex64",
+    "c128": "complex128",
+    "cfloat": "complex64",
+    "cdouble": "complex128",
+    "fp8e4m3fn": "fp8e4m3",
+    "float8e4m3": "fp8e4m3",
+}
+_BY_SPELLING = {name.replace("_", ""): dtype for dtype in ALL for name in (dtype.name, dtype.torch_name)}
+
+# aclFormat numbers.
+FORMATS = {
+    "NCHW": 0,
+    "NHWC": 1,
+    "ND": 2,
+    "NC1HWC0": 3,
+    "FRACTAL_Z": 4,
+    "NC1HWC0_C04": 12,
+    "HWCN": 16,
+    "NDHWC": 27,
+    "FRACTAL_NZ": 29,
+    "NCDHW": 30,
+    "NDC1HWC0": 32,
+    "FRACTAL_Z_3D": 33,
+    "NC": 35,
+    "NCL": 47,
+}
+FORMAT_NAMES = {number: name for name, number in FORMATS.items()}
+
+
+@cache
+def parse(spelling: str) -> DType:
+    """Read `fp16`, `FP16`, `float16`, `torch.float16`, `ACL_FLOAT16` and the like, or raise ValueError."""
+    key = spelling.strip().lower()
+    for prefix in ("torch.", "numpy.", "np.", "acl_", "dt_"):
+        key = key.removeprefix(prefix)
+    key = key.replace("_", "")
+    if dtype := _BY_SPELLING.get(_NICKNAMES.get(key, key)):
+        return dtype
+    raise ValueError(unknown("dtype", spelling, (dtype.name for dtype in ALL)))
+
+
+@cache
+def from_torch(dtype: torch.dtype) -> DType:
+    try:
+        return parse(str(dtype))
+    except ValueError:
+        raise CaseError(f"{dtype} has no aclDataType") from None
+
+
+def parse_format(spelling: str) -> str:
+    """Read `nd`, `NZ`, `ACL_FORMAT_NCHW` and the like, or raise ValueError."""
+    name = spelling.strip().upper().removeprefix("ACL_").removeprefix("FORMAT_")
+    name = "FRACTAL_NZ" if name == "NZ" else name
+    if name not in FORMATS:
+        raise ValueError(unknown("format", spelling, FORMATS))
+    return name

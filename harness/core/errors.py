@@ -1,0 +1,96 @@
+"""The exceptions that decide a case's status or the exit status."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from harness.core.results import Source
+
+
+class HarnessError(Exception):
+    """Bad usage, an invalid file or an unusable backend: shown without a traceback, exit status 2."""
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One thing wrong in a file."""
+
+    file: Path
+    message: str
+    line: int | None = None
+    key: str = ""
+    suggestion: str = ""
+
+    def __str__(self) -> str:
+        place = f"{self.file}:{self.line}" if self.line else str(self.file)
+        text = ": ".join(part for part in (place, self.key, self.message) if part)
+        return f"{text}; {self.suggestion}" if self.suggestion else text
+
+
+class InvalidFiles(HarnessError):
+    """Everything that is wrong in the files that were read."""
+
+    def __init__(self, problems: Iterable[Problem]) -> None:
+        self.problems = tuple(dict.fromkeys(problems))
+        super().__init__(self.problems)
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.problems))
+
+
+class CaseError(Exception):
+    """The case, its golden, a plugin or the machine is at fault: status `error`."""
+
+
+class Skipped(Exception):
+    """The case cannot run here: status `skipped`."""
+
+
+class Unverified(Exception):
+    """The backend has nothing to hold against the golden: status `unverified`."""
+
+
+class DeviceFailure(Exception):
+    """The device side broke: status `failed`. After a `fatal` one the worker is replaced."""
+
+    # Who was running, where the backend knows.
+    device: Source | None = None
+    kernel: Source | None = None
+
+    def __init__(self, message: str, *, fatal: bool = False) -> None:
+        super().__init__(message)
+        self.fatal = fatal
+
+
+class Refusal(DeviceFailure):
+    """The operator rejected its arguments, which passes a case that expects it.
+
+    A `malformed` call has the wrong argument count or C types. It never meets an expectation,
+    because it did not reach the check that the case is about.
+    `misshapen` names the tensor whose shape was the cause, where that is known.
+    """
+
+    def __init__(self, status: int | None, message: str, *, malformed: bool = False, misshapen: str = "") -> None:
+        super().__init__(message)
+        self.status = status
+        self.malformed = malformed
+        self.misshapen = misshapen
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """Name the closest known word, or all of them where there are few."""
+    by_folded = {name.casefold(): name for name in known}
+    if close := difflib.get_close_matches(word.casefold(), by_folded, n=1):
+        return f"did you mean '{by_folded[close[0]]}'?"
+    return f"expected one of: {', '.join(by_folded.values())}" if 0 < len(by_folded) <= 24 else ""
+
+
+def unknown(what: str, word: str, known: Iterable[str]) -> str:
+    """The message for a name that is not among the known ones."""
+    hint = suggest(word, known)
+    return f"unknown {what} '{word}'" + (f"; {hint}" if hint else "")

@@ -1,0 +1,127 @@
+"""Verdicts as data. They hold no tensors, so they travel between processes and into reports."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, Literal, get_args
+
+from harness.core.case import Case
+
+Status = Literal["passed", "failed", "error", "skipped", "unverified", "xfailed"]
+STATUSES: tuple[Status, ...] = get_args(Status)
+RED: tuple[Status, ...] = ("failed", "error")
+
+# What a Source has in place of a file.
+BUILT_IN, TORCH = "built-in", "torch"
+
+Element = int | float | complex | bool
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A named fault. It fails the case unless it is only a warning."""
+
+    kind: str
+    message: str
+    warning: bool = False
+
+
+@dataclass(frozen=True)
+class WorstElement:
+    """The element that went furthest past its limit, or came nearest to it."""
+
+    index: tuple[int, ...]
+    actual: Element
+    expected: Element
+    error: int | float
+    limit: int | float | None  # None where the standard sets no limit per element
+
+    def __str__(self) -> str:
+        limit = "" if self.limit is None else f", limit {self.limit:.3g}"
+        actual, expected = (f"{v:.9g}" if isinstance(v, float) else v for v in (self.actual, self.expected))
+        return f"at {list(self.index)}: actual {actual}, expected {expected}, error {self.error:.3g}{limit}"
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The verdict on one output. Metrics are None where shape or dtype already differed."""
+
+    name: str
+    passed: bool
+    standard: str  # the rule that was applied, after aliases
+    reason: str = ""  # why it failed, in one line that leaves the worst element to `worst`
+    dtype: str = ""
+    shape: tuple[int, ...] = ()
+    max_abs_error: int | float | None = None
+    mean_abs_error: float | None = None
+    max_rel_error: float | None = None
+    mean_rel_error: float | None = None
+    rmse: float | None = None
+    error_balance: float | None = None
+    cosine: float | None = None
+    max_ulp: float | None = None
+    mismatches: int | None = None
+    limit_used: float | None = None  # the share of its tightest limit that the output took; above 1 fails
+    worst: WorstElement | None = None
+    findings: tuple[Finding, ...] = ()
+
+
+@dataclass(frozen=True)
+class Source:
+    """A registry name and the file that supplied it."""
+
+    name: str
+    file: str
+
+    @property
+    def is_supplied(self) -> bool:
+        """By a plugin or a library, and so worth naming in a report."""
+        return self.file not in (BUILT_IN, TORCH)
+
+
+@dataclass(frozen=True)
+class Result:
+    """The verdict on one case."""
+
+    id: str
+    file: str
+    op: str
+    status: Status
+    reason: str = ""
+    standard: str = ""
+    outputs: tuple[Comparison, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    dtype: str = ""
+    tags: tuple[str, ...] = ()
+    golden: Source | None = None
+    device: Source | None = None
+    kernel: Source | None = None  # the library or emulator module that held the operator
+    golden_ran: bool = False
+    golden_cached: bool = False
+    seconds: float = 0.0
+    device_time_us: float | None = None
+    detail: str = ""  # a plugin's traceback, or the last words of a worker that died
+    saved: str | None = None  # the folder that holds this failure's tensors
+    rerun: str = ""
+    fingerprint: str = ""  # changes with the case, its plugins and the settings that bear on the verdict
+
+
+@dataclass(frozen=True)
+class Change:
+    """How a case stands against a baseline."""
+
+    id: str
+    kind: Literal["new_failure", "no_longer_verified", "gone", "error_grew", "known_failure", "fixed"]
+    message: str
+
+    @property
+    def is_regression(self) -> bool:
+        return self.kind not in ("known_failure", "fixed")
+
+
+def result_for(case: Case, status: Status, reason: str = "", **facts: Any) -> Result:
+    dtype = case.dtype
+    facts.setdefault("standard", case.standard.name)
+    return Result(
+        case.id, str(case.file), case.op, status, reason, dtype=dtype.name if dtype else "", tags=case.tags, **facts
+    )

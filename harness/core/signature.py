@@ -1,0 +1,86 @@
+"""An operator's C parameters: their names, types and roles.
+
+Written as `tensor x, tensor? bias, int64 axis, out y`. A `?` marks a pointer that may be NULL.
+A role word comes first and implies `tensor` unless a type follows, as in `out tensors results`.
+"""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal, cast
+
+from harness.core.errors import unknown
+
+# `dynamic` is an output whose shape depends on the data: the operator rewrites its descriptor.
+Role = Literal["in", "out", "inout", "dynamic"]
+
+DESCRIPTOR_TYPES = {
+    "tensor": "aclTensor*",
+    "tensors": "aclTensorList*",
+    "scalar": "aclScalar*",
+    "scalars": "aclScalarList*",
+    "ints": "aclIntArray*",
+    "floats": "aclFloatArray*",
+    "bools": "aclBoolArray*",
+}
+INTEGER_TYPES = ("int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64")
+PLAIN_TYPES = {name: f"{name}_t" for name in INTEGER_TYPES} | {
+    "bool": "bool",
+    "float": "float",
+    "double": "double",
+    "string": "char*",
+    "dtype": "aclDataType",
+}
+C_NAMES = DESCRIPTOR_TYPES | PLAIN_TYPES
+
+_PARAMETER = re.compile(r"(?:(out|inout|dynamic)(\?)? +)?(?:(\w+)(\?)? +)?(\w+)")
+
+
+@dataclass(frozen=True, slots=True)
+class Parameter:
+    name: str
+    type: str  # a key of C_NAMES
+    role: Role = "in"
+    optional: bool = False
+
+    @property
+    def is_written(self) -> bool:
+        return self.role != "in"
+
+    @property
+    def is_pure_output(self) -> bool:
+        return self.role in ("out", "dynamic")
+
+    def __str__(self) -> str:
+        role = f"{self.role} " if self.is_written else ""
+        return f"{role}{self.type}{'?' * self.optional} {self.name}"
+
+
+@dataclass(frozen=True, slots=True)
+class Signature:
+    """The parameters of `<op>GetWorkspaceSize`, without the closing workspace size and executor."""
+
+    parameters: tuple[Parameter, ...]
+
+    @staticmethod
+    @cache
+    def parse(text: str) -> Signature:
+        return Signature(tuple(_parse_parameter(part.strip()) for part in text.split(",")))
+
+    def __str__(self) -> str:
+        return ", ".join(map(str, self.parameters))
+
+    def as_c(self) -> str:
+        return ", ".join(f"{C_NAMES[parameter.type]} {parameter.name}" for parameter in self.parameters)
+
+
+def _parse_parameter(text: str) -> Parameter:
+    match = _PARAMETER.fullmatch(text)
+    if not match or not (match[1] or match[3]):
+        raise ValueError(f"cannot read the parameter '{text}': write it like 'tensor x' or 'out y'")
+    role, role_optional, type_name, optional, name = match.groups()
+    if type_name and type_name not in C_NAMES:
+        raise ValueError(unknown("parameter type", type_name, C_NAMES))
+    return Parameter(name, type_name or "tensor", cast(Role, role or "in"), bool(optional or role_optional))

@@ -1,1 +1,0 @@
-"""The CI gate: baselines, and joining shards."""

@@ -1,0 +1,129 @@
+"""The contract between the runner and whatever computes the device side."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from harness.core import extensions
+from harness.core.case import Case, Inputs, Shape
+from harness.core.dtypes import DType
+from harness.core.errors import HarnessError, unknown
+from harness.core.results import Finding, Source
+from harness.core.settings import Settings
+
+if TYPE_CHECKING:
+    import torch
+
+    from harness.registry.executors import Golden
+    from harness.registry.names import Registry
+
+
+@dataclass(frozen=True, slots=True)
+class Slot:
+    """Room for one output: the shape, dtype and strides of the golden's result at the declared dtypes."""
+
+    shape: Shape
+    dtype: DType
+    strides: Shape | None = None  # None is contiguous
+
+
+@dataclass(frozen=True)
+class Job:
+    """One device-side computation. The golden's values are withheld, so they cannot leak into it."""
+
+    case: Case
+    inputs: Inputs  # not to be modified
+    slots: tuple[Slot, ...]
+    structure: Any  # the same slots, nested in tuples and lists as the golden returned them
+    golden: Golden | None
+    registry: Registry
+    settings: Settings
+    raised: bool = False  # whether the reference was computed from inputs wider than the declared ones
+
+
+@dataclass(frozen=True)
+class DeviceRun:
+    """What the device side produced: host tensors in the order of the job's slots."""
+
+    outputs: tuple[torch.Tensor, ...]
+    names: tuple[str, ...] = ()  # of the outputs, where the operator names them
+    dtypes: tuple[DType, ...] = ()  # what the outputs should be, where the executor overruled the slots
+    findings: tuple[Finding, ...] = ()
+    dropped: tuple[str, ...] = ()  # input tensors in whose place the operator got NULL
+    device: Source | None = None
+    kernel: Source | None = None
+    device_time_us: float | None = None
+
+
+@dataclass(frozen=True)
+class Availability:
+    """What `harness doctor` says of a backend."""
+
+    usable: bool
+    reason: str
+    installed: bool = True  # installed yet unusable is an error under `auto`, never a fall-back
+    tried: tuple[str, ...] = ()
+    fix: str = ""
+
+
+class Backend(ABC):
+    """Made in the parent process, which must not touch the device, and opened in each worker."""
+
+    emulated = False
+    has_cards = False  # whether workers take turns on the cards in `settings.devices`
+
+    def __init__(self, name: str, settings: Settings) -> None:
+        self.name = name  # in full, such as `torch:cuda`
+        self.settings = settings
+
+    @abstractmethod
+    def probe(self) -> Availability:
+        """Whether the backend can run here, found without initialising a device in this process."""
+
+    def open(self, card: int) -> None:  # noqa: B027  (optional hook)
+        """Take a card. Raises HarnessError where that fails."""
+
+    def close(self) -> None:  # noqa: B027  (optional hook)
+        """Give the card back. Not called after a fatal failure."""
+
+    @abstractmethod
+    def run(self, job: Job) -> DeviceRun:
+        """Compute the outputs, or raise Refusal, DeviceFailure, Unverified, Skipped or CaseError."""
+
+
+def create_backend(name: str, settings: Settings) -> Backend:
+    family = name.partition(":")[0]
+    if family not in extensions.names("backends"):
+        raise HarnessError(unknown("backend", name, ["auto", *extensions.names("backends")]))
+    return extensions.load("backends", family)(name, settings)
+
+
+def choose_backend(settings: Settings) -> Backend:
+    """The usable backend that the settings ask for."""
+    name = settings.backend.lower()
+    backend = create_backend("cann" if name == "auto" else name, settings)
+    state = backend.probe()
+    if name == "auto" and not state.installed:
+        backend = create_backend("emu", settings)
+        state = backend.probe()
+    if not state.usable:
+        tried = "".join(f"\n  tried {path}" for path in state.tried)
+        fix = f"\n  {state.fix}" if state.fix else ""
+        raise HarnessError(f"backend {backend.name} is not usable: {state.reason}{tried}{fix}")
+    return backend
+
+
+def require_backend(settings: Settings, backend: Backend | None) -> None:
+    required = settings.require_backend
+    if required and (backend is None or required.lower() != backend.name):
+        instead = f"it would run on {backend.name}" if backend else "--golden-only uses none"
+        raise HarnessError(f"this run requires the backend {required}, but {instead}")
+
+
+def backend_for(settings: Settings) -> Backend | None:
+    """None under --golden-only."""
+    backend = None if settings.golden_only else choose_backend(settings)
+    require_backend(settings, backend)
+    return backend

@@ -1,0 +1,1 @@
+"""Tensors on the host: drawing them, their files, and nested results."""

@@ -1,0 +1,273 @@
+"""A case's input values. They depend on the seed and the case alone, and a seed's data never changes."""
+
+from __future__ import annotations
+
+import hashlib
+import math
+import random
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.random import SFC64, Generator
+from numpy.typing import NDArray
+
+from harness.core import dtypes
+from harness.core.case import (
+    AttrSpec,
+    Case,
+    Constant,
+    Data,
+    FullRange,
+    Inputs,
+    ListSpec,
+    Normal,
+    NpyFile,
+    Number,
+    ScalarSpec,
+    Spec,
+    TensorSpec,
+    Uniform,
+    Values,
+    overlaps,
+    span,
+)
+from harness.core.dtypes import DType
+from harness.core.errors import CaseError
+
+_CHUNK = 1 << 16  # elements drawn at a time, so that the temporaries stay in cache
+_PARTS = {"complex32": dtypes.FP16, "complex64": dtypes.FP32, "complex128": dtypes.FP64}
+_ATTR_DTYPES = {"float": dtypes.FP32, "double": dtypes.FP64, "bool": dtypes.BOOL}
+
+
+def generate(case: Case, seed: int) -> Inputs:
+    key = _case_key(case, seed)
+    return {argument.name: _value(argument.spec, f"{key}\0{argument.name}") for argument in case.arguments}
+
+
+def seed_globals(case: Case, seed: int) -> None:
+    """Seed the generators that an executor may draw from."""
+    number = _digest(_case_key(case, seed)) % 2**32
+    random.seed(number)
+    np.random.seed(number)
+    torch.default_generator.manual_seed(number)
+
+
+def _case_key(case: Case, seed: int) -> str:
+    return f"{seed}\0{case.name if case.seed is None else case.seed}"
+
+
+def _digest(key: str) -> int:
+    return int.from_bytes(hashlib.blake2b(key.encode(errors="surrogatepass"), digest_size=16).digest(), "little")
+
+
+def _value(spec: Spec, key: str) -> Any:
+    if isinstance(spec, TensorSpec):
+        return _tensor(spec, key)
+    if isinstance(spec, ScalarSpec):
+        return _draw(spec.data, spec.dtype, 1, Generator(SFC64(_digest(key)))).item()
+    if isinstance(spec, AttrSpec):
+        return _attribute(spec, key)
+    if isinstance(spec, ListSpec):
+        items = [_value(item, f"{key}[{index}]") for index, item in enumerate(spec.items)]
+        return tuple(items) if spec.as_tuple else items
+    return None
+
+
+def _attribute(spec: AttrSpec, key: str) -> Any:
+    data = spec.data
+    if not isinstance(data, Constant):
+        whole = isinstance(data, Uniform) and isinstance(data.low, int) and isinstance(data.high, int)
+        name = spec.type or ("int64" if whole else "double")
+        dtype = _ATTR_DTYPES.get(name) or (dtypes.parse(name) if "int" in name else dtypes.FP64)
+        return _value(ScalarSpec(dtype, data), key)
+    if isinstance(data.value, str) and spec.type == "dtype":
+        return dtypes.parse(data.value).to_torch()
+    if isinstance(data.value, str) and spec.type in ("layout", "memory_format"):
+        value = vars(torch).get(data.value.removeprefix("torch."))
+        if not isinstance(value, getattr(torch, spec.type)):
+            raise CaseError(f"'{data.value}' is not a torch.{spec.type}")
+        return value
+    return data.value
+
+
+def _tensor(spec: TensorSpec, key: str) -> torch.Tensor:
+    rng = Generator(SFC64(_digest(key)))
+    flat = _draw(spec.data, spec.dtype, spec.elements, rng)
+    if spec.specials:
+        _scatter(flat, _exactly(spec.specials, spec.dtype), rng)
+    if spec.layout.strides and flat.numel() and overlaps(spec.shape, spec.layout.strides):
+        flat = _as_stored(flat, spec)
+    return flat if len(spec.shape) == 1 else flat.view(spec.shape)
+
+
+def _draw(data: Data, dtype: DType, count: int, rng: Generator) -> torch.Tensor:
+    torch_dtype = dtype.to_torch()  # older releases lack some
+    if not count:
+        return torch.empty(0, dtype=torch_dtype)
+    if isinstance(data, Constant):
+        if isinstance(data.value, str):
+            raise CaseError(f"'{data.value}' is not a {dtype} value")
+        return _exactly((data.value,), dtype).expand(count).contiguous()
+    if isinstance(data, Values):
+        return _exactly(data.values, dtype)
+    if isinstance(data, NpyFile):
+        return _from_file(data, dtype, count)
+    if dtype.kind == "complex":
+        return _draw(data, _PARTS[dtype.name], 2 * count, rng).view(torch_dtype)
+    if dtype.kind != "float":
+        return torch.from_numpy(_whole_numbers(data, dtype, count, rng))
+    if isinstance(data, FullRange):
+        return _every_exponent(dtype, count, rng)
+    draw = _uniform(data, dtype, rng) if isinstance(data, Uniform) else _normal(data, dtype, rng)
+    if count <= _CHUNK:
+        return torch.from_numpy(draw(count)).to(torch_dtype)
+    values = torch.empty(count, dtype=torch_dtype)
+    for chunk in values.split(_CHUNK):
+        chunk.copy_(torch.from_numpy(draw(chunk.numel())))
+    return values
+
+
+def _uniform(data: Uniform, dtype: DType, rng: Generator) -> Callable[[int], NDArray[Any]]:
+    low, high = _representable_bounds(*sorted((data.low, data.high)), dtype)
+    # Signed raw bits around the middle: no intermediate overflows, and numpy keeps the raw stream stable.
+    middle, radius = low / 2 + high / 2, high / 2 - low / 2
+    signed, real, unit = (np.int64, np.float64, 2.0**-63) if dtype.size == 8 else (np.int32, np.float32, 2.0**-31)
+
+    # Between bounds that mirror each other, nothing is rounded past one.
+    needs_clamp = middle != 0 or radius <= 1e-20
+
+    def draw(count: int) -> NDArray[Any]:
+        words = count if dtype.size == 8 else (count + 1) // 2
+        values: NDArray[Any] = rng.bit_generator.random_raw(words).view(signed)[:count].astype(real)
+        if radius > 1e-20:
+            values *= radius * unit
+        else:  # the product of the two factors would underflow
+            values *= unit
+            values *= radius
+        if needs_clamp:
+            values += middle
+            torch.from_numpy(values).clamp_(low, high)
+        return values
+
+    return draw
+
+
+@lru_cache(maxsize=1024)
+def _representable_bounds(low: Number, high: Number, dtype: DType) -> tuple[float, float]:
+    """The bounds moved inwards onto the dtype's values, so that rounding cannot carry an element outside."""
+    info = torch.finfo(dtype.to_torch())
+    low, high = (float(min(max(bound, info.min), info.max)) for bound in (low, high))
+
+    def step(bound: float) -> float:
+        return max(2.0 ** (math.frexp(bound)[1] - 1), info.smallest_normal) * info.eps
+
+    inner = math.ceil(low / step(low)) * step(low), math.floor(high / step(high)) * step(high)
+    return inner if inner[0] <= inner[1] else (low, high)
+
+
+def _mean_and_std(data: Normal, rng: Generator) -> tuple[float, float]:
+    mean, std = (first + (last - first) * rng.random() for first, last in (data.mean, data.std))
+    return mean, abs(std)
+
+
+def _normal(data: Normal, dtype: DType, rng: Generator) -> Callable[[int], NDArray[Any]]:
+    mean, std = _mean_and_std(data, rng)
+    largest = torch.finfo(dtype.to_torch()).max
+
+    def draw(count: int) -> NDArray[Any]:
+        values = rng.standard_normal(count) if dtype.size == 8 else rng.standard_normal(count, np.float32)
+        with np.errstate(over="ignore"):
+            values *= std
+            values += mean
+        torch.from_numpy(values).clamp_(-largest, largest)
+        return values
+
+    return draw
+
+
+def _every_exponent(dtype: DType, count: int, rng: Generator) -> torch.Tensor:
+    """Random bit patterns, with the few that are not finite moved down to a finite exponent."""
+    info = torch.finfo(dtype.to_torch())
+    bits = rng.bit_generator.random_raw(-(-count * dtype.size // 8)).view(f"i{dtype.size}")[:count]
+    largest = int(torch.tensor(info.max, dtype=torch.float64).to(dtype.to_torch()).view(_signed(dtype)))
+    lowest_exponent_bit = bits.dtype.type(1 / info.eps)
+    for start in range(0, count, _CHUNK):
+        chunk = bits[start : start + _CHUNK]
+        chunk -= ((chunk & np.iinfo(bits.dtype).max) > largest) * lowest_exponent_bit
+    values = torch.from_numpy(bits).view(dtype.to_torch())
+    if dtype.name != "fp8_e4m3":  # which has no infinity
+        infinities = (math.inf, -math.inf) * 2
+        _scatter(values, _exactly(infinities[: count // 4], dtype), rng)
+    return values
+
+
+def _whole_numbers(data: Data, dtype: DType, count: int, rng: Generator) -> NDArray[Any]:
+    low, high = dtype.integer_limits
+    kind: Any = np.dtype(dtype.torch_name)
+    if isinstance(data, Normal):
+        mean, std = _mean_and_std(data, rng)
+        if dtype.kind == "bool":
+            return rng.integers(0, 1, count, kind, endpoint=True) if std else np.full(count, bool(mean))
+        # Rounded towards zero, the 64-bit limits stay inside the dtype.
+        ceiling = float(high) if high < 2**53 else math.nextafter(float(high), 0)
+        return np.clip(np.rint(rng.standard_normal(count) * std + mean), low, ceiling).astype(kind)
+    if isinstance(data, Uniform):
+        first, last = sorted((data.low, data.high))
+        if dtype.kind == "bool":
+            low, high = int(not first <= 0 <= last), int(bool(first or last))
+        else:
+            first, last = (min(max(bound, low), high) for bound in (first, last))
+            low, high = math.ceil(first), math.floor(last)
+            if low > high:  # no whole number lies between the bounds
+                low = high = int(first)
+    return rng.integers(low, high, count, kind, endpoint=True)
+
+
+def _exactly(values: tuple[Any, ...], dtype: DType) -> torch.Tensor:
+    if dtype.is_integer:
+        low, high = dtype.integer_limits
+        whole = [0 if value != value else int(min(max(value, low), high)) for value in values]
+        return torch.from_numpy(np.array(whole, dtype.torch_name))
+    wide = np.array(values, np.complex128 if dtype.kind == "complex" else np.float64)
+    return torch.from_numpy(wide).to(dtype.to_torch())
+
+
+def _from_file(data: NpyFile, dtype: DType, count: int) -> torch.Tensor:
+    try:
+        array = np.load(data.path, allow_pickle=False)
+        stored = torch.from_numpy(np.ascontiguousarray(array, array.dtype.newbyteorder("=")).reshape(-1))
+    except (OSError, ValueError, TypeError, EOFError) as error:
+        raise CaseError(f"cannot read {data.path}: {error}") from None
+    if stored.numel() != count:
+        raise CaseError(f"{data.path} holds {stored.numel()} elements, and the shape needs {count}")
+    values = stored.to(dtype.to_torch())
+    if dtype.is_integer and not np.array_equal(values.numpy(), stored.numpy()):
+        raise CaseError(f"{data.path} holds values that {dtype} cannot represent")
+    return values
+
+
+def _signed(dtype: DType) -> torch.dtype:
+    return getattr(torch, f"int{8 * dtype.size}")
+
+
+def _rows(flat: torch.Tensor) -> NDArray[np.uint8]:
+    """One row of bytes per element: torch cannot index every dtype."""
+    return flat.view(torch.uint8).numpy().reshape(flat.numel(), flat.element_size())
+
+
+def _scatter(flat: torch.Tensor, values: torch.Tensor, rng: Generator) -> None:
+    if count := min(flat.numel(), values.numel()):
+        _rows(flat)[rng.choice(flat.numel(), count, replace=False)] = _rows(values)[:count]
+
+
+def _as_stored(flat: torch.Tensor, spec: TensorSpec) -> torch.Tensor:
+    """Where strides make elements share memory, they must share a value too."""
+    strides = spec.layout.strides or ()
+    size = spec.dtype.size
+    storage = np.zeros(span(spec.shape, strides) * size, np.uint8)
+    view = np.ndarray((*spec.shape, size), np.uint8, storage, 0, (*(stride * size for stride in strides), 1))
+    view[...] = _rows(flat).reshape(view.shape)
+    return torch.from_numpy(view.copy().reshape(-1)).view(flat.dtype)

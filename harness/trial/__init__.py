@@ -1,0 +1,1 @@
+"""One case, from its inputs to its verdict."""

@@ -1,0 +1,143 @@
+"""Running a golden: at the declared dtypes for the outputs' shapes, and widened for their values."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import torch
+
+from harness.comparison.standard import Precision
+from harness.core import dtypes
+from harness.core.case import Case, Inputs, overlaps
+from harness.core.errors import CaseError, Skipped, Unverified
+from harness.core.results import Finding
+from harness.registry.backend import Slot
+from harness.registry.executors import Golden, Mode
+from harness.registry.plugins import describe
+from harness.runner.memory import skip_if_out_of_memory
+from harness.tensors import data
+
+_WIDE = {"fp32": (torch.float32, torch.complex64), "fp64": (torch.float64, torch.complex128)}
+
+
+@dataclass(frozen=True)
+class Reference:
+    """What the golden says the outputs are."""
+
+    expected: tuple[torch.Tensor, ...]
+    structure: Any  # a Slot for each, nested as the golden returned them
+    benchmark: tuple[torch.Tensor, ...] | None = None  # the same at the declared dtypes, if a standard asks
+    raised: bool = False
+    findings: tuple[Finding, ...] = ()
+
+    @property
+    def slots(self) -> tuple[Slot, ...]:
+        return tuple(leaves(self.structure))
+
+
+def compute(
+    case: Case, golden: Golden, inputs: Inputs, precision: Precision, needs_benchmark: bool, seed: int
+) -> Reference:
+    def call(mode: Mode) -> Any:
+        return _call(case, golden, inputs, mode, precision if mode.raised else "declared", seed)
+
+    if not any(_wider(leaf, precision) for leaf in leaves(list(inputs.values()))):
+        result = call(Mode())
+        outputs = tuple(leaves(result))
+        return Reference(outputs, map_leaves(result, _slot), outputs if needs_benchmark else None)
+    source = inputs.get(golden.dtype_of or "")
+    if isinstance(source, torch.Tensor) and not needs_benchmark:
+        return _from_raised(call(Mode(raised=True)), lambda _: source.dtype)
+    try:
+        declared = call(Mode(shapes_only=True))
+    except CaseError:
+        if needs_benchmark:
+            raise
+        # torch's CPU kernels lack many narrow dtypes, and the widened run does not need them.
+        return _from_raised(call(Mode(raised=True)), lambda output: _narrowed(output, inputs, precision))
+    structure = map_leaves(declared, _slot)
+    benchmark = tuple(leaves(declared)) if needs_benchmark else None
+    del declared
+    try:
+        expected = tuple(leaves(call(Mode(raised=True))))
+        if [tuple(tensor.shape) for tensor in expected] != [slot.shape for slot in leaves(structure)]:
+            raise CaseError("its results changed shape")
+    except CaseError as error:
+        message = f"the reference has the declared precision only, because with wider inputs {error}"
+        expected = tuple(leaves(call(Mode())))
+        return Reference(expected, structure, benchmark, findings=(Finding("reference_not_raised", message, True),))
+    return Reference(expected, structure, benchmark, raised=True)
+
+
+def _call(case: Case, golden: Golden, inputs: Inputs, mode: Mode, precision: Precision, seed: int) -> Any:
+    def prepared(value: Any) -> Any:
+        if wide := _wider(value, precision):
+            return value.to(wide)
+        return value.clone() if isinstance(value, torch.Tensor) and not golden.pure else value
+
+    data.seed_globals(case, seed)
+    given = {name: map_leaves(value, prepared) for name, value in inputs.items()}
+    try:
+        result = map_leaves(golden(case, given, mode), _as_tensor)
+    except (CaseError, Skipped, Unverified):
+        raise
+    except (Exception, SystemExit) as error:
+        skip_if_out_of_memory(error)
+        raise CaseError(f"the golden failed: {describe(error)}") from error
+    if not any(True for _ in leaves(result)):
+        raise CaseError("the golden returned no tensor")
+    return result
+
+
+def leaves(value: Any) -> Iterator[Any]:
+    """The items of nested lists and tuples, less any None."""
+    if isinstance(value, list | tuple):
+        for item in value:
+            yield from leaves(item)
+    elif value is not None:
+        yield value
+
+
+def map_leaves(value: Any, change: Callable[[Any], Any]) -> Any:
+    if isinstance(value, list | tuple):
+        items = [map_leaves(item, change) for item in value]
+        return items if isinstance(value, list) else tuple(items)
+    return None if value is None else change(value)
+
+
+def _from_raised(result: Any, dtype_of: Callable[[torch.Tensor], torch.dtype]) -> Reference:
+    structure = map_leaves(result, lambda output: replace(_slot(output), dtype=dtypes.from_torch(dtype_of(output))))
+    return Reference(tuple(leaves(result)), structure, raised=True)
+
+
+def _wider(value: Any, precision: Precision) -> torch.dtype | None:
+    if precision == "declared" or not isinstance(value, torch.Tensor):
+        return None
+    if not (value.is_floating_point() or value.is_complex()):
+        return None
+    wide = _WIDE[precision][value.is_complex()]
+    return wide if wide.itemsize > value.element_size() else None
+
+
+def _narrowed(output: torch.Tensor, inputs: Inputs, precision: Precision) -> torch.dtype:
+    """The declared dtype of the first input that was widened to this output's."""
+    widened = (leaf.dtype for leaf in leaves(list(inputs.values())) if _wider(leaf, precision) == output.dtype)
+    return next(widened, output.dtype)
+
+
+def _as_tensor(value: Any) -> torch.Tensor:
+    if isinstance(value, torch.Tensor):
+        return value.detach() if value.requires_grad else value
+    if isinstance(value, np.ndarray | np.generic | bool | int | float | complex):
+        return torch.from_numpy(np.array(value))
+    raise CaseError(f"the golden must return tensors, not a {type(value).__name__}")
+
+
+def _slot(tensor: torch.Tensor) -> Slot:
+    shape, strides = tuple(tensor.shape), tuple(tensor.stride())
+    # A broadcast view has too little memory behind it to serve as an output's layout.
+    plain = tensor.is_contiguous() or overlaps(shape, strides)
+    return Slot(shape, dtypes.from_torch(tensor.dtype), None if plain else strides)

@@ -1,0 +1,138 @@
+"""One case, step by step: inputs, reference, device run, comparison. The debugger replays these steps."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+import torch
+
+from harness.comparison import names as standards
+from harness.comparison.judge import judge
+from harness.comparison.standard import Pair, Precision, Standard
+from harness.core import dtypes
+from harness.core.case import Case, Inputs, Output, StandardSpec
+from harness.core.errors import CaseError, DeviceFailure, HarnessError, Skipped, Unverified
+from harness.core.results import TORCH, Comparison, Finding, Source
+from harness.core.settings import Settings
+from harness.registry.backend import Backend, DeviceRun, Job, Slot
+from harness.registry.names import Entry
+from harness.registry.plugins import describe, load_registry
+from harness.registry.torch_names import TorchGolden
+from harness.runner.memory import skip_if_out_of_memory
+from harness.tensors import data
+from harness.trial import reference
+from harness.trial.reference import Reference
+
+_PRECISIONS: tuple[Precision, ...] = ("declared", "fp32", "fp64")
+
+
+class Trial:
+    """Use it inside `plugin_scope()`."""
+
+    def __init__(self, case: Case, settings: Settings) -> None:
+        self.case = case
+        self.settings = settings
+        self.registry = load_registry(case.plugins)
+        self.standard = self._resolve(case.standard)
+        self._standards = {output.name: self._resolve(output.standard) for output in case.outputs if output.standard}
+
+    @cached_property
+    def golden(self) -> Entry | None:
+        name = self.case.golden or self.registry.default("golden", self.case.op)
+        if name is None:
+            return None
+        if "." in name and not self.registry.find("golden", name):
+            return Entry(TorchGolden(name), Source(name, TORCH))
+        return self.registry.get("golden", name)
+
+    @property
+    def precision(self) -> Precision:
+        return max((s.precision for s in (self.standard, *self._standards.values())), key=_PRECISIONS.index)
+
+    @property
+    def needs_benchmark(self) -> bool:
+        return any(standard.needs_benchmark for standard in (self.standard, *self._standards.values()))
+
+    def standard_for(self, output: str) -> Standard:
+        return self._standards.get(output.partition("[")[0], self.standard)
+
+    def inputs(self) -> Inputs:
+        return data.generate(self.case, self.settings.seed)
+
+    def reference(self, inputs: Inputs) -> Reference:
+        if self.golden is None:
+            raise CaseError(f"{self.case.op} has no default golden, and the case names none")
+        seed = self.settings.seed
+        return reference.compute(self.case, self.golden.value, inputs, self.precision, self.needs_benchmark, seed)
+
+    def stand_in_reference(self, inputs: Inputs) -> Reference:
+        """Room for the outputs of a call that should be refused, where the golden rejects it too."""
+        first = next((leaf for leaf in reference.leaves(list(inputs.values())) if isinstance(leaf, torch.Tensor)), None)
+        slot = Slot((1,), dtypes.FP32) if first is None else Slot(tuple(first.shape), dtypes.from_torch(first.dtype))
+        return Reference((), slot)
+
+    def dropped_inputs(self, inputs: Inputs, expected: Reference, run: DeviceRun) -> Iterator[Finding]:
+        """Inputs that the golden uses and the operator never got, however little they add on this case's data."""
+        for name in run.dropped:
+            tensor = inputs[name]
+            other = torch.full_like(tensor, math.nan) if tensor.is_floating_point() else (tensor == 0).to(tensor.dtype)
+            try:
+                changed = self.reference({**inputs, name: other}).expected
+            except CaseError:
+                continue
+            if not all(map(_same_values, changed, expected.expected)):
+                message = f"the golden uses {name} of shape {list(tensor.shape)}, but the executor passed NULL for it"
+                yield Finding("input_dropped", message)
+
+    def on_device(self, backend: Backend, inputs: Inputs, expected: Reference) -> DeviceRun:
+        golden = self.golden.value if self.golden else None
+        job = Job(
+            self.case, inputs, expected.slots, expected.structure, golden, self.registry, self.settings, expected.raised
+        )
+        data.seed_globals(self.case, self.settings.seed)
+        try:
+            return backend.run(job)
+        except (CaseError, DeviceFailure, HarnessError, Skipped, Unverified):
+            raise
+        except SystemExit as error:
+            raise DeviceFailure(f"the device side stopped: {describe(error)}", fatal=True) from error
+        except Exception as error:
+            skip_if_out_of_memory(error)
+            raise CaseError(f"the device executor failed: {describe(error)}") from error
+
+    def compare(self, run: DeviceRun, expected: Reference) -> tuple[Comparison, ...]:
+        if len(run.outputs) != len(expected.expected):
+            counts = f"{len(run.outputs)} outputs and the golden {len(expected.expected)}"
+            raise CaseError(f"the device side gave {counts}")
+        names = self.output_names(len(run.outputs), run.names)
+        comparisons = []
+        for position, (name, slot) in enumerate(zip(names, expected.slots, strict=True)):
+            declared = self.case.output(name.partition("[")[0]) or Output(name)
+            benchmark = expected.benchmark[position] if expected.benchmark else None
+            pair = Pair(
+                name, run.outputs[position], expected.expected[position], benchmark, position, self.case.compute_times
+            )
+            dtype = run.dtypes[position] if run.dtypes else declared.dtype or slot.dtype
+            comparisons.append(judge(self.standard_for(name), pair, dtype))
+        return tuple(comparisons)
+
+    def output_names(self, count: int, from_device: Sequence[str] = ()) -> Sequence[str]:
+        declared = [output.name for output in self.case.outputs if not output.absent]
+        for names in (from_device, declared):
+            if len(names) == count:
+                return names
+        return ["out"] if count == 1 else [f"out{position}" for position in range(count)]
+
+    def _resolve(self, spec: StandardSpec) -> Standard:
+        if custom := self.registry.find("standard", spec.name):
+            return custom.value(self.case, spec)
+        try:
+            return standards.resolve(spec, self.settings.standards)
+        except ValueError as error:
+            raise CaseError(str(error)) from None
+
+
+def _same_values(first: torch.Tensor, second: torch.Tensor) -> bool:
+    return first.shape == second.shape and bool(((first == second) | (first != first) & (second != second)).all())

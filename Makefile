@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: setup run test lint gate bench catalog
+.PHONY: setup run test lint gate bench schema
 
 run: .venv/.run
 	$(BIN)/harness run cases/
@@ -16,6 +16,7 @@ test: .venv/.dev
 lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
 
 gate: .venv/.run
@@ -25,8 +26,8 @@ gate: .venv/.run
 bench: .venv/.dev
 	for benchmark in benchmarks/bench_*.py; do $(BIN)/python $$benchmark || exit; done
 
-catalog: .venv/.run
-	$(BIN)/python -m harness.registry.catalog
+schema: .venv/.run
+	$(BIN)/python -m harness.cases.schema
 
 .venv/.run: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

@@ -8,7 +8,7 @@ from __future__ import annotations
 import importlib
 from typing import Any
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Imported on first use, so that `harness --help` does not wait for torch.
 _PUBLIC = {
@@ -20,6 +20,7 @@ _PUBLIC = {
     "compare": "harness.comparison.api",
     "assert_precision": "harness.comparison.api",
     "HarnessError": "harness.core.errors",
+    "operator": "harness.registry.operators",
     "golden": "harness.registry.executors",
     "device": "harness.registry.executors",
     "torch_executor": "harness.registry.executors",

@@ -14,8 +14,8 @@ from harness.core.case import Case
 from harness.core.errors import HarnessError
 
 if TYPE_CHECKING:
+    from harness.reports.observer import Observer
     from harness.reports.report import Report
-    from harness.runner.session import Observer
 
 PathLike = str | os.PathLike[str]
 

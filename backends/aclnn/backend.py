@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from harness.core.case import Case
 from harness.core.errors import DeviceFailure
 from harness.core.results import BUILT_IN, Source
 from harness.registry.backend import Backend, DeviceRun, Job
@@ -20,6 +22,9 @@ class AclnnBackend(Backend):
     # Keeping the last call lets `harness debug` show its argument list, after a refusal too.
     keeps_calls = False
     last_call: Call | None = None
+
+    def loaded(self, case: Case) -> Sequence[str]:
+        return self.runtime.loaded(case.op)
 
     def run(self, job: Job) -> DeviceRun:
         from harness.backends.aclnn.call import Call  # imports torch, which probing must not
@@ -46,6 +51,6 @@ class AclnnBackend(Backend):
 def device_executor(job: Job) -> Entry:
     from harness.backends.aclnn.binding import BindByName
 
-    if name := job.case.device or job.registry.default("device", job.case.op):
+    if name := job.case.device or job.registry.spec(job.case.op).device:
         return job.registry.get("device", name)
     return Entry(BindByName(), Source("bound by name", BUILT_IN))

@@ -14,8 +14,7 @@ from harness.backends.aclnn.runtime import Operator
 from harness.core.case import AttrSpec, Layout, ListSpec, ScalarSpec, Spec, TensorSpec
 from harness.core.errors import CaseError, suggest
 from harness.core.signature import PLAIN_TYPES, Parameter, Signature
-from harness.registry.backend import DeviceRun, Job, Slot
-from harness.registry.executors import DeviceExecutor
+from harness.registry.backend import DeviceExecutor, DeviceRun, Job, Slot
 
 
 class BindByName(DeviceExecutor):
@@ -56,7 +55,7 @@ def _passed(job: Job) -> list[str]:
 
 
 def _named_as(names: set[str], operator: Operator) -> Signature | None:
-    """The operator's signature, under the emulator's names where only those cover the case's."""
+    """The operator's signature, under its spec's names where only those cover the case's."""
     signature = operator.signature
     if signature is None or not operator.other_names:
         return signature

@@ -11,7 +11,6 @@ from typing import Any
 import torch
 
 from harness.backends.aclnn import abi
-from harness.backends.aclnn.buffers import bytes_of, tensor_of
 from harness.backends.aclnn.descriptors import Descriptors, DeviceTensor, DeviceTensorList, layout_of
 from harness.backends.aclnn.invocation import Invocation
 from harness.backends.aclnn.runtime import Operator, Runtime
@@ -21,6 +20,7 @@ from harness.core.errors import CaseError, DeviceFailure, Unverified
 from harness.core.results import Source
 from harness.core.signature import C_NAMES, PLAIN_TYPES
 from harness.registry.backend import DeviceRun, Job, Slot
+from harness.tensors.raw import bytes_of, tensor_of
 
 
 class Call:

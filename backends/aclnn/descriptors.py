@@ -5,21 +5,19 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import torch
 
 from harness.backends.aclnn import abi
-from harness.backends.aclnn.buffers import FILLS, Buffer, View, bytes_of
+from harness.backends.aclnn.buffers import FILLS, Buffer, View
 from harness.backends.aclnn.runtime import Bytes, Runtime, TensorDescriptor
 from harness.core import dtypes
 from harness.core.case import Layout, Shape, contiguous_strides
 from harness.core.dtypes import DType
 from harness.core.errors import CaseError
 from harness.core.signature import DESCRIPTOR_TYPES
-
-if TYPE_CHECKING:
-    from harness.backends.aclnn.invocation import Invocation
+from harness.tensors.raw import bytes_of
 
 
 @dataclass(eq=False)
@@ -30,7 +28,7 @@ class DeviceTensor:
     descriptor: TensorDescriptor
     pointer: Any
     dynamic: bool = False
-    last_launch: Invocation | None = field(default=None, repr=False)
+    last_launch: Any = field(default=None, repr=False)  # the Invocation
     shape: Shape = field(init=False)  # after the call; differs from the descriptor's only when dynamic
 
     def __post_init__(self) -> None:

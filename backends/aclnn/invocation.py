@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from harness.backends.aclnn import abi
-from harness.backends.aclnn.buffers import FILLS, Buffer, View, differing, same_bytes, still_filled
+from harness.backends.aclnn.buffers import FILLS, Buffer, View, differing, still_filled
 from harness.backends.aclnn.descriptors import Descriptors, DeviceTensor
 from harness.backends.aclnn.runtime import Bytes, Operator, Plan, Runtime
 from harness.core import dtypes
@@ -20,6 +20,7 @@ from harness.core.case import Shape
 from harness.core.errors import CaseError, DeviceFailure
 from harness.core.results import Finding
 from harness.core.settings import Settings
+from harness.tensors.raw import same_bytes
 
 _BYTE = dtypes.parse("uint8")
 

@@ -48,7 +48,7 @@ class Operator(ABC):
     signature: Signature | None  # None where no header is installed
     # A header has no roles, so these tensors count as outputs only where a case does not give them.
     likely_outputs: frozenset[str] = frozenset()
-    # What the emulator calls the parameters, so that its cases bind where a header has renamed one.
+    # What its spec calls the parameters, so that cases bind where a header has renamed one.
     other_names: tuple[str, ...] = ()
 
     @abstractmethod
@@ -72,6 +72,10 @@ class Runtime(ABC):
 
     def searched(self) -> Sequence[str]:
         """The places in which `operator` looks."""
+        return ()
+
+    def loaded(self, name: str) -> Sequence[str]:
+        """The files, folders and `$VARIABLES` on which this operator's results depend."""
         return ()
 
     @abstractmethod

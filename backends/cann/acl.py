@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
-from harness.backends.aclnn.abi import is_device_fault, status_text
 from harness.backends.cann.installation import Installation
 from harness.backends.cann.library import DESCRIPTOR_FUNCTIONS, RUNTIME_FUNCTIONS, bind_all, open_library
 from harness.core.errors import CaseError, DeviceFailure, HarnessError
+from harness.core.statuses import is_device_fault, status_text
 
 # No case can run without these. Any other function is needed only by the case that uses it, or has a fall-back.
 _ESSENTIAL = (

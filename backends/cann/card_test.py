@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import multiprocessing
-import os
-from multiprocessing.connection import Connection
+from functools import partial
 
 from harness.backends.cann.installation import Installation
 from harness.backends.cann.operators import OperatorSearch
 from harness.backends.cann.runtime import CannRuntime
 from harness.core.errors import CaseError, HarnessError
+from harness.core.isolation import in_child
 from harness.registry.backend import Availability
 
 _SECONDS = 120
@@ -18,26 +17,12 @@ _LIBRARY_FIX = "source CANN's set_env.sh, and rebuild or remove a package that w
 
 
 def try_card(installation: Installation, card: int) -> Availability:
-    context = multiprocessing.get_context("fork")
-    receiver, sender = context.Pipe(duplex=False)
-    child = context.Process(target=_report, args=(installation, card, sender))
-    child.start()
-    sender.close()
     try:
-        if receiver.poll(_SECONDS):
-            return receiver.recv()
+        return in_child(partial(_examine, installation, card), _SECONDS)
+    except TimeoutError:
         return Availability(False, f"card {card} did not open within {_SECONDS} s", fix=_DRIVER_FIX)
     except EOFError:
         return Availability(False, f"the process that opened card {card} died", fix=_DRIVER_FIX)
-    finally:
-        child.kill()
-        child.join()
-        receiver.close()
-
-
-def _report(installation: Installation, card: int, sender: Connection) -> None:
-    os.dup2(2, 1)  # what CANN prints must not mix with a report on standard output
-    sender.send(_examine(installation, card))
 
 
 def _examine(installation: Installation, card: int) -> Availability:

@@ -33,6 +33,11 @@ class OperatorLibrary:
     header_folders: tuple[Path, ...]
     custom: bool
 
+    @property
+    def package(self) -> Path:
+        """With the kernel binaries that belong to it, where it lies in a package's usual place."""
+        return self.path.parents[2] if self.path.match(_IN_PACKAGE) else self.path
+
 
 @dataclass(frozen=True)
 class Installation:
@@ -72,6 +77,11 @@ class Installation:
     def untrusted_libraries(self) -> list[Path]:
         """Custom libraries that are left out, as torch_npu leaves them out, for belonging to another user."""
         return [path for path in _existing(self._custom_paths()) if not _is_trusted(path)]
+
+    def choosers(self) -> list[str]:
+        """The variables and the folder that decide which libraries are searched."""
+        variables = (*ROOT_VARIABLES, "ASCEND_OPP_PATH", "ASCEND_CUSTOM_OPP_PATH", "ATK_CUSTOM_OPP_PATH")
+        return [*(f"${variable}" for variable in variables), str(self.opp / "vendors")]
 
     def _folders(self) -> list[Path]:
         return [self.root, self.root / f"{platform.machine()}-linux"]

@@ -3,23 +3,23 @@
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from ctypes import POINTER, byref, c_int32, c_uint64, c_void_p
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from harness.backends.aclnn import abi
 from harness.backends.aclnn.runtime import Operator, Plan
+from harness.backends.cann.acl import Acl
 from harness.backends.cann.installation import Installation, OperatorLibrary
 from harness.backends.cann.library import bind, defining_file, open_library
+from harness.core import statuses
 from harness.core.errors import CaseError, DeviceFailure, Refusal
-from harness.core.headers import Prototype, find_prototype
+from harness.core.headers import find_prototype
+from harness.core.opspec import OpSpec
 from harness.core.signature import Signature
-
-if TYPE_CHECKING:
-    from harness.backends.cann.runtime import CannRuntime
 
 _PLAN_RESULTS = (POINTER(c_uint64), POINTER(c_void_p))
 _LAUNCH_TYPES = (c_int32, c_void_p, c_uint64, c_void_p, c_void_p)
@@ -33,7 +33,7 @@ class Symbols:
     file: Path
     plan: Any  # its parameter types are set for each call
     launch: Any
-    prototype: Prototype | None
+    prototype: OpSpec | None
 
 
 class OperatorSearch:
@@ -41,6 +41,7 @@ class OperatorSearch:
 
     def __init__(self, installation: Installation) -> None:
         self.libraries = installation.operator_libraries()
+        self._choosers = installation.choosers()
         self._built_in = {library.path.resolve() for library in self.libraries if not library.custom}
         self._opened: dict[Path, ctypes.CDLL] = {}
         self._found: dict[str, Symbols | None] = {}
@@ -49,6 +50,13 @@ class OperatorSearch:
         if name not in self._found:
             self._found[name] = self._search(name)
         return self._found[name]
+
+    def loaded(self, name: str) -> list[str]:
+        """The library that held an operator, the packages that could replace it, and what chooses among them."""
+        symbols = self._found.get(name)
+        packages = [library.package for library in self.libraries if library.custom]
+        files = [*packages, *([symbols.file] if symbols else [library.path for library in self.libraries])]
+        return [*map(str, dict.fromkeys(files)), *self._choosers]
 
     def open(self, library: OperatorLibrary) -> ctypes.CDLL:
         if library.path not in self._opened:
@@ -90,26 +98,28 @@ class OperatorSearch:
 
 
 class CannOperator(Operator):
-    def __init__(self, runtime: CannRuntime, symbols: Symbols, emulated: Signature | None) -> None:
-        """`emulated` is the signature of the emulator's kernel of this name. Unlike a header, it has roles."""
+    def __init__(
+        self, symbols: Symbols, declared: Signature, acl: Acl, stream: c_void_p, synchronize: Callable[[], None]
+    ) -> None:
+        """`declared` is the signature in the operator's spec. Unlike a header, it has roles."""
         self.name = symbols.name
         self.file = str(symbols.file)
         self.signature = None
-        self._runtime = runtime
+        self._acl, self._stream, self._synchronize = acl, stream, synchronize
         self._symbols = symbols
         if prototype := symbols.prototype:
             self.signature = prototype.signature
             self.likely_outputs = prototype.likely_outputs
-            if emulated and (merged := _with_roles(prototype.signature, emulated)):
+            if declared and (merged := _with_roles(prototype.signature, declared)):
                 self.signature = merged
                 self.likely_outputs = frozenset()
-                self.other_names = tuple(parameter.name for parameter in emulated.parameters)
+                self.other_names = tuple(parameter.name for parameter in declared.parameters)
 
     def plan(self, arguments: Sequence[Any]) -> Plan:
-        acl = self._runtime.acl
+        acl = self._acl
         if (prototype := self._symbols.prototype) is not None:
             if problem := abi.mismatch(prototype.signature, arguments):
-                raise CaseError(f"{self.name} was not called, because by {prototype.header} {problem}")
+                raise CaseError(f"{self.name} was not called, because by {prototype.file} {problem}")
             arguments = abi.converted(prototype.signature, arguments)
         function = self._symbols.plan
         function.argtypes = (*map(type, arguments), *_PLAN_RESULTS)
@@ -121,30 +131,30 @@ class CannOperator(Operator):
         return Plan(size.value, executor.value or 0)
 
     def launch(self, plan: Plan, workspace: int | None) -> None:
-        acl = self._runtime.acl
-        status = self._symbols.launch(workspace, plan.workspace_size, plan.executor, self._runtime.stream)
+        acl = self._acl
+        status = self._symbols.launch(workspace, plan.workspace_size, plan.executor, self._stream)
         if not status:
             return
         text = acl.explain(f"{self.name} failed to launch", status)
-        if status == abi.RUNTIME_ERROR:  # an operator that synchronises by itself reports a device fault so
+        if status == statuses.RUNTIME_ERROR:  # an operator that synchronises by itself reports a device fault so
             raise acl.fatal(text)
-        if not abi.is_device_fault(status):
-            self._runtime.synchronize()  # part of the work may be queued, on memory that is about to be freed
+        if not statuses.is_device_fault(status):
+            self._synchronize()  # part of the work may be queued, on memory that is about to be freed
         acl.raise_unless_local(status, text)
         raise DeviceFailure(text)
 
     def discard(self, plan: Plan) -> None:
-        self._runtime.acl.attempt("aclDestroyAclOpExecutor", plan.executor)
+        self._acl.attempt("aclDestroyAclOpExecutor", plan.executor)
 
 
 @cache
-def _with_roles(declared: Signature, emulated: Signature) -> Signature | None:
+def _with_roles(installed: Signature, declared: Signature) -> Signature | None:
     """None unless the parameters line up. Their names may differ between releases, but they may not be shuffled."""
-    if len(declared.parameters) != len(emulated.parameters):
+    if len(installed.parameters) != len(declared.parameters):
         return None
-    names = {parameter.name for parameter in declared.parameters}
+    names = {parameter.name for parameter in installed.parameters}
     merged = []
-    for own, other in zip(declared.parameters, emulated.parameters, strict=True):
+    for own, other in zip(installed.parameters, declared.parameters, strict=True):
         if not abi.same_kind(own.type, other.type) or (other.name != own.name and other.name in names):
             return None
         merged.append(replace(own, role=other.role, optional=own.optional or other.optional))

@@ -72,8 +72,11 @@ class CannRuntime(Runtime):
 
     def operator(self, name: str, registry: Registry) -> Operator | None:
         symbols = self._search.find(name)
-        kernel = registry.find("kernel", name)
-        return CannOperator(self, symbols, kernel.value.signature if kernel else None) if symbols else None
+        declared = registry.spec(name).signature
+        return CannOperator(symbols, declared, self.acl, self.stream, self.synchronize) if symbols else None
+
+    def loaded(self, name: str) -> Sequence[str]:
+        return self._search.loaded(name)
 
     def searched(self) -> Sequence[str]:
         return [str(library.path) for library in self._search.libraries]

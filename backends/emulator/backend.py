@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from harness.backends.aclnn.backend import AclnnBackend
+from harness.core.results import EMULATOR_CAVEAT
 from harness.registry.backend import Availability
 
 
 class EmulatorBackend(AclnnBackend):
     emulated = True
+    caveat = EMULATOR_CAVEAT
 
     def probe(self) -> Availability:
         if self.name != "emu":

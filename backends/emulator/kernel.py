@@ -9,33 +9,25 @@ from typing import Any, NoReturn, TypeVar
 
 import torch
 
-from harness.backends.aclnn.abi import PARAM_INVALID
 from harness.core import dtypes
 from harness.core.dtypes import DType
-from harness.core.errors import Refusal
+from harness.core.errors import CaseError, Refusal
 from harness.core.signature import Signature
-from harness.registry.names import register_for_user
+from harness.core.statuses import PARAM_INVALID
+from harness.registry.names import layer_for
+from harness.registry.operators import declare_operator
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-
-_DTYPE_GROUPS = {
-    "floats": "fp16 bf16 fp32",
-    "ints": "int8 int16 int32 int64 uint8",
-    "uints": "uint16 uint32 uint64",
-    "complex": "complex64 complex128",
-    "fp8": "fp8_e4m3 fp8_e5m2",
-}
 
 
 @dataclass(frozen=True)
 class Kernel:
-    signature: Signature
+    signature: Signature  # the one that it was written for
     function: Callable[..., Any]
-    dtypes: tuple[DType, ...]  # of the first tensor; empty allows any
     wanted_outputs: tuple[str, ...]  # the function's keyword-only parameters
 
 
-def kernel(op: str, signature: str, *, dtypes: str = "") -> Callable[[Function], Function]:
+def kernel(op: str, signature: str | None = None, *, dtypes: str = "") -> Callable[[Function], Function]:
     """Register a function as the emulator's kernel for `op`.
 
     It gets the inputs by position: tensors as views of emulated device memory, arrays and lists as lists,
@@ -43,14 +35,18 @@ def kernel(op: str, signature: str, *, dtypes: str = "") -> Callable[[Function],
     keyword-only parameter. It returns a result for each `out`, `dynamic` and `inout` parameter in order,
     which must have that tensor's shape and is rounded to its dtype. None leaves a tensor as it is.
 
-    `dtypes` lists what the first tensor may be: dtype names, `floats`, `ints`, `uints`, `complex`, `fp8`.
+    `signature` and `dtypes` declare the operator too, as `harness.operator` does.
     """
 
     def decorate(function: Function) -> Function:
-        parsed = Signature.parse(signature)
-        outputs = {parameter.name for parameter in parsed.parameters if parameter.is_pure_output}
-        wanted = tuple(name for name in _keyword_only(function) if name in outputs)
-        register_for_user("kernel", op, Kernel(parsed, function, dtype_set(dtypes), wanted), function)
+        registry, file = layer_for(function)
+        if signature or dtypes:
+            declare_operator(registry, file, op, signature, dtypes)
+        declared = registry.spec(op).signature
+        if not declared:
+            raise CaseError(f"{op} is not declared yet: give its kernel a signature, such as 'tensor x, out y'")
+        wanted = tuple(name for name in _keyword_only(function) if name in declared.outputs)
+        registry.add("kernel", op, Kernel(declared, function, wanted), file)
         return function
 
     return decorate
@@ -60,10 +56,6 @@ def _keyword_only(function: Callable[..., Any]) -> list[str]:
     if inspect.isbuiltin(function):  # torch's operators, which do not show their parameters
         return []
     return [name for name, p in inspect.signature(function).parameters.items() if p.kind == p.KEYWORD_ONLY]
-
-
-def dtype_set(words: str) -> tuple[DType, ...]:
-    return tuple(dtypes.parse(name) for word in words.split() for name in _DTYPE_GROUPS.get(word, word).split())
 
 
 def refuse(message: str, status: int = PARAM_INVALID) -> NoReturn:
@@ -77,7 +69,7 @@ def require(condition: object, message: str, status: int = PARAM_INVALID) -> Non
 
 
 def require_dtype(tensor: torch.Tensor, name: str, allowed: str | Collection[DType]) -> None:
-    allowed = dtype_set(allowed) if isinstance(allowed, str) else allowed
+    allowed = dtypes.parse_set(allowed) if isinstance(allowed, str) else allowed
     if (dtype := dtypes.from_torch(tensor.dtype)) not in allowed:
         refuse(f"{name} is {dtype}, which is not among {', '.join(map(str, allowed))}")
 

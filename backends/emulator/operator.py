@@ -4,38 +4,38 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import torch
 
 from harness.backends.aclnn import abi
+from harness.backends.aclnn.host_runtime import HostRuntime
 from harness.backends.aclnn.runtime import Operator, Plan
 from harness.backends.emulator.kernel import Kernel, refuse, require, require_dtype, require_shape
-from harness.core import dtypes
+from harness.core import dtypes, statuses
 from harness.core.case import contiguous_strides
-from harness.core.errors import DeviceFailure, Refusal, Skipped, Unverified
+from harness.core.dtypes import DType
+from harness.core.errors import DeviceFailure, Refusal, Skipped, Unverified, describe
+from harness.core.opspec import OpSpec
 from harness.core.signature import DESCRIPTOR_TYPES, Parameter
-from harness.registry.plugins import describe
-
-if TYPE_CHECKING:
-    from harness.backends.emulator.runtime import EmulatedRuntime
 
 MAX_RANK = 8
 
 
 class EmulatedOperator(Operator):
-    def __init__(self, runtime: EmulatedRuntime, name: str, kernel: Kernel, file: str) -> None:
-        self.name = name
+    def __init__(self, runtime: HostRuntime, spec: OpSpec, kernel: Kernel, file: str) -> None:
+        self.name = spec.name
         self.file = file
         self.signature = kernel.signature
         self._runtime = runtime
         self._kernel = kernel
+        self._leading_dtypes = spec.leading_dtypes()
 
     def plan(self, arguments: Sequence[Any]) -> Plan:
         try:
             writes = self._compute(arguments)
         except Refusal as refusal:
-            text = f"{self.name} refused the call with {abi.status_text(refusal.status or 0)}: {refusal}"
+            text = f"{self.name} refused the call with {statuses.status_text(refusal.status or 0)}: {refusal}"
             raise Refusal(refusal.status, text, malformed=refusal.malformed, misshapen=refusal.misshapen) from None
         return Plan(0, self._runtime.create("executor", writes))
 
@@ -50,10 +50,10 @@ class EmulatedOperator(Operator):
     def _compute(self, arguments: Sequence[Any]) -> list[Callable[[], Any]]:
         kernel = self._kernel
         if problem := abi.mismatch(kernel.signature, arguments):
-            raise Refusal(abi.PARAM_INVALID, problem, malformed=True)
+            raise Refusal(statuses.PARAM_INVALID, problem, malformed=True)
         passed = list(zip(kernel.signature.parameters, arguments, strict=True))
         values = {parameter: self._decode(parameter, argument) for parameter, argument in passed}
-        _check_tensors(kernel, values)
+        _check_tensors(self._leading_dtypes, values)
         inputs = [value for parameter, value in values.items() if not parameter.is_pure_output]
         outputs = {p.name: value for p, value in values.items() if p.name in kernel.wanted_outputs}
         try:
@@ -83,7 +83,7 @@ class EmulatedOperator(Operator):
         if kind in DESCRIPTOR_TYPES or kind == "string":
             handle = abi.handle_of(argument)
             if handle is None:
-                require(parameter.optional, f"{parameter.name} is NULL", abi.PARAM_NULLPTR)
+                require(parameter.optional, f"{parameter.name} is NULL", statuses.PARAM_NULLPTR)
                 return None
             if kind == "string":
                 return abi.pointer("string", handle).value.decode()
@@ -108,7 +108,7 @@ class EmulatedOperator(Operator):
         if parameter.type == "tensors":
             if len(result) != len(target):
                 message = f"{name} holds {len(target)} tensors and must hold {len(result)}"
-                raise Refusal(abi.PARAM_INVALID, message, misshapen=name)
+                raise Refusal(statuses.PARAM_INVALID, message, misshapen=name)
             return [_write(f"{name}[{i}]", *pair) for i, pair in enumerate(zip(target, result, strict=True))]
         if parameter.role != "dynamic":
             return [_write(name, target, result)]
@@ -128,15 +128,15 @@ def _write(name: str, target: torch.Tensor, result: torch.Tensor) -> Callable[[]
     return partial(target.copy_, result.detach())
 
 
-def _check_tensors(kernel: Kernel, values: dict[Parameter, Any]) -> None:
+def _check_tensors(leading_dtypes: tuple[DType, ...], values: dict[Parameter, Any]) -> None:
     """What every aclnn operator checks before its own rules."""
     first = True
     for parameter, value in values.items():
         if value is None or parameter.type not in ("tensor", "tensors"):
             continue
         for tensor in value if parameter.type == "tensors" else [value]:
-            if first and kernel.dtypes:
-                require_dtype(tensor, parameter.name, kernel.dtypes)
+            if first and leading_dtypes:
+                require_dtype(tensor, parameter.name, leading_dtypes)
             if tensor.dim() > MAX_RANK:
                 refuse(f"{parameter.name} has rank {tensor.dim()}, above {MAX_RANK}")
         first = False

@@ -9,11 +9,12 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from harness.backends.aclnn.buffers import FILLS, bytes_of, same_bytes, still_filled, tensor_of
+from harness.backends.aclnn.buffers import FILLS, still_filled
 from harness.core import dtypes
 from harness.core.results import Finding
 from harness.core.settings import Settings
 from harness.registry.backend import DeviceRun, Slot
+from harness.tensors.raw import bytes_of, same_bytes, tensor_of
 
 # From the inputs and outputs before a run to the same after it.
 Launch = Callable[[list[torch.Tensor]], list[torch.Tensor]]

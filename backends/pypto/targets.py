@@ -18,10 +18,10 @@ from typing import Any
 import numpy as np
 import torch
 
-from harness.backends.aclnn.buffers import tensor_of
 from harness.backends.pypto import calculator
 from harness.core import dtypes
 from harness.core.errors import DeviceFailure
+from harness.tensors.raw import tensor_of
 
 # Records a kernel, given a pypto tensor for each of its inputs and outputs.
 Trace = Callable[[list[Any]], None]

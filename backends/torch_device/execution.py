@@ -13,15 +13,22 @@ import torch
 
 from harness.backends.torch_device.origins import Origin, Origins
 from harness.backends.torch_device.placement import Copy, Placement, same_values
-from harness.core.errors import CaseError, DeviceFailure, HarnessError, Refusal, Skipped, Unverified
+from harness.core.errors import (
+    CaseError,
+    DeviceFailure,
+    HarnessError,
+    Refusal,
+    Skipped,
+    Unverified,
+    describe,
+    skip_if_out_of_memory,
+)
 from harness.core.results import BUILT_IN, Finding, Source
-from harness.registry.backend import DeviceRun, Job
-from harness.registry.executors import FunctionGolden, Golden, Mode
+from harness.registry.backend import DeviceRun, Golden, Job, Mode
+from harness.registry.executors import FunctionGolden
 from harness.registry.names import Entry
-from harness.registry.plugins import describe
-from harness.runner.memory import skip_if_out_of_memory
 from harness.tensors import data
-from harness.trial.reference import leaves
+from harness.tensors.nested import leaves
 
 _HOST_ONLY = re.compile(r"to be on the same device|device type tensor to numpy")
 _NO_KERNEL = re.compile(r"not implemented for '|Could not run '.*' with arguments from")
@@ -44,7 +51,7 @@ def execute(job: Job, device: torch.device) -> DeviceRun:
 
 
 def _executor(job: Job) -> Entry:
-    name = job.registry.default("torch", job.case.op)
+    name = job.registry.spec(job.case.op).torch
     entry = job.registry.get("torch", name) if name else None
     # A golden that is more than a function, such as an ATK executor, has its own way of running on a device.
     if entry and (entry.source.file != BUILT_IN or job.golden is None or isinstance(job.golden, FunctionGolden)):

@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 import torch
 
-from harness.backends.aclnn.buffers import AROUND_INPUT, View, bytes_of, same_bytes, tensor_of
+from harness.backends.aclnn.buffers import AROUND_INPUT, View
 from harness.backends.aclnn.descriptors import layout_of
 from harness.core import dtypes
 from harness.core.case import Inputs, Layout, ListSpec, Spec, TensorSpec, contiguous_strides
 from harness.registry.backend import Job
+from harness.tensors.raw import bytes_of, same_bytes, tensor_of
 
 
 @dataclass(frozen=True)

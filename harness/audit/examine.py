@@ -9,18 +9,20 @@ from functools import cached_property
 import torch
 
 from harness.audit import mutants, probes
-from harness.audit.model import MUTANTS, Accepted, CaseAudit, Interface
+from harness.audit.model import MUTANTS, Accepted, CaseAudit
 from harness.comparison.ascend import Random
-from harness.comparison.chunks import on_host
 from harness.comparison.judge import judge
 from harness.comparison.standard import Pair
 from harness.core.case import Case, Output
 from harness.core.errors import CaseError, HarnessError
+from harness.core.opspec import OpSpec
 from harness.core.results import Comparison
 from harness.registry.plugins import plugin_scope
+from harness.registry.workbench import Workbench
+from harness.tensors.raw import on_host
+from harness.trial import golden_cache
 from harness.trial.trial import Trial
 from harness.trial.verdict import meaning
-from harness.trial.workbench import Workbench
 
 DEGENERATE_TAG = "degenerate"
 # Each of these may well be another draw from a random operator's distribution.
@@ -30,27 +32,26 @@ _WITHIN_CHANCE = ("scaled", "shifted", "tail_dropped")
 @dataclass(frozen=True)
 class Examined:
     audit: CaseAudit
-    interface: Interface | None  # a plugin can supply the kernel, and only workers load plugins
+    op_spec: OpSpec | None  # a plugin can declare the operator, and only workers load plugins
 
 
 def examine(case: Case, workbench: Workbench) -> Examined:
-    interface = None
+    op_spec = None
     try:
         with plugin_scope():
             trial = Trial(case, workbench.settings)
-            if kernel := trial.registry.find("kernel", case.op):
-                interface = Interface(kernel.value.signature, kernel.value.dtypes)
-            return Examined(_audit(trial, interface, workbench), interface)
+            op_spec = trial.registry.spec(case.op)
+            return Examined(_audit(trial, op_spec), op_spec)
     except HarnessError:
         raise
     except (Exception, SystemExit) as error:
         status, reason = meaning(error)
-        return Examined(CaseAudit("skipped" if status in ("skipped", "unverified") else "error", reason), interface)
+        return Examined(CaseAudit("skipped" if status in ("skipped", "unverified") else "error", reason), op_spec)
 
 
-def _audit(trial: Trial, interface: Interface | None, workbench: Workbench) -> CaseAudit:
+def _audit(trial: Trial, op_spec: OpSpec) -> CaseAudit:
     try:
-        examination = _Examination(trial, interface, workbench)
+        examination = _Examination(trial, op_spec)
     except CaseError:
         if trial.case.expect is None:
             raise
@@ -64,13 +65,12 @@ def _audit(trial: Trial, interface: Interface | None, workbench: Workbench) -> C
 class _Examination:
     """Each output is wrong on its own, so that a strict check of one cannot cover for a weak check of another."""
 
-    def __init__(self, trial: Trial, interface: Interface | None, workbench: Workbench) -> None:
+    def __init__(self, trial: Trial, op_spec: OpSpec) -> None:
         self._trial = trial
         self._inputs = trial.inputs()
-        cache = workbench.golden_cache
-        self._reference = cache.reference(trial, self._inputs)[0] if cache else trial.reference(self._inputs)
+        self._reference = golden_cache.reference(trial, self._inputs)[0]
         absent = {output.name for output in trial.case.outputs if output.absent}
-        parameters = interface.signature.parameters if interface else ()
+        parameters = op_spec.signature.parameters
         written = [p.name for p in parameters if p.is_written and p.name not in absent]
         self._names = trial.output_names(len(self._reference.expected), written)
 

@@ -8,9 +8,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from harness.audit.model import Gap, Interface
+from harness.audit.model import Gap
 from harness.core import dtypes
 from harness.core.case import AttrSpec, Case, Constant, ListSpec, ScalarSpec, Spec, TensorSpec, Uniform, Values
+from harness.core.opspec import OpSpec
 
 # `fixed:NAME` on any case of an operator says that the parameter has one legal value, or must be NULL.
 # `fixed:shape` says that it takes aligned rows only.
@@ -20,7 +21,7 @@ _NOT_PASSED = ("hidden", "layout", "memory_format")
 _NAMED = 3
 
 
-def find_gaps(cases: Sequence[Case], interfaces: Mapping[str, Interface]) -> list[Gap]:
+def find_gaps(cases: Sequence[Case], specs: Mapping[str, OpSpec]) -> list[Gap]:
     """The gaps of one file. Only a case that has its outputs compared covers anything."""
     by_operator: defaultdict[str, list[Case]] = defaultdict(list)
     for case in cases:
@@ -30,10 +31,10 @@ def find_gaps(cases: Sequence[Case], interfaces: Mapping[str, Interface]) -> lis
     gaps: list[Gap] = []
     for op, its_cases in by_operator.items():
         fixed = {tag.removeprefix(FIXED_TAG) for case in its_cases for tag in case.tags if tag.startswith(FIXED_TAG)}
-        untried = [*_constant_parameters(op, its_cases), *_optional_inputs(op, its_cases, interfaces.get(op))]
+        untried = [*_constant_parameters(op, its_cases), *_optional_inputs(op, its_cases, specs.get(op))]
         gaps += [gap for gap in (*untried, *_alignment(op, its_cases)) if gap.parameter not in fixed]
         gaps += _repeats(op, its_cases)
-    return [*gaps, *_untried_dtypes(by_operator, interfaces)]
+    return [*gaps, *_untried_dtypes(by_operator, specs)]
 
 
 def _argument_names(cases: Sequence[Case]) -> list[str]:
@@ -84,9 +85,9 @@ def _value(spec: Spec) -> Any:
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
-def _optional_inputs(op: str, cases: Sequence[Case], interface: Interface | None) -> Iterator[Gap]:
+def _optional_inputs(op: str, cases: Sequence[Case], op_spec: OpSpec | None) -> Iterator[Gap]:
     names = _argument_names(cases)
-    parameters = interface.signature.parameters if interface else ()
+    parameters = op_spec.signature.parameters if op_spec else ()
     # Cases with names of their own reach the operator through an executor, which may pass anything.
     if set(names) <= {parameter.name for parameter in parameters}:
         names = [parameter.name for parameter in parameters if parameter.optional and not parameter.is_pure_output]
@@ -120,22 +121,21 @@ def _repeats(op: str, cases: Sequence[Case]) -> Iterator[Gap]:
         yield Gap("repeated_cases", op, "", f"repeated cases of {op}: {', '.join(repeats[:_NAMED])}{more}")
 
 
-def _untried_dtypes(by_operator: Mapping[str, Sequence[Case]], interfaces: Mapping[str, Interface]) -> Iterator[Gap]:
+def _untried_dtypes(by_operator: Mapping[str, Sequence[Case]], specs: Mapping[str, OpSpec]) -> Iterator[Gap]:
     supporter: dict[dtypes.DType, str] = {}
     tried = set()
     for op, cases in by_operator.items():
-        interface = interfaces.get(op)
-        tried |= {dtype for case in cases for dtype in _leading_dtypes(case, interface)}
-        for dtype in interface.dtypes if interface else ():
+        op_spec = specs.get(op)
+        tried |= {dtype for case in cases for dtype in _leading_dtypes(case, op_spec)}
+        for dtype in op_spec.leading_dtypes() if op_spec else ():
             supporter.setdefault(dtype, op)
     if missing := [f"{dtype} ({supporter[dtype]})" for dtype in dtypes.ALL if dtype in supporter.keys() - tried]:
         yield Gap("dtype", "", "dtype", f"supported dtypes that no case tries: {', '.join(missing)}")
 
 
-def _leading_dtypes(case: Case, interface: Interface | None) -> set[dtypes.DType | None]:
-    """Those of the signature's first tensor, for which a kernel declares its dtypes."""
-    parameters = interface.signature.parameters if interface else ()
-    name = next((parameter.name for parameter in parameters if parameter.type in ("tensor", "tensors")), "")
+def _leading_dtypes(case: Case, op_spec: OpSpec | None) -> set[dtypes.DType | None]:
+    """Those of the signature's first tensor, whose dtypes a spec lists."""
+    name = op_spec.signature.first_tensor if op_spec else ""
     spec, output = case.spec(name), case.output(name)
     items = spec.items if isinstance(spec, ListSpec) else (spec,)
     leading: set[dtypes.DType | None] = {item.dtype for item in items if isinstance(item, TensorSpec)}

@@ -8,9 +8,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from harness.core.dtypes import DType
-from harness.core.signature import Signature
-
 MUTANTS = ("zeros", "constant", "passthrough", "scaled", "shifted", "tail_dropped", "nan_lost")
 POINTS_PER_GAP = 1
 
@@ -65,14 +62,6 @@ class CaseAudit:
     @staticmethod
     def _names(accepted: Sequence[Accepted]) -> list[str]:
         return [name for name in MUTANTS if any(each.mutant == name for each in accepted)]
-
-
-@dataclass(frozen=True, slots=True)
-class Interface:
-    """What the emulator's kernel declares of an operator."""
-
-    signature: Signature
-    dtypes: tuple[DType, ...]
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,7 +12,8 @@ from harness.audit import mutants
 from harness.core.case import AttrSpec, FullRange, Inputs, ListSpec, ScalarSpec, Spec, TensorSpec, Uniform
 from harness.core.errors import CaseError, Skipped, Unverified
 from harness.tensors import data
-from harness.trial.reference import Reference, leaves
+from harness.tensors.nested import leaves
+from harness.trial.reference import Reference
 from harness.trial.trial import Trial
 
 # A small tensor is drawn several times, or its few elements could all be fixed points by chance.

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from harness.audit.model import Accepted, CaseAudit, Status, Suite
-from harness.reports import codec
+from harness.core import codec
 from harness.reports.folder import replacing
 from harness.reports.report import FAILED, GOOD, NOTHING_VERIFIED
 

@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from harness.audit.gaps import find_gaps
-from harness.audit.model import CaseAudit, Interface, Suite
+from harness.audit.model import CaseAudit, Suite
 from harness.cases import selection
 from harness.core.case import Case
+from harness.core.opspec import OpSpec
 from harness.core.results import Result
 from harness.core.settings import Settings
 from harness.runner import worker
@@ -21,20 +22,20 @@ def audit_cases(loaded: list[Case], settings: Settings, progress: Callable[[int,
     """Filters choose the cases that are offered mutants. Gaps are always those of a whole file."""
     chosen = selection.shard(selection.select(loaded, settings), settings)
     audits: dict[str, CaseAudit] = {}
-    interfaces: defaultdict[Path, dict[str, Interface]] = defaultdict(dict)
-    for case, audit, interface in _answers(chosen, settings):
+    specs: defaultdict[Path, dict[str, OpSpec]] = defaultdict(dict)
+    for case, audit, op_spec in _answers(chosen, settings):
         audits[case.id] = audit
-        if interface:
-            interfaces[case.file][case.op] = interface
+        if op_spec:
+            specs[case.file][case.op] = op_spec
         progress(len(audits), len(chosen))
     whole_files = _by_file(loaded)
     return [
-        Suite(str(file), {case.id: audits[case.id] for case in cases}, find_gaps(whole_files[file], interfaces[file]))
+        Suite(str(file), {case.id: audits[case.id] for case in cases}, find_gaps(whole_files[file], specs[file]))
         for file, cases in _by_file(chosen).items()
     ]
 
 
-def _answers(cases: Sequence[Case], settings: Settings) -> Iterator[tuple[Case, CaseAudit, Interface | None]]:
+def _answers(cases: Sequence[Case], settings: Settings) -> Iterator[tuple[Case, CaseAudit, OpSpec | None]]:
     planner = Planner(settings, "none")
     orders = []
     for case in cases:
@@ -55,7 +56,7 @@ def _answers(cases: Sequence[Case], settings: Settings) -> Iterator[tuple[Case, 
             if isinstance(answer, Result):  # the worker crashed or hung
                 yield case, _from_result(answer), None
             else:
-                yield case, answer.audit, answer.interface
+                yield case, answer.audit, answer.op_spec
 
 
 def _without_golden(case: Case) -> CaseAudit | None:

@@ -4,17 +4,35 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from harness.core import extensions
+from harness.core import extensions, opspec
 from harness.core.case import Case
+from harness.core.opspec import OpSpec
+from harness.core.results import Observations
+from harness.core.settings import Settings
+from harness.registry.survey import Survey, survey
+from harness.registry.workbench import Workbench
 
-if TYPE_CHECKING:
-    from harness.core.results import Result
-    from harness.trial.workbench import Workbench
+
+@dataclass(frozen=True)
+class Suite:
+    """What a case file is read with. Asking for names has a child process import the plugins."""
+
+    plugins: tuple[Path, ...] = ()
+    settings: Settings = Settings()
+
+    @cached_property
+    def survey(self) -> Survey:
+        return survey(self.plugins, self.settings.timeout)
+
+    def spec(self, spelling: str) -> OpSpec:
+        registry = self.survey.registry
+        name = spelling if spelling in opspec.built_in() else opspec.full_name(spelling, registry.operators())
+        return registry.spec(name)
 
 
 class Format(ABC):
@@ -22,23 +40,28 @@ class Format(ABC):
     def claims(self, path: Path) -> bool:
         """Whether a file met in a folder is meant as a case file.
 
-        A broken case file must be claimed too: passing over it would turn a run green.
+        A broken case file must be claimed too: ignoring it would turn a run green.
         """
 
     @abstractmethod
-    def read(self, path: Path, plugins: tuple[Path, ...]) -> list[Case]:
-        """The file's cases, or InvalidFiles with all its problems. Plugins may be read, never run."""
-
-    def read_checked(self, path: Path, plugins: tuple[Path, ...], aliases: Mapping[str, str]) -> list[Case]:
-        """As `read`, for a format in which an unknown name makes the file invalid, not just its case an error."""
-        return self.read(path, plugins)
+    def read(self, path: Path, suite: Suite) -> list[Case]:
+        """The file's cases, or InvalidFiles with all its problems."""
 
     def prepare(self, cases: Sequence[Case], notify: Callable[[str], None]) -> None:  # noqa: B027  (optional hook)
         """One-off work before the workers start, which no case's time limit should count."""
 
-    def execute(self, case: Case, workbench: Workbench) -> Result | None:
-        """A format whose tests are programs runs them here. None takes the usual golden-and-device path."""
-        return None
+    @staticmethod
+    def bind(case: Case, workbench: Workbench) -> Case:
+        """Complete a case with what only a worker can find out."""
+        return case
+
+    @staticmethod
+    def run_program(case: Case, workbench: Workbench, seen: Observations) -> bool:
+        """A format whose tests are programs runs one here, and notes its comparisons. It gives no verdict.
+
+        False takes the usual way, through a golden and the backend.
+        """
+        return False
 
 
 def suffixes() -> list[str]:

@@ -6,9 +6,11 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 
 from harness.cases import formats
+from harness.cases.formats import Suite
 from harness.core.case import Case
 from harness.core.collector import collector_paused
 from harness.core.errors import InvalidFiles, Problem, suggest
@@ -28,10 +30,11 @@ def load_cases(paths: Iterable[Path], settings: Settings) -> list[Case]:
         for file, depth in _case_files(path, problems):
             files.setdefault(file.resolve(), (file, depth))
     cases: list[Case] = []
+    suite_with = cache(partial(Suite, settings=settings))
     for file, label in _labels(list(files.values())).items():
         try:
             with collector_paused():
-                cases += read_file(file, label, given_plugins, settings)
+                cases += read_file(file, label, suite_with(plugins.plugins_for(file, given_plugins)))
         except InvalidFiles as invalid:
             problems += invalid.problems
         except OSError as error:
@@ -41,13 +44,12 @@ def load_cases(paths: Iterable[Path], settings: Settings) -> list[Case]:
     return cases
 
 
-def read_file(file: Path, label: str, given_plugins: tuple[Path, ...], settings: Settings) -> list[Case]:
+def read_file(file: Path, label: str, suite: Suite) -> list[Case]:
     file_format = formats.format_of(file)
     assert file_format is not None
-    suite_plugins = plugins.plugins_for(file, given_plugins)
-    cases = file_format.read_checked(file, suite_plugins, settings.standards)
+    cases = file_format.read(file, suite)
     for index, case in enumerate(cases):  # in place, so that a large file is not held twice
-        cases[index] = replace(case, id=f"{label}::{case.name}", plugins=suite_plugins)
+        cases[index] = replace(case, id=f"{label}::{case.name}", plugins=suite.plugins)
     return cases
 
 

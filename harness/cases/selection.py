@@ -10,6 +10,7 @@ from pathlib import Path
 from harness.core import dtypes
 from harness.core.case import Case
 from harness.core.errors import HarnessError
+from harness.core.opspec import short_name
 from harness.core.settings import Settings
 
 # What a case costs before its first element, in elements.
@@ -27,8 +28,8 @@ def select(cases: list[Case], settings: Settings, only: Collection[str] | None =
     if settings.exclude_tags:
         cases = [case for case in cases if not _has_any(case, settings.exclude_tags)]
     if settings.ops:
-        ops = {_plain(op) for op in settings.ops}
-        cases = [case for case in cases if _plain(case.op) in ops]
+        ops = {short_name(op) for op in settings.ops}
+        cases = [case for case in cases if short_name(case.op) in ops]
     if settings.dtypes:
         try:
             wanted = {dtypes.parse(name) for name in settings.dtypes}
@@ -88,7 +89,3 @@ def _first_of_each_file(cases: list[Case], limit: int) -> list[Case]:
 
 def _has_any(case: Case, tags: tuple[str, ...]) -> bool:
     return any(mine.casefold() == tag.casefold() for mine in case.tags for tag in tags)
-
-
-def _plain(op: str) -> str:
-    return op.casefold().removeprefix("aclnn")

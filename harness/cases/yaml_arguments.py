@@ -9,10 +9,10 @@ from typing import Any
 
 from harness.cases import yaml_values as read
 from harness.cases.yaml_data import DATA_KEYS, DEFAULT_DATA, DataReader, data_key, npy_file
-from harness.cases.yaml_nodes import Invalid, Node, Problems, Reported
 from harness.core import dtypes
 from harness.core.case import AttrSpec, Constant, Data, Layout, ListSpec, ScalarSpec, Shape, Spec, TensorSpec, span
 from harness.core.signature import INTEGER_TYPES, PLAIN_TYPES
+from harness.core.yaml_nodes import Invalid, Node, Problems, Reported
 
 MAX_LIST_ITEMS = 4096
 MAX_READ_CHARACTERS = 64 * 2**20

@@ -11,7 +11,6 @@ from harness.cases import yaml_values as read
 from harness.cases.yaml_arguments import INHERITED_KEYS, MAX_READ_CHARACTERS, ArgumentReader
 from harness.cases.yaml_data import DataReader, data_key
 from harness.cases.yaml_layers import SECTIONS, Fields
-from harness.cases.yaml_nodes import Invalid, Node, Problems
 from harness.cases.yaml_settings import (
     SETTINGS,
     STANDARD_KEYS,
@@ -23,6 +22,7 @@ from harness.cases.yaml_settings import (
 from harness.core import dtypes
 from harness.core.case import Argument, Case, Spec
 from harness.core.errors import suggest
+from harness.core.yaml_nodes import Invalid, Node, Problems
 
 ROLE_KEYS = ("order", "positional", "constructor", "receiver")
 CASE_KEYS = ("name", "matrix", *SECTIONS, *INHERITED_KEYS, *STANDARD_KEYS, "expect", *SETTINGS, *ROLE_KEYS)

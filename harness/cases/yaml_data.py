@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from harness.cases import yaml_values as read
-from harness.cases.yaml_nodes import Invalid, Node
 from harness.core import dtypes
 from harness.core.case import Constant, Data, FullRange, Normal, NpyFile, Number, Shape, Uniform, Values
 from harness.core.dtypes import DType
 from harness.core.errors import suggest
+from harness.core.yaml_nodes import Invalid, Node
 
 DATA_KEYS = ("range", "normal", "value", "values", "file")
 DEFAULT_DATA = Uniform(-5, 5)

@@ -3,22 +3,22 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from harness.cases import validate
 from harness.cases import yaml_values as read
-from harness.cases.formats import Format
-from harness.cases.text import read_text
+from harness.cases.formats import Format, Suite
 from harness.cases.yaml_arguments import INHERITED_KEYS
 from harness.cases.yaml_case import CASE_KEYS, CaseReader
 from harness.cases.yaml_kinds import is_case_file, other_kind
 from harness.cases.yaml_layers import SECTIONS, Fields, overlay
 from harness.cases.yaml_matrix import Axes, expand, read_axes
-from harness.cases.yaml_nodes import MAX_PROBLEMS, Invalid, Node, Problems, parse
 from harness.core.case import Case
 from harness.core.errors import InvalidFiles, Problem
+from harness.core.text import read_text
+from harness.core.yaml_nodes import MAX_PROBLEMS, Invalid, Node, Problems, parse
 
 VERSION = 1
 MAX_CASES = 200_000
@@ -31,12 +31,8 @@ class YamlFormat(Format):
     def claims(self, path: Path) -> bool:
         return is_case_file(path)
 
-    def read(self, path: Path, plugins: tuple[Path, ...] = ()) -> list[Case]:
-        return read_cases(read_text(path), path)
-
-    def read_checked(self, path: Path, plugins: tuple[Path, ...], aliases: Mapping[str, str]) -> list[Case]:
-        """As `read`, with unknown goldens, executors, standards and parameters among the problems."""
-        return read_cases(read_text(path), path, lambda cases: validate.problems_in(cases, plugins, aliases))
+    def read(self, path: Path, suite: Suite) -> list[Case]:
+        return read_cases(read_text(path), path, lambda cases: validate.check_names(cases, suite))
 
 
 def read_cases(text: str, path: Path, check_names: Callable[[list[Case]], list[Problem]] | None = None) -> list[Case]:

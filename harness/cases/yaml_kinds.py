@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-from harness.cases.text import skim
+from harness.core.text import skim
 
 _COLON = r"""["']?[ \t]*[:：]"""
 _OWN_KEYS = {"version", "op", "golden", "device", "defaults", "cases"}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from harness.cases.yaml_data import DATA_KEYS
-from harness.cases.yaml_nodes import Node
+from harness.core.yaml_nodes import Node
 
 Fields = dict[str, Node]
 

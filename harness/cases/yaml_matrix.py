@@ -10,9 +10,9 @@ from harness.cases import yaml_values as read
 from harness.cases.yaml_arguments import LIST_KEYS, TENSOR_KEYS
 from harness.cases.yaml_case import CASE_KEYS
 from harness.cases.yaml_layers import SECTIONS, Fields, assign
-from harness.cases.yaml_nodes import MAX_DEPTH, Invalid, Node, Problems
 from harness.cases.yaml_settings import OUTPUT_KEYS
 from harness.core.errors import suggest
+from harness.core.yaml_nodes import MAX_DEPTH, Invalid, Node, Problems
 
 _FIELDS = tuple(key for key in CASE_KEYS if key not in ("name", "matrix"))
 _MAX_LABEL = 40

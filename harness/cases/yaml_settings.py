@@ -8,14 +8,14 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from harness.backends.aclnn.abi import STATUS_NAMES
 from harness.cases import yaml_values as read
 from harness.cases.yaml_arguments import LAYOUT_FIELDS, read_fields, read_layout
 from harness.cases.yaml_layers import Fields
-from harness.cases.yaml_nodes import Invalid, Node, Problems, Reported
+from harness.core import opspec
 from harness.core.case import Expectation, Output, StandardSpec
 from harness.core.errors import suggest
-from harness.registry import catalog
+from harness.core.statuses import STATUS_NAMES
+from harness.core.yaml_nodes import Invalid, Node, Problems, Reported
 
 TOLERANCE_STANDARD = "allclose"
 STANDARD_KEYS = ("standard", "rtol", "atol")
@@ -24,7 +24,7 @@ OUTPUT_KEYS = ("dtype", "shape", *LAYOUT_FIELDS, "dynamic", *STANDARD_KEYS)
 
 
 def _operator(node: Node) -> str:
-    name = catalog.operator_name(read.text(node))
+    name = opspec.full_name(read.text(node))
     if not re.fullmatch(r"\w+(\.\w+)*", name, re.ASCII):
         raise Invalid(node, f"{read.describe(node)} is not an operator's name", "write it like aclnnAdd")
     return name

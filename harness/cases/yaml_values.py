@@ -7,10 +7,10 @@ import re
 from collections.abc import Callable, Collection
 from typing import Any, TypeVar
 
-from harness.cases.yaml_nodes import NULL_WORDS, Invalid, Node
 from harness.core import dtypes
 from harness.core.case import Number, Shape
 from harness.core.errors import suggest
+from harness.core.yaml_nodes import NULL_WORDS, Invalid, Node
 
 T = TypeVar("T")
 Literal = Number | complex | bool | str

@@ -23,15 +23,6 @@ np.empty(2**24, np.uint8)
 _SAMPLE_POINTS = np.sort(np.arange(1024) * (math.sqrt(5) - 1) / 2 % 1)
 
 
-def on_host(tensor: torch.Tensor) -> torch.Tensor:
-    """The tensor as plain CPU values: dense, outside autograd, with no conjugation or negation pending."""
-    if tensor.requires_grad:
-        tensor = tensor.detach()
-    if tensor.is_conj() or tensor.is_neg():
-        tensor = tensor.resolve_conj().resolve_neg()
-    return tensor.cpu() if tensor.layout == torch.strided else tensor.cpu().to_dense()
-
-
 def split(tensors: Sequence[torch.Tensor]) -> Iterator[Sequence[torch.Tensor]]:
     """Cut tensors of one shape at the same places, into views of at most CHUNK_SIZE elements."""
     size = tensors[0].numel()

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from harness.comparison.chunks import on_host
 from harness.comparison.standard import Pair, Standard
 from harness.core import dtypes
 from harness.core.errors import CaseError
 from harness.core.results import Comparison
+from harness.tensors.raw import on_host
 
 
 def judge(standard: Standard, pair: Pair, dtype: dtypes.DType | None = None) -> Comparison:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from harness.core.dtypes import DType
+from harness.core.results import Result, Status
 
 Number = int | float
 Shape = tuple[int, ...]
@@ -146,6 +147,9 @@ class StandardSpec:
     options: tuple[tuple[str, Any], ...] = ()
 
 
+DEFAULT_STANDARD = StandardSpec("strict")
+
+
 @dataclass(frozen=True)
 class Expectation:
     """A refusal that the case asks for, by status, by a regular expression on its text, or by both."""
@@ -166,7 +170,7 @@ class Case:
     outputs: tuple[Output, ...] = ()
     golden: str | None = None  # a registry name or a dotted torch operator; None is the operator's default
     device: str | None = None
-    standard: StandardSpec = StandardSpec("strict")
+    standard: StandardSpec = DEFAULT_STANDARD
     expect: Expectation | None = None
     tags: tuple[str, ...] = ()
     skip: str | None = None
@@ -230,3 +234,9 @@ def overlaps(shape: Shape, strides: Shape) -> bool:
             return True
         reach += stride * (size - 1)
     return False
+
+
+def result_for(case: Case, status: Status, reason: str = "", **facts: Any) -> Result:
+    dtype = case.dtype
+    own: dict[str, Any] = {"standard": case.standard.name, "dtype": dtype.name if dtype else "", "tags": case.tags}
+    return Result(case.id, str(case.file), case.op, status, reason, **own | facts)

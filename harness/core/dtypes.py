@@ -95,6 +95,13 @@ _NICKNAMES = {
     "fp8e4m3fn": "fp8e4m3",
     "float8e4m3": "fp8e4m3",
 }
+_GROUPS = {
+    "floats": "fp16 bf16 fp32",
+    "ints": "int8 int16 int32 int64 uint8",
+    "uints": "uint16 uint32 uint64",
+    "complex": "complex64 complex128",
+    "fp8": "fp8_e4m3 fp8_e5m2",
+}
 _BY_SPELLING = {name.replace("_", ""): dtype for dtype in ALL for name in (dtype.name, dtype.torch_name)}
 
 # aclFormat numbers.
@@ -127,6 +134,12 @@ def parse(spelling: str) -> DType:
     if dtype := _BY_SPELLING.get(_NICKNAMES.get(key, key)):
         return dtype
     raise ValueError(unknown("dtype", spelling, (dtype.name for dtype in ALL)))
+
+
+@cache
+def parse_set(words: str) -> tuple[DType, ...]:
+    """Dtype names, and the groups `floats`, `ints`, `uints`, `complex` and `fp8`."""
+    return tuple(parse(name) for word in words.split() for name in _GROUPS.get(word, word).split())
 
 
 @cache

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import difflib
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from harness.core.results import Source
+from harness.core.results import Source
 
 
 class HarnessError(Exception):
@@ -94,3 +93,32 @@ def unknown(what: str, word: str, known: Iterable[str]) -> str:
     """The message for a name that is not among the known ones."""
     hint = suggest(word, known)
     return f"unknown {what} '{word}'" + (f"; {hint}" if hint else "")
+
+
+def describe(error: BaseException) -> str:
+    """An exception in one line."""
+    if isinstance(error, ModuleNotFoundError) and error.name:
+        return f"the module '{error.name}' is not installed"
+    if isinstance(error, SystemExit):
+        return f"sys.exit({error.code!r}) was called"
+    text = " ".join(str(error).split())[:400]
+    return text if isinstance(error, CaseError) else f"{type(error).__name__}: {text}"
+
+
+def size_text(size: int) -> str:
+    if size >= 2**70:
+        return f"2^{size.bit_length() - 1} bytes"
+    return f"{size / 2**30:,.1f} GiB" if size >= 2**30 else f"{size / 2**20:,.1f} MiB"
+
+
+def out_of_memory(error: BaseException) -> Skipped | None:
+    """Outputs can outgrow the estimate, and an allocation that fails is the machine's limit, not a fault."""
+    match = re.search(r"can't allocate memory: you tried to allocate (\d+) bytes", str(error))
+    if match or isinstance(error, MemoryError):
+        return Skipped(f"too big for memory: could not allocate {size_text(int(match[1])) if match else 'enough'}")
+    return None
+
+
+def skip_if_out_of_memory(error: BaseException) -> None:
+    if skipped := out_of_memory(error):
+        raise skipped from None

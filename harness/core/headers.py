@@ -1,12 +1,15 @@
-"""An operator's prototype, read from the installed headers."""
+"""An operator's spec, from its prototype in an aclnn header.
+
+A header does not say which tensors are written. The signature marks only what aclnn's naming makes certain.
+"""
 
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from harness.core.opspec import OpSpec
 from harness.core.signature import C_NAMES, Parameter, Signature
 
 _TYPES = {c_name: name for name, c_name in C_NAMES.items()} | {
@@ -26,17 +29,7 @@ _PHASE_ONE = b"GetWorkspaceSize"
 _OUTPUT_NAME = re.compile(r"(out|output|result)s?\d*(Optional)?|.*(Out|Output|_out)(Optional)?")
 
 
-@dataclass(frozen=True)
-class Prototype:
-    """A header does not say which tensors are written. The signature marks only what aclnn's naming
-    makes certain; `likely_outputs` is a guess, for parameters that a case does not give."""
-
-    header: Path
-    signature: Signature
-    likely_outputs: frozenset[str]
-
-
-def find_prototype(op: str, folders: tuple[Path, ...]) -> Prototype | None:
+def find_prototype(op: str, folders: tuple[Path, ...]) -> OpSpec | None:
     """None where no header declares the operator in types that the harness knows."""
     symbol = op.encode() + _PHASE_ONE
     for folder in folders:
@@ -61,7 +54,7 @@ def _headers(folder: Path) -> list[tuple[Path, bytes]]:
     return found
 
 
-def parse_prototype(op: str, header: Path, text: str) -> Prototype | None:
+def parse_prototype(op: str, header: Path, text: str) -> OpSpec | None:
     code = _NOT_CODE.sub(" ", text.replace("\r\n", "\n"))
     match = re.search(rf"\b{re.escape(op)}GetWorkspaceSize\s*\(([^()]*)\)", code)
     if not match:
@@ -86,7 +79,7 @@ def parse_prototype(op: str, header: Path, text: str) -> Prototype | None:
     tensors = [parameter.name for parameter in parameters if parameter.type in ("tensor", "tensors")]
     if not any(parameter.is_written for parameter in parameters):
         likely_outputs.update(tensors[-1:])  # every operator writes something
-    return Prototype(header, Signature(tuple(parameters)), frozenset(likely_outputs))
+    return OpSpec(op, Signature(tuple(parameters)), str(header), frozenset(likely_outputs))
 
 
 def _split(words: list[str]) -> tuple[str | None, str]:

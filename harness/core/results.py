@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
-
-from harness.core.case import Case
 
 Status = Literal["passed", "failed", "error", "skipped", "unverified", "xfailed"]
 STATUSES: tuple[Status, ...] = get_args(Status)
@@ -13,6 +11,9 @@ RED: tuple[Status, ...] = ("failed", "error")
 
 # What a Source has in place of a file.
 BUILT_IN, TORCH = "built-in", "torch"
+
+EMULATOR_CAVEAT = "CPU emulation: it checks cases, goldens and calls, and says nothing about a real kernel"
+GOLDEN_ONLY = "the golden ran; --golden-only leaves nothing to compare it with"
 
 Element = int | float | complex | bool
 
@@ -103,7 +104,43 @@ class Result:
     detail: str = ""  # a plugin's traceback, or the last words of a worker that died
     saved: str | None = None  # the folder that holds this failure's tensors
     rerun: str = ""
-    fingerprint: str = ""  # changes with the case, its plugins and the settings that bear on the verdict
+    depends_on: tuple[str, ...] = ()  # files and `$VARIABLES` that the case does not name itself
+    fingerprint: str = ""  # changes with all that the result depends on
+
+
+@dataclass
+class Observations:
+    """What has been seen of a case so far, whichever step ends it. The verdict is given on this alone."""
+
+    outputs: tuple[Comparison, ...] = ()
+    findings: tuple[Finding, ...] = ()  # apart from those of the outputs
+    accepted: bool = False  # whether the operator took the call
+    error: BaseException | None = None  # what ended the case early
+    why_not_compared: str = "nothing was compared"
+    facts: dict[str, Any] = field(default_factory=dict)  # further fields of its Result
+
+    @property
+    def all_findings(self) -> tuple[Finding, ...]:
+        return (*self.findings, *(finding for output in self.outputs for finding in output.findings))
+
+
+@dataclass(frozen=True)
+class BackendLabel:
+    """What every report says of where it came from."""
+
+    name: str = "none"  # as under --golden-only
+    emulated: bool = False  # whether a model on the CPU stood in for the chip
+    caveat: str = "--golden-only: goldens run, and nothing is compared"
+
+    def __str__(self) -> str:
+        return f"backend: {self.name} ({self.caveat})" if self.caveat else f"backend: {self.name}"
+
+    @staticmethod
+    def stored(record: dict[str, Any]) -> BackendLabel:
+        """From a report or a saved failure. The first release stored no caveat."""
+        name, emulated = str(record["backend"]), bool(record["emulated"])
+        implied = BackendLabel.caveat if name == "none" else EMULATOR_CAVEAT if emulated else ""
+        return BackendLabel(name, emulated, str(record.get("caveat", implied)))
 
 
 @dataclass(frozen=True)
@@ -117,11 +154,3 @@ class Change:
     @property
     def is_regression(self) -> bool:
         return self.kind not in ("known_failure", "fixed")
-
-
-def result_for(case: Case, status: Status, reason: str = "", **facts: Any) -> Result:
-    dtype = case.dtype
-    facts.setdefault("standard", case.standard.name)
-    return Result(
-        case.id, str(case.file), case.op, status, reason, dtype=dtype.name if dtype else "", tags=case.tags, **facts
-    )

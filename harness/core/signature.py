@@ -62,12 +62,30 @@ class Parameter:
 class Signature:
     """The parameters of `<op>GetWorkspaceSize`, without the closing workspace size and executor."""
 
-    parameters: tuple[Parameter, ...]
+    parameters: tuple[Parameter, ...] = ()
 
     @staticmethod
     @cache
     def parse(text: str) -> Signature:
         return Signature(tuple(_parse_parameter(part.strip()) for part in text.split(",")))
+
+    def __bool__(self) -> bool:
+        """No parameters at all stand for unknown ones."""
+        return bool(self.parameters)
+
+    @property
+    def inputs(self) -> tuple[Parameter, ...]:
+        """All that a caller gives a value for."""
+        return tuple(parameter for parameter in self.parameters if not parameter.is_pure_output)
+
+    @property
+    def outputs(self) -> tuple[str, ...]:
+        """The names of the tensors that are only written."""
+        return tuple(parameter.name for parameter in self.parameters if parameter.is_pure_output)
+
+    @property
+    def first_tensor(self) -> str:
+        return next((parameter.name for parameter in self.parameters if parameter.type in ("tensor", "tensors")), "")
 
     def __str__(self) -> str:
         return ", ".join(map(str, self.parameters))

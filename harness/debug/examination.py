@@ -20,8 +20,8 @@ from harness.debug.evidence import Evidence
 from harness.debug.lab import EXPERIMENT_SECONDS, Clock, Lab
 from harness.registry.backend import Backend, DeviceRun
 from harness.registry.plugins import plugin_scope
+from harness.registry.workbench import Workbench
 from harness.trial.trial import Trial
-from harness.trial.workbench import Workbench
 
 # How far the device may be used: for experiments too, for the case alone, or not at all since it would crash.
 DeviceUse = Literal["experiments", "replay", "none"]

@@ -10,10 +10,11 @@ import torch
 
 from harness.core.case import Case, Inputs
 from harness.core.errors import CaseError, DeviceFailure, Skipped, Unverified
+from harness.registry.workbench import Workbench
+from harness.tensors.nested import map_leaves
 from harness.trial import reference
-from harness.trial.reference import Reference, map_leaves
+from harness.trial.reference import Reference
 from harness.trial.trial import Trial
-from harness.trial.workbench import Workbench
 
 Outputs = tuple[torch.Tensor, ...]
 Formula = Callable[[Inputs], torch.Tensor]

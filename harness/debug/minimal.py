@@ -22,12 +22,12 @@ from harness.debug import describe
 from harness.debug.examination import DeviceUse, examine
 from harness.debug.shrinking import Shrinker, Symptom
 from harness.registry.backend import Backend
+from harness.registry.workbench import Workbench
 from harness.reports.folder import replacing
 from harness.runner.planning import Planner
 from harness.runner.pool import Pool
 from harness.tensors import data
-from harness.trial.verdict import run_case
-from harness.trial.workbench import Workbench
+from harness.trial.steps import run_case
 
 NAME = "minimal.yaml"
 

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from harness.comparison.chunks import on_host
+from harness.tensors.raw import on_host
 
 Array = NDArray[Any]
 Mask = NDArray[np.bool_]

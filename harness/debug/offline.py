@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from harness.cases.yaml_format import YamlFormat
-from harness.core.case import Case, StandardSpec
+from harness.cases.yaml_format import read_cases
+from harness.core.case import Case, StandardSpec, result_for
 from harness.core.errors import CaseError, HarnessError
-from harness.core.results import Result, result_for
+from harness.core.results import Observations, Result
 from harness.core.settings import Settings
+from harness.core.text import read_text
 from harness.debug import describe, formulas
 from harness.debug.evidence import Evidence
 from harness.debug.examination import Explanation, explain_outputs
@@ -21,6 +23,7 @@ from harness.tensors import data
 from harness.trial.reference import Reference
 from harness.trial.saved import CASE_FILE, SavedFailure
 from harness.trial.trial import Trial
+from harness.trial.verdict import verdict
 
 
 def with_standard(case: Case, standard: StandardSpec | None) -> Case:
@@ -31,7 +34,7 @@ def with_standard(case: Case, standard: StandardSpec | None) -> Case:
 
 def judge_saved(saved: SavedFailure, settings: Settings, standard: StandardSpec | None) -> tuple[Result, Explanation]:
     """Nothing in the folder is run. Only the plugins in the settings are loaded."""
-    cases = YamlFormat().read(saved.folder / CASE_FILE)
+    cases = read_cases(read_text(saved.folder / CASE_FILE), saved.folder / CASE_FILE)
     if len(cases) != 1:
         raise HarnessError(f"{saved.folder / CASE_FILE} must hold one case, not {len(cases)}")
     case = with_standard(replace(cases[0], id=saved.id, plugins=plugins.expand(settings.plugins)), standard)
@@ -51,11 +54,9 @@ def judge_saved(saved: SavedFailure, settings: Settings, standard: StandardSpec 
         if not all(comparison.passed for comparison in comparisons):
             lab = _with_a_golden(Lab(trial, inputs, reference, None, Clock.start()), saved, explanation)
             explain_outputs(lab, run, comparisons, explanation)
-    reasons = [finding.message for finding in saved.findings if not finding.warning]
-    reasons += [f"{output.name}: {output.reason}" for output in comparisons if not output.passed]
-    findings = (*saved.findings, *(finding for output in comparisons for finding in output.findings))
-    facts = {"standard": trial.standard.name, "outputs": comparisons, "findings": findings, "saved": str(saved.folder)}
-    return result_for(case, "failed" if reasons else "passed", "".join(reasons[:1]), **facts), explanation
+    seen = Observations(comparisons, saved.findings)
+    facts: dict[str, Any] = {"standard": trial.standard.name, "findings": seen.all_findings, "saved": str(saved.folder)}
+    return result_for(case, *verdict(seen), outputs=comparisons, **facts), explanation
 
 
 def _trial(case: Case, settings: Settings, is_chosen: bool, explanation: Explanation) -> Trial:

@@ -8,27 +8,28 @@ from dataclasses import asdict, dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from harness.cases import formats, selection
+from harness.cases import selection
 from harness.cases.loader import load_cases
 from harness.comparison import names as standards
+from harness.core import codec
 from harness.core.case import Case, StandardSpec
 from harness.core.errors import HarnessError
-from harness.core.results import RED, Result
+from harness.core.results import RED, BackendLabel, Result
 from harness.core.settings import Settings
 from harness.debug import offline
 from harness.debug.examination import DeviceUse, Explanation, examine
 from harness.debug.lab import EXPERIMENT_SECONDS
 from harness.debug.minimal import write_minimal
 from harness.debug.stepping import SteppingWorkbench
-from harness.registry.backend import Backend, backend_for
-from harness.reports import baseline, codec, folder
+from harness.registry.backend import Backend, backend_for, label_of
+from harness.reports import baseline, folder
 from harness.reports.files import write_reports
-from harness.reports.report import Report, backend_line, load_report, summarise
+from harness.reports.report import Report, load_report, summarise
 from harness.reports.text import failure_lines, figure, share
 from harness.runner.planning import Planner
-from harness.runner.pool import Pool
+from harness.runner.pool import Pool, prepare
 from harness.trial import saved
-from harness.trial.verdict import run_case
+from harness.trial.steps import run_case
 
 _CANDIDATES_LISTED = 20
 _SLACK_SECONDS = 60
@@ -59,11 +60,11 @@ class Debugger:
         if self._request.standard and not case.plugins:
             _require_known(self._request.standard, settings)
         backend = backend_for(settings)
-        name, emulated = (backend.name, backend.emulated) if backend else ("none", False)
+        label = label_of(backend)
         if backend is None and (self._request.pdb or self._request.shrink_seconds):
             raise HarnessError("--pdb and --shrink need a device side, which --golden-only leaves out")
-        self._begin(name, emulated, case.id, settings.seed)
-        planner = Planner(settings, name)
+        self._begin(label, case.id, settings.seed)
+        planner = Planner(settings, label.name)
         with folder.claim(settings.out):
             order = planner.order(case)
             result, explanation, use = (
@@ -72,7 +73,7 @@ class Debugger:
             result = replace(result, findings=(*result.findings, *explanation.findings))
             finished = planner.finish(case, result)
             finished = replace(finished, rerun="") if self._request.standard else finished
-            report = self._conclude(finished, explanation, name, emulated)
+            report = self._conclude(finished, explanation, label)
             if backend and self._request.shrink_seconds:
                 lines: Iterable[str] = [f"nothing to shrink: {_unshrinkable(case, result)}"]
                 if use and not _unshrinkable(case, result):
@@ -89,12 +90,12 @@ class Debugger:
         ids = [id_ for id_ in found if text in (id_, id_.partition("::")[2])] or [i for i in found if (text or "") in i]
         _require_one(ids, list(found), text)
         failure = saved.load(found[ids[0]])
-        self._begin(failure.backend, failure.emulated, failure.id, failure.seed)
+        self._begin(failure.backend, failure.id, failure.seed)
         self._say(f"saved in {failure.folder}; no device runs now")
         result, explanation = offline.judge_saved(failure, self._settings, self._request.standard)
         self._settings = replace(self._settings, seed=failure.seed)
         with folder.claim(self._settings.out):
-            return self._conclude(result, explanation, failure.backend, failure.emulated)
+            return self._conclude(result, explanation, failure.backend)
 
     def _the_case(self, loaded: list[Case]) -> Case:
         settings, text = self._settings, self._settings.keyword
@@ -109,7 +110,7 @@ class Debugger:
     def _run(self, case: Case, backend: Backend | None) -> tuple[Result, Explanation, DeviceUse | None]:
         """The verdict and the examination run apart, so that no experiment can cost the verdict."""
         settings = replace(self._settings, jobs=1)
-        formats.prepare([case], self._say)
+        prepare([case], backend, self._say)
         if backend and self._request.pdb:
             return *self._step_through(case, backend), None
         with Pool(settings, backend) as pool:
@@ -142,19 +143,20 @@ class Debugger:
             backend.close()
         return result, explanation
 
-    def _begin(self, backend: str, emulated: bool, case_id: str, seed: int) -> None:
+    def _begin(self, label: BackendLabel, case_id: str, seed: int) -> None:
         if self._baseline:
-            baseline.require_comparable(self._baseline, backend, seed)
-        self._say(backend_line(backend, emulated))
+            baseline.require_comparable(self._baseline, label.name, seed)
+        self._say(str(label))
         self._say(f"case: {case_id}, seed: {seed}")
 
-    def _conclude(self, result: Result, explanation: Explanation, backend: str, emulated: bool) -> Report:
+    def _conclude(self, result: Result, explanation: Explanation, label: BackendLabel) -> Report:
         settings = self._settings
         seen = tuple(finding for finding in result.findings if finding not in explanation.findings)
         result = replace(result, findings=seen + explanation.findings)
         report = Report(
-            backend=backend,
-            emulated=emulated,
+            backend=label.name,
+            emulated=label.emulated,
+            caveat=label.caveat,
             cases=[result],
             summary=summarise({result.status: 1}),
             goldens_ran=result.golden_ran,

@@ -14,9 +14,9 @@ from harness.backends.aclnn.call import Call
 from harness.core.case import Case
 from harness.core.settings import Settings
 from harness.registry import executors
-from harness.registry.backend import Backend
+from harness.registry.backend import Backend, DeviceExecutor, Golden
+from harness.registry.workbench import Workbench
 from harness.trial.trial import Trial
-from harness.trial.workbench import Workbench
 
 
 class SteppingWorkbench(Workbench):
@@ -47,7 +47,7 @@ class SteppingWorkbench(Workbench):
         trial = Trial(self._case, self.settings)
         entry = trial.golden
         if isinstance(self.backend, AclnnBackend):
-            name = self._case.device or trial.registry.default("device", self._case.op)
+            name = self._case.device or trial.registry.spec(self._case.op).device
             entry = trial.registry.find("device", name) if name else None
         return Path(entry.source.file).resolve() if entry and entry.source.is_supplied else None
 
@@ -57,7 +57,7 @@ class SteppingWorkbench(Workbench):
             return
         file = frame.f_code.co_filename
         if frame.f_code.co_name == "__call__":
-            self._in_executor |= isinstance(frame.f_locals.get("self"), executors.DeviceExecutor | executors.Golden)
+            self._in_executor |= isinstance(frame.f_locals.get("self"), DeviceExecutor | Golden)
         if self._plugin:
             # A plugin's class may inherit every method, and then the call of the operator is the last chance.
             has_arrived = Path(file).resolve() == self._plugin or frame.f_code is Call.plan.__code__

@@ -10,7 +10,8 @@ import torch
 
 from harness.core.case import Case, Inputs, TensorSpec
 from harness.core.dtypes import DType
-from harness.registry.executors import FunctionGolden, Mode, device
+from harness.registry.backend import Mode
+from harness.registry.executors import FunctionGolden, device
 from harness.registry.names import register
 
 if TYPE_CHECKING:
@@ -43,15 +44,10 @@ def _converted(value: Any, dtype: DType) -> Any:
     return torch.tensor(value.real, dtype=torch.float64).to(dtype.to_torch()).item()
 
 
-register(
-    "golden",
-    "golden_constant_pad_nd",
-    DeclaredFill(constant_pad_nd_golden, dtype_of="self", pure=True),
-    op="aclnnConstantPadNd",
-)
+register("golden", "golden_constant_pad_nd", DeclaredFill(constant_pad_nd_golden, dtype_of="self", pure=True))
 
 
-@device("aclnn_constant_pad_nd", op="aclnnConstantPadNd")
+@device("aclnn_constant_pad_nd")
 def constant_pad_nd_device(
     call: Call, self: torch.Tensor | None, pad: Sequence[int] | None, value: Any = 0
 ) -> DeviceTensor | None:

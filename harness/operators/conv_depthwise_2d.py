@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from harness.backends.aclnn.descriptors import DeviceTensor
 
 
-@golden("golden_conv_depthwise_2d", op="aclnnConvDepthwise2d", dtype_of="self", pure=True)
+@golden("golden_conv_depthwise_2d", dtype_of="self", pure=True)
 def conv_depthwise_2d_golden(
     self: torch.Tensor,
     weight: torch.Tensor,
@@ -38,7 +38,7 @@ def conv_depthwise_2d_golden(
     return functional.conv2d(padded, weight.to(wide), bias, stride, 0, dilation, self.shape[1]).to(self.dtype)
 
 
-@device("aclnn_conv_depthwise_2d", op="aclnnConvDepthwise2d")
+@device("aclnn_conv_depthwise_2d")
 def conv_depthwise_2d_device(
     call: Call,
     self: torch.Tensor | None,

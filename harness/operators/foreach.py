@@ -7,20 +7,21 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from harness.core import opspec
 from harness.operators.formula import Function, formula
 
 _FUNCTIONS = "Abs Acos Asin Atan Cos Cosh Erf Erfc Exp Expm1 Log Log10 Log1p Log2 Neg Reciprocal Sigmoid Sign Sin Sinh"
 
 
-def _foreach(name: str, parameters: str, function: Function) -> None:
-    names = parameters.split()
+def _foreach(name: str, function: Function) -> None:
+    names = [parameter.name for parameter in opspec.built_in_signature(f"aclnnForeach{name}").inputs]
 
     def compute(*values: Any) -> list[Tensor]:
         members = next(value for value in values if isinstance(value, list | tuple))
         columns = [_column(name, value, len(members)) for name, value in zip(names, values, strict=True)]
         return [function(*row).to(members[0].dtype) for row in zip(*columns, strict=True)]
 
-    formula(f"Foreach{name}", parameters, compute)
+    formula(f"Foreach{name}", compute)
 
 
 def _column(name: str, value: Any, count: int) -> list[Any]:
@@ -47,14 +48,14 @@ def _round_off(x: Tensor, mode: int) -> Tensor:
 
 
 for _name in (*_FUNCTIONS.split(), "Sqrt", "Tan", "Tanh"):
-    _foreach(_name, "x", getattr(torch, _name.lower()))
-_foreach("Copy", "x", torch.clone)
-_foreach("ZeroInplace", "x", torch.zeros_like)
-_foreach("ACosInplace", "x", torch.acos)
-_foreach("LogInplace", "x", torch.log)
-_foreach("Norm", "x scalar", torch.linalg.vector_norm)
-_foreach("RoundOffNumber", "x roundMode", _round_off)
-_foreach("RoundOffNumberV2", "x roundMode", _round_off)
+    _foreach(_name, getattr(torch, _name.lower()))
+_foreach("Copy", torch.clone)
+_foreach("ZeroInplace", torch.zeros_like)
+_foreach("ACosInplace", torch.acos)
+_foreach("LogInplace", torch.log)
+_foreach("Norm", torch.linalg.vector_norm)
+_foreach("RoundOffNumber", _round_off)
+_foreach("RoundOffNumberV2", _round_off)
 
 for _name, _function in (
     ("Add", torch.add),
@@ -65,22 +66,22 @@ for _name, _function in (
     ("Minimum", torch.clamp_max),
     ("Pow", torch.pow),
 ):
-    _foreach(f"{_name}Scalar", "x scalar", _function)
-    _foreach(f"{_name}ScalarV2", "x scalar", _function)
-    _foreach(f"{_name}ScalarList", "x scalars", _function)
+    _foreach(f"{_name}Scalar", _function)
+    _foreach(f"{_name}ScalarV2", _function)
+    _foreach(f"{_name}ScalarList", _function)
     if _name not in ("Add", "Sub"):
-        _foreach(f"{_name}List", "x1 x2", _function)
+        _foreach(f"{_name}List", _function)
 for _form in ("List", "ListV2", "ListInplace"):
-    _foreach(f"Add{_form}", "x1 x2 alpha", lambda a, b, alpha: a + alpha * b)
-    _foreach(f"Sub{_form}", "x1 x2 alpha", lambda a, b, alpha: a - alpha * b)
-_foreach("MulListInplace", "x1 x2", torch.mul)
-_foreach("DivListInplace", "x1 x2", torch.div)
-_foreach("MulScalarInplace", "x scalar", torch.mul)
-_foreach("SubScalarInplace", "x scalar", torch.sub)
-_foreach("PowScalarAndTensor", "scalar x", torch.pow)
+    _foreach(f"Add{_form}", lambda a, b, alpha: a + alpha * b)
+    _foreach(f"Sub{_form}", lambda a, b, alpha: a - alpha * b)
+_foreach("MulListInplace", torch.mul)
+_foreach("DivListInplace", torch.div)
+_foreach("MulScalarInplace", torch.mul)
+_foreach("SubScalarInplace", torch.sub)
+_foreach("PowScalarAndTensor", torch.pow)
 
 for _form in ("List", "Scalar"):
-    _foreach(f"Lerp{_form}", "x1 x2 weight", lambda a, b, weight: a + weight * (b - a))
-for _form, _factor in (("Scalar", "scalar"), ("ScalarV2", "scalar"), ("List", "scalars"), ("ScalarList", "scalars")):
-    _foreach(f"Addcmul{_form}", f"x1 x2 x3 {_factor}", lambda x, a, b, value: torch.addcmul(x, a, b, value=value))
-    _foreach(f"Addcdiv{_form}", f"x1 x2 x3 {_factor}", lambda x, a, b, value: torch.addcdiv(x, a, b, value=value))
+    _foreach(f"Lerp{_form}", lambda a, b, weight: a + weight * (b - a))
+for _form in ("Scalar", "ScalarV2", "List", "ScalarList"):
+    _foreach(f"Addcmul{_form}", lambda x, a, b, value: torch.addcmul(x, a, b, value=value))
+    _foreach(f"Addcdiv{_form}", lambda x, a, b, value: torch.addcdiv(x, a, b, value=value))

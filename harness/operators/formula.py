@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import torch
 
-from harness.core import dtypes
+from harness.core import dtypes, opspec
 from harness.core.case import Case, Inputs
 from harness.core.errors import CaseError, suggest
-from harness.registry.executors import Golden, Mode
+from harness.registry.backend import Golden, Mode
 from harness.registry.names import register
 
 Function = Callable[..., Any]
@@ -21,8 +20,8 @@ Function = Callable[..., Any]
 class _Formula(Golden):
     pure = True
 
-    def __init__(self, parameters: str, function: Function) -> None:
-        self._is_optional = {word.removesuffix("?"): word.endswith("?") for word in parameters.split()}
+    def __init__(self, op: str, function: Function) -> None:
+        self._is_optional = {parameter.name: parameter.optional for parameter in opspec.built_in_signature(op).inputs}
         self._function = function
 
     def __call__(self, case: Case, inputs: Inputs, mode: Mode) -> Any:
@@ -36,17 +35,19 @@ class _Formula(Golden):
         return result.contiguous() if isinstance(result, torch.Tensor) else [part.contiguous() for part in result]
 
 
-def formula(name: str, parameters: str, function: Function, *, in_place: str | None = None) -> None:
-    """Make `function` the golden of `aclnn<name>`. It gets `parameters` by position; `x?` may be left out.
+def formula(name: str, function: Function, *, in_place: bool = False) -> None:
+    """Make `function` the golden of `aclnn<name>`. It gets the operator's inputs by position, and None for NULL.
 
-    With `in_place`, it also serves `aclnnInplace<name>`, whose first parameter has that name.
+    With `in_place`, it also serves `aclnnInplace<name>`.
     """
     op = name if name.startswith("acl") else f"aclnn{name}"
-    words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name).lower()
-    register("golden", f"golden_{words}", _Formula(parameters, function), op)
+    register_default(op, _Formula(op, function))
     if in_place:
-        twin = " ".join([in_place, *parameters.split()[1:]])
-        formula(f"Inplace{name}", twin, lambda first, *rest: function(first, *rest).to(first.dtype))
+        formula(opspec.in_place_twin(op), lambda first, *rest: function(first, *rest).to(first.dtype))
+
+
+def register_default(op: str, golden: Golden) -> None:
+    register("golden", str(opspec.built_in()[op].golden), golden)
 
 
 def torch_dtype(value: torch.dtype | str | int) -> torch.dtype:

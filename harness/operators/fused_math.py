@@ -60,9 +60,9 @@ def _add_lora(
     return total, total
 
 
-formula("AddLora", "y x weightB indices weightAOptional? layerIdx scale yOffset ySliceSize", in_double(_add_lora))
-formula("GroupedBiasAddGrad", "gradY groupIdxOptional?", in_double(_grouped_bias_add_grad))
-formula("ExpSegsum", "self", in_double(_exp_segsum))
-formula("ExpSegsumBackward", "gradOutput gradSelf", in_double(_exp_segsum_backward))
-formula("Sinkhorn", "cost tol?", in_double(_sinkhorn))
-formula("TransformBiasRescaleQkv", "qkv qkvBias numHeads", in_double(_transform_bias_rescale_qkv))
+formula("AddLora", in_double(_add_lora))
+formula("GroupedBiasAddGrad", in_double(_grouped_bias_add_grad))
+formula("ExpSegsum", in_double(_exp_segsum))
+formula("ExpSegsumBackward", in_double(_exp_segsum_backward))
+formula("Sinkhorn", in_double(_sinkhorn))
+formula("TransformBiasRescaleQkv", in_double(_transform_bias_rescale_qkv))

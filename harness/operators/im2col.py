@@ -34,7 +34,7 @@ def unfold(
     return functional.unfold(self, *arrays)
 
 
-@golden("golden_im2col", op="aclnnIm2col", dtype_of="self", pure=True)
+@golden("golden_im2col", dtype_of="self", pure=True)
 def im2col_golden(
     self: torch.Tensor, kernelSize: Sizes, dilation: Sizes = 1, padding: Sizes = 0, stride: Sizes = 1
 ) -> torch.Tensor:
@@ -46,7 +46,7 @@ def im2col_golden(
     return torch.stack(moved, dim=-1).view(self.dtype).squeeze(-1)
 
 
-@device("aclnn_im2col", op="aclnnIm2col")
+@device("aclnn_im2col")
 def im2col_device(
     call: Call,
     self: torch.Tensor | None,

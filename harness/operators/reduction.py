@@ -25,35 +25,27 @@ def _min_dim(x: Tensor, dim: int, keep: bool) -> tuple[Tensor, Tensor]:
     return values, indices.int()  # the only index dtype on the operator's page
 
 
-formula("ReduceSum", "self dims keepDims dtype", in_dtype(lambda x, dims, keep: x.sum(_axes(x, dims), keep)))
-formula("ReduceNansum", "self dim keepDim dtype", in_dtype(lambda x, dims, keep: x.nansum(_axes(x, dims), keep)))
-formula("Prod", "self dtype", in_dtype(torch.prod))
-formula("ProdDim", "self dim keepDim dtype", in_dtype(torch.prod))
-formula("Mean", "self dim keepDim dtype", in_dtype(_mean))
-formula(
-    "MeanV2",
-    "self dim keepDim noopWithEmptyAxes",
-    lambda x, dims, keep, noop: _mean(x, dims, keep) if dims or not noop else x,
-)
-formula("LogSumExp", "self dim keepDim", lambda x, dims, keep: torch.logsumexp(x, _axes(x, dims), keep))
-formula("All", "self dim keepdim", lambda x, dims, keep: (x == 0).sum(_axes(x, dims), keep) == 0)
-formula("Any", "self dim keepdim", lambda x, dims, keep: (x != 0).sum(_axes(x, dims), keep) > 0)
+formula("ReduceSum", in_dtype(lambda x, dims, keep: x.sum(_axes(x, dims), keep)))
+formula("ReduceNansum", in_dtype(lambda x, dims, keep: x.nansum(_axes(x, dims), keep)))
+formula("Prod", in_dtype(torch.prod))
+formula("ProdDim", in_dtype(torch.prod))
+formula("Mean", in_dtype(_mean))
+formula("MeanV2", lambda x, dims, keep, noop: _mean(x, dims, keep) if dims or not noop else x)
+formula("LogSumExp", lambda x, dims, keep: torch.logsumexp(x, _axes(x, dims), keep))
+formula("All", lambda x, dims, keep: (x == 0).sum(_axes(x, dims), keep) == 0)
+formula("Any", lambda x, dims, keep: (x != 0).sum(_axes(x, dims), keep) > 0)
 
-formula("Max", "self", torch.max)
-formula("Min", "self", torch.min)
-formula("Amax", "self dim keepDim", torch.amax)
-formula("Amin", "self dim keepDim", torch.amin)
-formula("ArgMax", "self dim keepdim", torch.argmax)
-formula("ArgMin", "self dim keepdim", torch.argmin)
-formula("MaxDim", "self dim keepdim", torch.max)
-formula("MinDim", "self dim keepdim", _min_dim)
-formula(
-    "MaxV2",
-    "self dims keepDims noopWithEmptyDims",
-    lambda x, dims, keep, noop: x.amax(dims, keep) if dims or not noop else x,
-)
-formula("Aminmax", "self dim keepDim", _aminmax)
-formula("AminmaxDim", "self dim keepDim", _aminmax)
-formula("AminmaxAll", "self", lambda x: (x.min(), x.max()))
-formula("GlobalMaxPool", "self", lambda x: x.amax(list(range(2, x.dim())), True))
-formula("GlobalAveragePool", "self", in_double(lambda x: x.mean(list(range(2, x.dim())), True)))
+formula("Max", torch.max)
+formula("Min", torch.min)
+formula("Amax", torch.amax)
+formula("Amin", torch.amin)
+formula("ArgMax", torch.argmax)
+formula("ArgMin", torch.argmin)
+formula("MaxDim", torch.max)
+formula("MinDim", _min_dim)
+formula("MaxV2", lambda x, dims, keep, noop: x.amax(dims, keep) if dims or not noop else x)
+formula("Aminmax", _aminmax)
+formula("AminmaxDim", _aminmax)
+formula("AminmaxAll", lambda x: (x.min(), x.max()))
+formula("GlobalMaxPool", lambda x: x.amax(list(range(2, x.dim())), True))
+formula("GlobalAveragePool", in_double(lambda x: x.mean(list(range(2, x.dim())), True)))

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from harness.backends.aclnn.descriptors import DeviceTensor
 
 
-@golden("function_aclnn_scale", op="aclnnScale", dtype_of="x", pure=True)
+@golden("function_aclnn_scale", dtype_of="x", pure=True)
 def scale_golden(
     x: torch.Tensor,
     scale: torch.Tensor,
@@ -38,7 +38,7 @@ def scale_golden(
     return y.to(x.dtype)
 
 
-@device("aclnn_scale", op="aclnnScale")
+@device("aclnn_scale")
 def scale_device(
     call: Call,
     x: torch.Tensor | None,

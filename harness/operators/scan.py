@@ -21,9 +21,9 @@ def _cumsum_v2(x: Tensor, dim: int, exclusive: bool, reverse: bool) -> Tensor:
     return sums.movedim(0, dim).reshape(x.shape)
 
 
-formula("Cumsum", "self dim dtype", in_dtype(torch.cumsum))
-formula("CumsumV2", "self dim exclusive reverse", _cumsum_v2)
-formula("Cumprod", "input dim dtype", lambda x, dim, dtype: _running_product(x, dim, x.dtype if dtype == -1 else dtype))
-formula("InplaceCumprod", "input dim", lambda x, dim: _running_product(x, dim, x.dtype))
-formula("Cummax", "self dim", torch.cummax)
-formula("Cummin", "self dim", torch.cummin)
+formula("Cumsum", in_dtype(torch.cumsum))
+formula("CumsumV2", _cumsum_v2)
+formula("Cumprod", lambda x, dim, dtype: _running_product(x, dim, x.dtype if dtype in (None, -1) else dtype))
+formula("InplaceCumprod", lambda x, dim: _running_product(x, dim, x.dtype))
+formula("Cummax", torch.cummax)
+formula("Cummin", torch.cummin)

@@ -20,8 +20,8 @@ def _search(sequence: Tensor, values: Tensor, narrow: bool, right: bool, sorter:
     return torch.searchsorted(sequence, values, out_int32=narrow, right=right, sorter=sorter)
 
 
-formula("Sort", "self stable dim descending", lambda x, stable, dim, descending: _sort(x, dim, descending))
-formula("Argsort", "self dim descending", lambda x, dim, descending: _sort(x, dim, descending)[1])
-formula("Topk", "self k dim largest sorted", _topk)
-formula("SearchSorted", "sortedSequence self outInt32 right sorter?", _search)
-formula("SearchSorteds", "sortedSequence self outInt32 right sorter?", _search)
+formula("Sort", lambda x, stable, dim, descending: _sort(x, dim, descending))
+formula("Argsort", lambda x, dim, descending: _sort(x, dim, descending)[1])
+formula("Topk", _topk)
+formula("SearchSorted", _search)
+formula("SearchSorteds", _search)

@@ -43,9 +43,9 @@ for _name, _function in (
     ("VarCorrection", torch.var),
     ("VarMean", _with_mean(torch.var)),
 ):
-    formula(_name, "self dim? correction keepdim", _corrected(_function))
-formula("Var", "self dim? unbiased keepdim", _corrected(torch.var))
-formula("BatchNormStats", "input eps", _batch_norm_stats)
-formula("Histc", "self bins min max", in_double(torch.histc))
-formula("Bincount", "self weights? minlength", _bincount)
-formula("KlDiv", "self target reduction logTarget", in_double(_kl_div))
+    formula(_name, _corrected(_function))
+formula("Var", _corrected(torch.var))
+formula("BatchNormStats", _batch_norm_stats)
+formula("Histc", in_double(torch.histc))
+formula("Bincount", _bincount)
+formula("KlDiv", in_double(_kl_div))

@@ -19,28 +19,23 @@ def _stacked(tensors: list[Tensor]) -> Tensor:
     return torch.stack(torch.broadcast_tensors(*tensors))
 
 
-_SCALED_PAIR = "self tensor1 tensor2 value"
-formula("Addcmul", _SCALED_PAIR, lambda x, a, b, value: torch.addcmul(x, a, b, value=value), in_place="selfRef")
-formula("Addcdiv", _SCALED_PAIR, _addcdiv, in_place="selfRef")
-formula("Lerp", "self end weight", in_double(torch.lerp), in_place="selfRef")
-formula("Lerps", "self end weight", in_double(torch.lerp), in_place="selfRef")
-formula("FusedMulAddN", "x1 x2 x3", lambda x1, x2, x3: torch.add(x2, x1, alpha=x3.item()))
-formula(
-    "AddMatMatElementsPlus",
-    "c a b beta alpha",
-    in_double(lambda c, a, b, beta, alpha: c * beta.item() + a * b * alpha.item()),
-)
+formula("Addcmul", lambda x, a, b, value: torch.addcmul(x, a, b, value=value), in_place=True)
+formula("Addcdiv", _addcdiv, in_place=True)
+formula("Lerp", in_double(torch.lerp), in_place=True)
+formula("Lerps", in_double(torch.lerp), in_place=True)
+formula("FusedMulAddN", lambda x1, x2, x3: torch.add(x2, x1, alpha=x3.item()))
+formula("AddMatMatElementsPlus", in_double(lambda c, a, b, beta, alpha: c * beta.item() + a * b * alpha.item()))
 
-formula("Clamp", "self clipValueMin? clipValueMax?", torch.clamp)
-formula("ClampTensor", "self clipValueMin? clipValueMax?", torch.clamp)
-formula("ClampMin", "self clipValueMin", torch.clamp_min)
-formula("ClampMax", "self clipValueMax", torch.clamp_max, in_place="selfRef")
-formula("ClampMinTensor", "self clipValueMin", torch.clamp_min, in_place="selfRef")
-formula("ClampMaxTensor", "self max", torch.clamp_max, in_place="selfRef")
-formula("Hardtanh", "self clipValueMin clipValueMax", torch.nn.functional.hardtanh, in_place="selfRef")
-formula("SWhere", "condition self other", or_numpy(lambda mask, a, b: torch.where(mask != 0, a, b), np.where))
+formula("Clamp", torch.clamp)
+formula("ClampTensor", torch.clamp)
+formula("ClampMin", torch.clamp_min)
+formula("ClampMax", torch.clamp_max, in_place=True)
+formula("ClampMinTensor", torch.clamp_min, in_place=True)
+formula("ClampMaxTensor", torch.clamp_max, in_place=True)
+formula("Hardtanh", torch.nn.functional.hardtanh, in_place=True)
+formula("SWhere", or_numpy(lambda mask, a, b: torch.where(mask != 0, a, b), np.where))
 
 for _name in ("AddN", "Sum"):
-    formula(_name, "tensors", lambda tensors: _stacked(tensors).sum(0, dtype=tensors[0].dtype))
-formula("MaxN", "tensors", lambda tensors: _stacked(tensors).amax(0))
-formula("MinN", "tensors", lambda tensors: _stacked(tensors).amin(0))
+    formula(_name, lambda tensors: _stacked(tensors).sum(0, dtype=tensors[0].dtype))
+formula("MaxN", lambda tensors: _stacked(tensors).amax(0))
+formula("MinN", lambda tensors: _stacked(tensors).amin(0))

@@ -29,7 +29,7 @@ ND_TO_NZ = 2
 BLOCK_ROWS = 16
 
 
-@golden("golden_transdata", op="Transdata", dtype_of="x", pure=True)
+@golden("golden_transdata", dtype_of="x", pure=True)
 def transdata_golden(
     x: torch.Tensor, transdataType: int, outCrops: Sequence[int] = (0, 0), rsv: Sequence[int] | None = None
 ) -> torch.Tensor:
@@ -45,7 +45,7 @@ def transdata_golden(
     return x.transpose(1, 2).flatten(2).narrow(1, 0, rows).narrow(2, 0, columns).contiguous()
 
 
-@device("aclnn_transdata", op="Transdata")
+@device("aclnn_transdata")
 def transdata_device(
     call: Call,
     x: torch.Tensor,

@@ -26,20 +26,18 @@ def _round_decimals(x: Tensor, decimals: int) -> Tensor:
 
 
 # torch has each of these under the same name, in lower case.
-_ON_SELF = "Acosh Asin Ceil Cosh Erf Erfc Exp Exp2 Expm1 Log Log10 Log1p Log2 Neg Reciprocal Round Rsqrt Sin Sinc Sinh"
-for _name in (*_ON_SELF.split(), "Tan", "Tanh", "Trunc"):
-    formula(_name, "self", getattr(torch, _name.lower()), in_place="selfRef")
-for _name in ("Acos", "Asinh", "Atan", "Atanh", "Cos"):
-    formula(_name, "input", getattr(torch, _name.lower()), in_place="inputRef")
+_TRIGONOMETRIC = "Acos Acosh Asin Asinh Atan Atanh Cos Cosh Sin Sinc Sinh Tan Tanh"
+_OTHERS = "Ceil Erf Erfc Exp Exp2 Expm1 Log Log10 Log1p Log2 Neg Reciprocal Round Rsqrt Sqrt Trunc"
+for _name in (*_TRIGONOMETRIC.split(), *_OTHERS.split()):
+    formula(_name, getattr(torch, _name.lower()), in_place=True)
 for _name in ("Digamma", "Lgamma", "Real", "Square"):
-    formula(_name, "self", getattr(torch, _name.lower()))
+    formula(_name, getattr(torch, _name.lower()))
 
-formula("Abs", "self", lambda x: x if x.dtype == torch.bool else x.abs())
-formula("AngleV2", "x", torch.angle)
-formula("Cast", "self dtype", _cast)
-formula("Floor", "self", or_numpy(torch.floor, np.copy), in_place="selfRef")
-formula("Frac", "input", lambda x: x.frac() if x.is_floating_point() else x * 0, in_place="inputRef")
-formula("NanToNum", "self nan posinf neginf", torch.nan_to_num, in_place="selfRef")
-formula("RoundDecimals", "self decimals", _round_decimals, in_place="selfRef")
-formula("Sign", "self", torch.sgn)
-formula("Sqrt", "self", torch.sqrt, in_place="self")
+formula("Abs", lambda x: x if x.dtype == torch.bool else x.abs())
+formula("AngleV2", torch.angle)
+formula("Cast", _cast)
+formula("Floor", or_numpy(torch.floor, np.copy), in_place=True)
+formula("Frac", lambda x: x.frac() if x.is_floating_point() else x * 0, in_place=True)
+formula("NanToNum", torch.nan_to_num, in_place=True)
+formula("RoundDecimals", _round_decimals, in_place=True)
+formula("Sign", torch.sgn)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -18,11 +18,10 @@ from harness.core.errors import HarnessError
 from harness.core.results import Result
 from harness.core.settings import Settings
 from harness.registry import plugins
-from harness.registry.backend import backend_for
-from harness.reports.report import backend_line
+from harness.registry.backend import backend_for, label_of
 from harness.reports.text import failure_lines
 from harness.runner.planning import Planner
-from harness.runner.pool import Order, Pool
+from harness.runner.pool import Order, Pool, prepare
 
 # A tag with one of these names would change what pytest does with the test.
 _PYTEST_MARKERS = ("skip", "skipif", "xfail", "parametrize", "usefixtures", "filterwarnings", "timeout")
@@ -40,11 +39,11 @@ class Collector:
             self._backend = backend_for(self.settings)
         except HarnessError as error:
             raise pytest.UsageError(f"harness: {error}") from None
-        self._backend_name = self._backend.name if self._backend else "none"
-        self._planner = Planner(self.settings, self._backend_name)
+        self._suite_with = cache(partial(formats.Suite, settings=self.settings))
+        self._planner = Planner(self.settings, label_of(self._backend).name)
 
     def pytest_report_header(self) -> str:
-        return f"harness {backend_line(self._backend_name, bool(self._backend and self._backend.emulated))}"
+        return f"harness {label_of(self._backend)}"
 
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> CaseFile | None:
         if file_path.suffix == ".py" or loader.is_passed_over(file_path):
@@ -79,7 +78,9 @@ class Collector:
         given = (Path(os.path.normpath(start / argument.partition("::")[0])) for argument in self._config.args)
         root = next((folder for folder in given if folder in path.parents), path.parent)
         file = Path(os.path.relpath(path, start)) if Path.cwd() == start else path
-        cases = loader.read_file(file, path.relative_to(root).as_posix(), self._plugins, self.settings)
+        cases = loader.read_file(
+            file, path.relative_to(root).as_posix(), self._suite_with(plugins.plugins_for(file, self._plugins))
+        )
         return selection.select(cases, self.settings)
 
     def markers(self, case: Case) -> Iterator[str]:
@@ -95,7 +96,7 @@ class Collector:
         order = self._planner.order(case)
         if not isinstance(order, Order):
             return self._planner.finish(case, order)
-        formats.prepare([case], print)
+        prepare([case], self._backend, print)
         # A test before this one may have changed the working folder.
         start = self._config.invocation_params.dir
         here = case if Path.cwd() == start else replace(case, file=start / case.file)

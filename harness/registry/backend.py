@@ -1,8 +1,9 @@
-"""The contract between the runner and whatever computes the device side."""
+"""The contracts that goldens, device executors and backends meet."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -10,14 +11,12 @@ from harness.core import extensions
 from harness.core.case import Case, Inputs, Shape
 from harness.core.dtypes import DType
 from harness.core.errors import HarnessError, unknown
-from harness.core.results import Finding, Source
+from harness.core.results import BackendLabel, Finding, Source
 from harness.core.settings import Settings
+from harness.registry.names import Registry
 
 if TYPE_CHECKING:
     import torch
-
-    from harness.registry.executors import Golden
-    from harness.registry.names import Registry
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +57,42 @@ class DeviceRun:
 
 
 @dataclass(frozen=True)
+class Mode:
+    """Why a golden is being called."""
+
+    raised: bool = False  # the inputs were widened, and the result is the reference
+    shapes_only: bool = False  # a raised run follows, and this one fixes shapes and dtypes
+    device: str = "cpu"  # a torch backend calls it with inputs on its own device, such as `npu:0`
+
+
+class Golden(ABC):
+    """Computes a case with torch. It returns a tensor, or tensors in tuples and lists."""
+
+    # The input whose dtype all outputs have. Knowing it saves the run at the declared dtypes.
+    dtype_of: str | None = None
+    # A golden that leaves its inputs alone is given them uncopied.
+    pure = False
+
+    @abstractmethod
+    def __call__(self, case: Case, inputs: Inputs, mode: Mode) -> Any: ...
+
+    def device_inputs(self, job: Job) -> Inputs:
+        """What the device side gets. A golden that rewrites its inputs first must rewrite these alike."""
+        return job.inputs
+
+
+class DeviceExecutor(ABC):
+    """Turns a case into an aclnn call."""
+
+    # Whether it sees to the golden's `device_inputs` itself.
+    prepares_inputs = False
+
+    @abstractmethod
+    def __call__(self, call: Any, job: Job) -> DeviceRun:
+        """`call` is the Call of the aclnn path."""
+
+
+@dataclass(frozen=True)
 class Availability:
     """What `harness doctor` says of a backend."""
 
@@ -71,7 +106,8 @@ class Availability:
 class Backend(ABC):
     """Made in the parent process, which must not touch the device, and opened in each worker."""
 
-    emulated = False
+    emulated = False  # whether a model on the CPU stands in for the chip
+    caveat = ""  # what a pass here does not show; every report repeats it
     has_cards = False  # whether workers take turns on the cards in `settings.devices`
 
     def __init__(self, name: str, settings: Settings) -> None:
@@ -82,15 +118,26 @@ class Backend(ABC):
     def probe(self) -> Availability:
         """Whether the backend can run here, found without initialising a device in this process."""
 
+    def prepare(self, cases: Sequence[Case], notify: Callable[[str], None]) -> None:  # noqa: B027  (optional hook)
+        """One-off work before the workers start, which no case's time limit should count."""
+
     def open(self, card: int) -> None:  # noqa: B027  (optional hook)
         """Take a card. Raises HarnessError where that fails."""
 
     def close(self) -> None:  # noqa: B027  (optional hook)
         """Give the card back. Not called after a fatal failure."""
 
+    def loaded(self, case: Case) -> Sequence[str]:
+        """After a case: the files, folders and `$VARIABLES` on which its device side depended."""
+        return ()
+
     @abstractmethod
     def run(self, job: Job) -> DeviceRun:
         """Compute the outputs, or raise Refusal, DeviceFailure, Unverified, Skipped or CaseError."""
+
+
+def label_of(backend: Backend | None) -> BackendLabel:
+    return BackendLabel(backend.name, backend.emulated, backend.caveat) if backend else BackendLabel()
 
 
 def create_backend(name: str, settings: Settings) -> Backend:

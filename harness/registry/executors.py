@@ -1,57 +1,18 @@
-"""What a golden and a device executor are, and the decorators that make them from plain functions."""
+"""The decorators that make goldens and device executors from plain functions."""
 
 from __future__ import annotations
 
 import inspect
-from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from harness.core.case import Case, Inputs
 from harness.core.errors import CaseError, suggest
-from harness.registry.backend import DeviceRun, Job
-from harness.registry.names import register_for_user
-
-if TYPE_CHECKING:
-    from harness.backends.aclnn.call import Call
+from harness.registry.backend import DeviceExecutor, DeviceRun, Golden, Job, Mode
+from harness.registry.names import Kind, layer_for
+from harness.registry.torch_names import TorchGolden
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-
-
-@dataclass(frozen=True)
-class Mode:
-    """Why a golden is being called."""
-
-    raised: bool = False  # the inputs were widened, and the result is the reference
-    shapes_only: bool = False  # a raised run follows, and this one fixes shapes and dtypes
-    device: str = "cpu"  # a torch backend calls it with inputs on its own device, such as `npu:0`
-
-
-class Golden(ABC):
-    """Computes a case with torch. It returns a tensor, or tensors in tuples and lists."""
-
-    # The input whose dtype all outputs have. Knowing it saves the run at the declared dtypes.
-    dtype_of: str | None = None
-    # A golden that leaves its inputs alone is given them uncopied.
-    pure = False
-
-    @abstractmethod
-    def __call__(self, case: Case, inputs: Inputs, mode: Mode) -> Any: ...
-
-    def device_inputs(self, job: Job) -> Inputs:
-        """What the device side gets. A golden that rewrites its inputs first must rewrite these alike."""
-        return job.inputs
-
-
-class DeviceExecutor(ABC):
-    """Turns a case into an aclnn call."""
-
-    # Whether it sees to the golden's `device_inputs` itself.
-    prepares_inputs = False
-
-    @abstractmethod
-    def __call__(self, call: Call, job: Job) -> DeviceRun: ...
 
 
 class _ByName:
@@ -66,7 +27,7 @@ class _ByName:
         self._required = [p.name for p in named if p.default is p.empty]
 
     def __call__(self, inputs: Inputs, /, *leading: Any) -> Any:
-        label = self._function.__name__
+        label = getattr(self._function, "__name__", "the function")
         for name in () if self._takes_any else inputs:
             if name not in self._names:
                 raise CaseError(f"{label} has no parameter '{name}'; {suggest(name, self._names)}")
@@ -89,8 +50,25 @@ class FunctionDevice(DeviceExecutor):
     def __init__(self, function: Callable[..., Any]) -> None:
         self._call = _ByName(function, skip=1)
 
-    def __call__(self, call: Call, job: Job) -> DeviceRun:
+    def __call__(self, call: Any, job: Job) -> DeviceRun:
         return call.collect(self._call(job.inputs, call))
+
+
+def _as_golden(function: Callable[..., Any], dtype_of: str | None = None, pure: bool = False) -> Golden:
+    """torch's operators do not show their parameters, so they are called as if the case had named them."""
+    is_opaque = inspect.isbuiltin(function) or inspect.ismethoddescriptor(function)
+    if is_opaque or type(function).__module__.startswith("torch._ops"):
+        return TorchGolden(function.__name__, function)
+    try:
+        return FunctionGolden(function, dtype_of, pure)
+    except (TypeError, ValueError):
+        example = "`lambda x: function(x)`, with the case's input names"
+        raise CaseError(f"{function!r} does not show its parameters: wrap it, as in {example}") from None
+
+
+def _register(kind: Kind, name: str, value: Any, function: Any, op: str | None) -> None:
+    registry, file = layer_for(function)
+    registry.add(kind, name, value, file, op)
 
 
 def golden(
@@ -103,7 +81,7 @@ def golden(
     """
 
     def decorate(function: Function) -> Function:
-        register_for_user("golden", name, FunctionGolden(function, dtype_of, pure), function, op)
+        _register("golden", name, _as_golden(function, dtype_of, pure), function, op)
         return function
 
     return decorate
@@ -115,7 +93,7 @@ def device(name: str, *, op: str | None = None) -> Callable[[Function], Function
     """
 
     def decorate(function: Function) -> Function:
-        register_for_user("device", name, FunctionDevice(function), function, op)
+        _register("device", name, FunctionDevice(function), function, op)
         return function
 
     return decorate
@@ -125,7 +103,7 @@ def torch_executor(name: str, *, op: str) -> Callable[[Function], Function]:
     """Register what a `torch:DEVICE` backend runs for `op`, with the case's inputs on that device."""
 
     def decorate(function: Function) -> Function:
-        register_for_user("torch", name, FunctionGolden(function), function, op)
+        _register("torch", name, _as_golden(function), function, op)
         return function
 
     return decorate

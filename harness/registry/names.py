@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import os
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
-from harness.core import extensions
+from harness.core import extensions, opspec
+from harness.core.collector import collector_paused
 from harness.core.errors import CaseError, unknown
+from harness.core.opspec import OpSpec
 from harness.core.results import BUILT_IN, Source
 
-# golden and torch: executors.Golden; device: executors.DeviceExecutor; kernel: the emulator's Kernel,
+# golden and torch: a Golden; device: a DeviceExecutor; kernel: the emulator's Kernel,
 # under its operator's name; standard: a function from a Case and a StandardSpec to a Standard.
 Kind = Literal["golden", "device", "torch", "kernel", "standard"]
 
@@ -24,11 +27,21 @@ class Entry:
     source: Source
 
 
+@dataclass(frozen=True)
+class Outline:
+    """A layer's names and operators without their code, so that they can leave the process that loaded it."""
+
+    sources: Mapping[tuple[Kind, str], Source]
+    facts: Mapping[str, Mapping[str, Any]]
+
+
 class Registry:
+    """One layer of names. What it lacks comes from its parent, and operators come from the built-in data at last."""
+
     def __init__(self, parent: Registry | None = None) -> None:
         self._parent = parent
         self._entries: dict[tuple[Kind, str], Entry] = {}
-        self._defaults: dict[tuple[Kind, str], str] = {}
+        self._facts: dict[str, dict[str, Any]] = {}  # for each operator, the fields of OpSpec that this layer sets
 
     def add(self, kind: Kind, name: str, value: Any, file: str, op: str | None = None) -> None:
         """Register a name; with `op`, also as that operator's default."""
@@ -38,34 +51,53 @@ class Registry:
             raise CaseError(f"the {kind} '{name}' is registered by both {earlier.source.file} and {file}")
         self._entries[kind, name] = Entry(value, Source(name, file))
         if op:
-            self._defaults[kind, op] = name
+            self.declare(op, **{str(kind): name})
 
-    def without_parent(self) -> Registry:
-        alone = Registry()
-        alone._entries, alone._defaults = self._entries, self._defaults
-        return alone
+    def declare(self, op: str, **facts: Any) -> None:
+        """Set fields of an operator's OpSpec."""
+        self._facts.setdefault(op, {}).update(facts)
 
     def find(self, kind: Kind, name: str) -> Entry | None:
         entry = self._entries.get((kind, name))
         return entry or (self._parent.find(kind, name) if self._parent else None)
+
+    def owns(self, kind: Kind, name: str) -> bool:
+        return (kind, name) in self._entries
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self._entries or self._facts)
 
     def get(self, kind: Kind, name: str) -> Entry:
         if entry := self.find(kind, name):
             return entry
         raise CaseError(unknown(kind if kind != "device" else "device executor", name, self.names(kind)))
 
-    def default(self, kind: Kind, op: str) -> str | None:
-        name = self._defaults.get((kind, op))
-        return name or (self._parent.default(kind, op) if self._parent else None)
-
     def names(self, kind: Kind) -> list[str]:
         inherited = self._parent.names(kind) if self._parent else []
         return sorted({*inherited, *(name for entry_kind, name in self._entries if entry_kind == kind)})
 
+    def spec(self, op: str) -> OpSpec:
+        """An operator that nobody has declared has a spec that says nothing."""
+        below = self._parent.spec(op) if self._parent else opspec.built_in().get(op) or OpSpec(op)
+        return replace(below, **self._facts[op]) if op in self._facts else below
+
     def operators(self) -> list[str]:
-        """Every operator with a kernel or a default executor."""
-        inherited = self._parent.operators() if self._parent else []
-        return sorted({*inherited, *self.names("kernel"), *(op for _, op in self._defaults)})
+        return sorted({*(self._parent.operators() if self._parent else opspec.built_in()), *self._facts})
+
+    def outlines(self) -> list[Outline]:
+        """Of the layers that plugins added, lowest first."""
+        if self._parent is None or self is _program:
+            return []
+        sources = {key: entry.source for key, entry in self._entries.items()}
+        return [*self._parent.outlines(), Outline(sources, self._facts)]
+
+    def with_outline(self, outline: Outline) -> Registry:
+        """A layer on top of this one, whose entries have no value."""
+        layer = Registry(self)
+        layer._entries = {key: Entry(None, source) for key, source in outline.sources.items()}
+        layer._facts = {op: dict(facts) for op, facts in outline.facts.items()}
+        return layer
 
 
 _built_in = Registry()
@@ -74,33 +106,36 @@ _loading: list[tuple[Registry, str]] = []
 
 
 def program_registry() -> Registry:
-    """What the running program registered outside any plugin, whether or not the built-ins are loaded yet."""
-    return _program.without_parent()
+    """The operators, and the names that the running program registered. Built-in names may not be loaded yet."""
+    return _program
 
 
 @cache
 def shared_registry() -> Registry:
     """The names that every suite sees. Imports torch."""
-    extensions.load_all("builtins")
+    # torch would otherwise import torch_npu by itself, and the parent must stay clear of ACL.
+    os.environ.setdefault("TORCH_DEVICE_BACKEND_AUTOLOAD", "0")
+    with collector_paused():
+        extensions.load_all("builtins")
     return _program
 
 
 def register(kind: Kind, name: str, value: Any, op: str | None = None) -> None:
-    """Add a name to the suite whose plugin is being imported."""
+    """Add a name to the suite whose plugin is being imported, or else a built-in one."""
+    registry, file = _loading[-1] if _loading else (_built_in, BUILT_IN)
+    registry.add(kind, name, value, file, op)
+
+
+def layer_for(function: Any = None) -> tuple[Registry, str]:
+    """Where a decorator registers this function, and the file to name for it.
+
+    Outside any plugin, a function of the running program serves all its suites.
+    """
     if _loading:
-        registry, file = _loading[-1]
-        registry.add(kind, name, value, file, op)
-    else:
-        _built_in.add(kind, name, value, BUILT_IN, op)
-
-
-def register_for_user(kind: Kind, name: str, value: Any, function: Any, op: str | None = None) -> None:
-    """As `register`, but a function of the running program, outside any plugin, serves all its suites."""
-    code = getattr(function, "__code__", None)
-    if _loading or code is None or function.__module__.partition(".")[0] in ("harness", "torch"):
-        register(kind, name, value, op)
-    else:
-        _program.add(kind, name, value, code.co_filename, op)
+        return _loading[-1]
+    if str(getattr(function, "__module__", "")).startswith("harness."):
+        return _built_in, BUILT_IN
+    return _program, function.__code__.co_filename if hasattr(function, "__code__") else "the running program"
 
 
 @contextmanager

@@ -11,7 +11,8 @@ from functools import cache
 from pathlib import Path
 
 from harness.core import extensions
-from harness.core.errors import CaseError, HarnessError
+from harness.core.errors import CaseError, HarnessError, describe
+from harness.registry import dependencies
 from harness.registry.names import Registry, registering_into, shared_registry
 
 SIBLING_PREFIXES = ("executor_", "execute_", "function_")
@@ -76,11 +77,13 @@ def load_registry(plugins: tuple[Path, ...]) -> Registry:
 def import_file(path: Path) -> object:
     """Run a Python file as a module of its own, with its folder importable meanwhile."""
     folder = path.resolve().parent
-    name = f"harness_plugin_{hashlib.sha256(bytes(path.resolve())).hexdigest()[:12]}"
+    name = f"{dependencies.PLUGIN_MODULE_PREFIX}{hashlib.sha256(bytes(path.resolve())).hexdigest()[:12]}"
     spec = importlib.util.spec_from_loader(name, loader=None, origin=str(path))
     assert spec is not None
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
     module.__file__ = str(path.resolve())
+    dependencies.watch()
+    dependencies.note(module.__file__)
     known = set(sys.modules)
     sys.path.insert(0, str(folder))
     # No bytecode: it would litter the suite, and a cached copy can outlive a quick edit.
@@ -104,13 +107,3 @@ def _forget_neighbours(folder: Path, imported: set[str]) -> None:
             places[0].is_dir() if origin is None else any(map(Path(origin).is_relative_to, places))
         ):
             del sys.modules[name]
-
-
-def describe(error: BaseException) -> str:
-    """An exception in one line."""
-    if isinstance(error, ModuleNotFoundError) and error.name:
-        return f"the module '{error.name}' is not installed"
-    if isinstance(error, SystemExit):
-        return f"sys.exit({error.code!r}) was called"
-    text = " ".join(str(error).split())[:400]
-    return text if isinstance(error, CaseError) else f"{type(error).__name__}: {text}"

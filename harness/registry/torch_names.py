@@ -9,7 +9,7 @@ from typing import Any
 
 from harness.core.case import Case, Inputs, ListSpec, Spec, TensorSpec
 from harness.core.errors import CaseError, suggest
-from harness.registry.executors import Golden, Mode
+from harness.registry.backend import Golden, Mode
 
 _PATH = re.compile(
     r"torch\.(?:(?P<space>nn\.functional|nn|linalg|special|fft|Tensor|_C\._nn)\.)?(?P<name>\w+)"
@@ -67,11 +67,12 @@ def _overridable() -> list[Any]:
 class TorchGolden(Golden):
     """Calls a torch operator: by default with the tensors by position and the parameters by keyword."""
 
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: str, function: Callable[..., Any] | None = None) -> None:
         self._path = path
+        self._function = function
 
     def __call__(self, case: Case, inputs: Inputs, mode: Mode) -> Any:
-        function = resolve(self._path)
+        function = self._function or resolve(self._path)
         positional, keywords = [], {}
         for item in case.golden_args or self._default_arguments(case):
             keyword, _, name = item.rpartition("=")

@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from harness.core import codec
 from harness.core.results import Result
-from harness.reports import codec
 from harness.reports.folder import temporary_for, writing
 
 NAME = "results.jsonl"
@@ -31,8 +31,8 @@ class Journal:
     def __contains__(self, case_id: str) -> bool:
         return case_id in self._places
 
-    def earlier(self, fingerprints: Mapping[str, str]) -> Iterator[Result]:
-        """The earlier run's results that still hold. A line that a kill or a full disk tore is passed over."""
+    def earlier(self) -> Iterator[Result]:
+        """The earlier run's results. A line that a kill or a full disk tore is ignored."""
         if not self._path.is_file():
             return
         with self._path.open("rb") as lines:
@@ -41,7 +41,7 @@ class Journal:
                     result = codec.result_from(json.loads(line))
                 except (TypeError, ValueError, KeyError, AttributeError):
                     continue
-                if fingerprints.get(result.id) == result.fingerprint and result.id not in self:
+                if result.id not in self:
                     yield result
 
     def add(self, result: Result) -> None:

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 
 from harness.core.errors import HarnessError
 from harness.core.results import Result
+from harness.core.settings import DECISIVE
 from harness.reports.report import Report, summarise
-from harness.runner.planning import DECISIVE
 
 
 def merge(reports: Sequence[Report]) -> Report:
@@ -40,6 +40,7 @@ def merge(reports: Sequence[Report]) -> Report:
     return Report(
         backend=first.backend,
         emulated=first.emulated,
+        caveat=first.caveat,
         cases=cases,
         summary=summarise(Counter(case.status for case in cases)),
         goldens_ran=sum(report.goldens_ran for report in reports),

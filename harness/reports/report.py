@@ -11,9 +11,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from harness.core import codec
 from harness.core.errors import HarnessError
-from harness.core.results import STATUSES, Change, Result
-from harness.reports import codec
+from harness.core.results import STATUSES, BackendLabel, Change, Result
 from harness.reports.folder import replacing
 from harness.reports.journal import StoredResults
 from harness.reports.overview import Overview
@@ -36,6 +36,7 @@ class Report:
 
     backend: str  # `none` under --golden-only
     emulated: bool
+    caveat: str = ""  # the backend's own
     cases: Sequence[Result]
     summary: Mapping[str, int]  # how many cases have each status
     goldens_ran: int = 0
@@ -69,13 +70,14 @@ class Report:
 
     @property
     def backend_line(self) -> str:
-        return backend_line(self.backend, self.emulated)
+        return str(BackendLabel(self.backend, self.emulated, self.caveat))
 
     def write(self, path: Path) -> None:
         head = {
             "schema": codec.SCHEMA,
             "backend": self.backend,
             "emulated": self.emulated,
+            "caveat": self.caveat,
             "summary": dict(self.summary),
             "exit_status": self.exit_status,
             "complete": self.complete,
@@ -95,13 +97,6 @@ class Report:
             stream.write("\n]}\n")
 
 
-def backend_line(backend: str, emulated: bool) -> str:
-    if backend == "none":
-        return "backend: none (--golden-only: goldens run, and nothing is compared)"
-    note = " (CPU emulation: it checks cases, goldens and calls, and says nothing about a real kernel)"
-    return f"backend: {backend}{note * emulated}"
-
-
 def summarise(counts: Mapping[Any, int]) -> dict[str, int]:
     return {status: counts.get(status, 0) for status in STATUSES}
 
@@ -118,6 +113,7 @@ def load_report(path: str | os.PathLike[str]) -> Report:
         return Report(
             backend=document["backend"],
             emulated=document["emulated"],
+            caveat=BackendLabel.stored(document).caveat,
             cases=cases,
             summary=summarise(Counter(case.status for case in cases)),
             goldens_ran=sum(case.golden_ran for case in cases),

@@ -12,9 +12,9 @@ from rich.cells import cell_len
 from rich.console import Console
 
 from harness.core.results import STATUSES, Change, Result
+from harness.reports.observer import Observer
 from harness.reports.report import FAILED, GOOD, INTERRUPTED, NOTHING_VERIFIED, Report, summarise
 from harness.reports.text import CHANGE_TITLES, counts_text, failure_lines, figure, largest, printable, share
-from harness.runner.session import Observer
 
 if TYPE_CHECKING:
     from rich.progress import Progress

@@ -11,7 +11,6 @@ import psutil
 
 from harness.core import dtypes
 from harness.core.case import Case
-from harness.core.errors import Skipped
 from harness.core.settings import Settings
 
 _CGROUP_ROOT = Path("/sys/fs/cgroup")
@@ -88,17 +87,3 @@ def confine(allowance: int) -> None:
     limit = psutil.Process().memory_info().vms + allowance
     if soft == resource.RLIM_INFINITY or limit < soft:
         resource.setrlimit(resource.RLIMIT_DATA, (limit, hard))
-
-
-def size_text(size: int) -> str:
-    if size >= 2**70:
-        return f"2^{size.bit_length() - 1} bytes"
-    return f"{size / 2**30:,.1f} GiB" if size >= 2**30 else f"{size / 2**20:,.1f} MiB"
-
-
-def skip_if_out_of_memory(error: BaseException) -> None:
-    """Outputs can outgrow the estimate, and an allocation that fails is the machine's limit, not a fault."""
-    match = re.search(r"can't allocate memory: you tried to allocate (\d+) bytes", str(error))
-    if match or isinstance(error, MemoryError):
-        size = size_text(int(match[1])) if match else "enough"
-        raise Skipped(f"too big for memory: could not allocate {size}") from None

@@ -4,21 +4,21 @@ from __future__ import annotations
 
 import hashlib
 import shlex
-from collections.abc import Iterable
 from dataclasses import replace
+from functools import cache, cached_property
 from pathlib import Path
 
 from harness import __version__
+from harness.cases.profile import make_settings
 from harness.cases.selection import is_too_large
 from harness.comparison import names as standards
-from harness.core.case import Case, NpyFile
-from harness.core.results import Result, Status, result_for
-from harness.core.settings import DEFAULT_SEED, Settings
+from harness.core.case import Case, NpyFile, result_for
+from harness.core.errors import size_text
+from harness.core.results import Result, Status
+from harness.core.settings import DECISIVE, Settings, as_words
+from harness.registry import dependencies
 from harness.runner import memory
 from harness.runner.pool import Order
-
-# The settings under which the same case can get another result.
-DECISIVE = ("seed", "max_elements", "golden_only", "strided", "repeat", "memory_checks", "standards", "strict_xfail")
 
 
 class Planner:
@@ -26,10 +26,9 @@ class Planner:
         self.budget = memory.budget(settings, available_memory)
         self._settings = settings
         self._backend = backend
-        decisive = (getattr(settings, name) for name in (*DECISIVE, "perf", "timeout"))
-        self._conditions = repr([__version__, backend, *decisive])
-        self._digests: dict[Path, bytes] = {}
-        self._fingerprints: dict[tuple[Path, ...], str] = {}
+        self._conditions = repr([__version__, backend, *(getattr(settings, name) for name in DECISIVE)])
+        self._declared: dict[object, str] = {}
+        self._digest_now = cache(dependencies.digest_now)
 
     def order(self, case: Case) -> Order | Result:
         """Work for a worker, or the result of a case that needs none."""
@@ -45,8 +44,8 @@ class Planner:
             precision = "fp32"
         needed = memory.estimate(case, precision)
         if needed > self.budget:
-            sizes = f"{case.elements:,} input elements need about {memory.size_text(needed)}"
-            return result_for(case, "skipped", f"too big for memory: {sizes}, of {memory.size_text(self.budget)}")
+            sizes = f"{case.elements:,} input elements need about {size_text(needed)}"
+            return result_for(case, "skipped", f"too big for memory: {sizes}, of {size_text(self.budget)}")
         return Order(case, needed)
 
     def finish(self, case: Case, result: Result) -> Result:
@@ -59,55 +58,44 @@ class Planner:
             status = "failed" if self._settings.strict_xfail else "passed"
             reason = f"passed, although marked xfail: {case.xfail}"
         rerun = self.command("run", case) if status in ("failed", "error", "xfailed") else ""
-        return replace(result, status=status, reason=reason, rerun=rerun, fingerprint=self.fingerprint(case))
+        fingerprint = self._fingerprint(case, result.fingerprint)
+        return replace(result, status=status, reason=reason, rerun=rerun, fingerprint=fingerprint)
 
     def command(self, verb: str, case: Case) -> str:
         """A shell command for this case alone."""
         settings = self._settings
-        words = ["harness", verb, _path(case.file), *_option("-k", f"{case.file.name}::{case.name}")]
-        words += [word for plugin in settings.plugins for word in ("-p", _path(plugin))]
-        words += ["--golden-only"] if settings.golden_only else ["--backend", self._backend]
-        words += _option("--seed", str(settings.seed)) if settings.seed != DEFAULT_SEED else []
+        words = ["harness", verb, _path(case.file), *as_words("keyword", f"{case.file.name}::{case.name}")]
+        words += as_words("plugins", map(_path, settings.plugins))
+        words += [] if settings.golden_only else as_words("backend", self._backend)
         words += ["--config", _path(settings.config)] if settings.config else []
-        words += ["--devices", str(settings.devices[0])] if settings.devices[0] else []
-        words += ["--repeat", str(settings.repeat)] if settings.repeat > 1 else []
-        words += ["--timeout", f"{settings.timeout:g}"] if settings.timeout != Settings.timeout else []
-        words += ["--strided"] * settings.strided + ["--no-memory-checks"] * (not settings.memory_checks)
-        return shlex.join(words)
+        words += as_words("devices", settings.devices[0]) if settings.devices[0] else []
+        return shlex.join([*words, *self._decisive_words])
 
-    def fingerprint(self, case: Case) -> str:
-        arrays = [tensor.data.path for tensor in case.tensors() if isinstance(tensor.data, NpyFile)]
-        key = (case.file, *case.plugins, *arrays)
-        if key not in self._fingerprints:
-            # A plugin may import the modules beside it.
-            neighbours = sorted({module for plugin in case.plugins for module in plugin.parent.glob("*.py")})
-            self._fingerprints[key] = self._digest((*key, *neighbours))
-        return self._fingerprints[key]
+    @cached_property
+    def _decisive_words(self) -> list[str]:
+        implied = make_settings(self._settings.config)
+        changed = (name for name in DECISIVE if getattr(self._settings, name) != getattr(implied, name))
+        return [word for name in changed for word in as_words(name, getattr(self._settings, name))]
 
-    def _digest(self, files: Iterable[Path]) -> str:
-        digest = hashlib.sha256(self._conditions.encode())
-        for file in files:
-            if file not in self._digests:
-                self._digests[file] = file_digest(file)
-            digest.update(self._digests[file])
-        return digest.hexdigest()[:16]
+    def identity(self, case: Case) -> str:
+        """Of the case's own files and the settings. It is the same on every machine."""
+        key = (case.file, *(tensor.data for tensor in case.tensors() if isinstance(tensor.data, NpyFile)))
+        if key not in self._declared:
+            self._declared[key] = _digest(self._conditions, dependencies.digest_now(dependencies.declared(case)))
+        return self._declared[key]
+
+    def still_holds(self, case: Case, earlier: Result) -> bool:
+        """Whether nothing that an earlier result depended on has changed."""
+        observed = self._digest_now(earlier.depends_on) if earlier.depends_on else ""
+        return earlier.fingerprint == self._fingerprint(case, observed)
+
+    def _fingerprint(self, case: Case, observed: str) -> str:
+        return _digest(self.identity(case), dependencies.installation(), observed)
 
 
-def file_digest(file: Path) -> bytes:
-    """Empty for a file that cannot be read."""
-    digest = hashlib.sha256()
-    try:
-        with file.open("rb") as stream:
-            while block := stream.read(2**20):
-                digest.update(block)
-    except OSError:
-        return b""
-    return digest.digest()
+def _digest(*parts: str) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
 
 
 def _path(path: Path) -> str:
     return f"./{path}" if str(path).startswith("-") else str(path)
-
-
-def _option(flag: str, value: str) -> list[str]:
-    return [f"{flag}={value}"] if value.startswith("-") else [flag, value]

@@ -8,15 +8,16 @@ import select
 import tempfile
 import time
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from harness.core.case import Case
+from harness.cases import formats
+from harness.core.case import Case, result_for
 from harness.core.errors import HarnessError
-from harness.core.results import Finding, Result, Status, result_for
+from harness.core.results import Finding, Result, Status
 from harness.core.settings import Settings
 from harness.registry.backend import Backend
 from harness.runner import memory, worker
@@ -50,7 +51,7 @@ class Pool:
 
     def __init__(self, settings: Settings, backend: Backend | None, task: worker.Task | None = None) -> None:
         worker.import_torch()
-        from harness.trial.verdict import run_case
+        from harness.trial.steps import run_case
 
         self.size = settings.jobs or default_jobs(settings, backend)
         # Workers must agree on the budget, whenever they start.
@@ -192,6 +193,13 @@ class Pool:
         reason = f"{what}, {side}"
         status: Status = "failed" if stage == "device" else "error"
         yield order.case, result_for(order.case, status, reason, findings=(Finding(kind, reason),), detail=words)
+
+
+def prepare(cases: Sequence[Case], backend: Backend | None, notify: Callable[[str], None]) -> None:
+    """The one-off work of the formats and the backend, which comes before a pool runs these cases."""
+    formats.prepare(cases, notify)
+    if backend and cases:
+        backend.prepare(cases, notify)
 
 
 def default_jobs(settings: Settings, backend: Backend | None) -> int:

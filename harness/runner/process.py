@@ -13,8 +13,8 @@ from pathlib import Path
 
 from harness.core.settings import Settings
 from harness.registry.backend import Backend
+from harness.registry.workbench import Whereabouts
 from harness.runner import worker
-from harness.trial.workbench import Whereabouts
 
 _START_TIMEOUT = 300.0  # opening a card can take minutes on a cold machine
 

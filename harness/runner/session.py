@@ -12,34 +12,24 @@ from dataclasses import asdict, replace
 from importlib.metadata import version
 
 from harness import __version__
-from harness.cases import formats, selection
-from harness.core.case import Case
-from harness.core.results import RED, Result, result_for
+from harness.cases import selection
+from harness.core import codec
+from harness.core.case import Case, result_for
+from harness.core.results import RED, Result
 from harness.core.settings import Settings
-from harness.registry.backend import backend_for
-from harness.reports import baseline, codec, folder
+from harness.registry.backend import backend_for, label_of
+from harness.reports import baseline, folder
 from harness.reports.files import write_reports
 from harness.reports.journal import Journal
-from harness.reports.report import Report, Shard, backend_line, load_report, summarise
+from harness.reports.observer import Observer
+from harness.reports.report import Report, Shard, load_report, summarise
 from harness.runner.cluster.driver import Cluster
 from harness.runner.planning import Planner
-from harness.runner.pool import Order, Pool
+from harness.runner.pool import Order, Pool, prepare
 from harness.runner.worker import Task
 
 # Below this, file order matters more than size: a worker then imports each suite's plugins as it reaches them.
 _LARGE = 4 * 2**20
-
-
-class Observer:
-    """Told how a run is getting on."""
-
-    def note(self, text: str) -> None: ...
-
-    def started(self, total: int) -> None: ...
-
-    def result(self, result: Result) -> None: ...
-
-    def stopped(self) -> None: ...
 
 
 def run_cases(
@@ -68,11 +58,11 @@ class _Session:
         self._cluster = cluster
         self._task = task
         self._backend = cluster.backend if cluster else backend_for(settings)
-        self._backend_name = self._backend.name if self._backend else "none"
+        self._label = label_of(self._backend)
         self._baseline = load_report(settings.baseline) if settings.baseline else None
         if self._baseline:
-            baseline.require_comparable(self._baseline, self._backend_name, settings.seed)
-        self._planner = Planner(settings, self._backend_name, cluster.largest_memory if cluster else None)
+            baseline.require_comparable(self._baseline, self._label.name, settings.seed)
+        self._planner = Planner(settings, self._label.name, cluster.largest_memory if cluster else None)
         self._selected = selection.select(loaded, settings, _last_failures(settings) if settings.last_failed else None)
         self._cases = selection.shard(self._selected, settings)
         self._left_out = {c.id for c in loaded} - {c.id for c in self._cases} if self._baseline else set()
@@ -81,7 +71,7 @@ class _Session:
 
     def run(self) -> Report:
         settings = self._settings
-        self._observer.note(backend_line(self._backend_name, bool(self._backend and self._backend.emulated)))
+        self._observer.note(str(self._label))
         files = len({case.file for case in self._cases})
         self._observer.note(f"cases: {len(self._cases):,}, files: {files:,}, seed: {settings.seed}")
         with folder.claim(settings.out):
@@ -102,9 +92,11 @@ class _Session:
 
     def _fill(self, journal: Journal) -> None:
         if self._settings.resume:
-            for result in journal.earlier({case.id: self._planner.fingerprint(case) for case in self._cases}):
-                journal.add(result)
-                self._count(result)
+            by_id = {case.id: case for case in self._cases}
+            for result in journal.earlier():
+                if result.id in by_id and self._planner.still_holds(by_id[result.id], result):
+                    journal.add(result)
+                    self._count(result)
             journal.publish()
             self._observer.note(f"resuming: {self._counts.total():,} results still hold")
         elif (self._settings.out / "failures").is_dir():
@@ -131,7 +123,7 @@ class _Session:
             else:
                 decided.append((case, order))
         if self._cluster is None:
-            formats.prepare((order.case for order in orders), self._observer.note)
+            prepare([order.case for order in orders], self._backend, self._observer.note)
         self._observer.started(len(cases))
         yield from decided
         orders.sort(key=lambda order: -order.memory if order.memory > _LARGE else 0)
@@ -151,8 +143,9 @@ class _Session:
         unrun = {case.id: result_for(case, "skipped", reason) for case in self._cases if case.id not in journal}
         results = journal.results((case.id for case in self._cases), unrun)
         report = Report(
-            backend=self._backend_name,
-            emulated=bool(self._backend and self._backend.emulated),
+            backend=self._label.name,
+            emulated=self._label.emulated,
+            caveat=self._label.caveat,
             cases=results,
             # An interruption can fall between writing a result and counting it.
             summary=summarise(Counter(result.status for result in results) if unrun else self._counts),
@@ -175,7 +168,7 @@ class _Session:
         positions = [position for position, case in enumerate(self._selected) if case.id in mine]
         digest = hashlib.sha256()
         for case in self._selected:
-            digest.update(ascii((case.id, self._planner.fingerprint(case))).encode())
+            digest.update(ascii((case.id, self._planner.identity(case))).encode())
         return Shard(*self._settings.shard, digest.hexdigest()[:16], positions)
 
 

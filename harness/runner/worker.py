@@ -21,9 +21,11 @@ from harness.core.case import Case
 from harness.core.collector import collector_paused
 from harness.core.errors import HarnessError
 from harness.core.settings import Settings
+from harness.registry import dependencies
 from harness.registry.backend import Backend
+from harness.registry.names import program_registry, shared_registry
+from harness.registry.workbench import Whereabouts, Workbench
 from harness.runner import memory
-from harness.trial.workbench import Whereabouts, Workbench
 
 Task = Callable[[Case, Workbench], Any]
 
@@ -43,14 +45,11 @@ class Answer:
 @cache
 def import_torch() -> None:
     """Import everything heavy once, in the parent, so that forked workers start at once."""
-    # torch would otherwise import torch_npu by itself, and the parent must stay clear of ACL.
-    os.environ.setdefault("TORCH_DEVICE_BACKEND_AUTOLOAD", "0")
+    shared_registry()
     with collector_paused():
         import harness.backends.aclnn.binding
-        import harness.trial.verdict  # noqa: F401
-        from harness.registry.names import shared_registry
+        import harness.trial.steps  # noqa: F401
 
-        shared_registry()
         gc.freeze()  # modules never become garbage, and searching them takes longer than many a run
 
 
@@ -78,10 +77,8 @@ def serve(
     try:
         if backend:
             backend.open(card)
-        if settings.golden_cache:
-            from harness.trial import golden_cache
-
-            workbench.golden_cache = golden_cache.GoldenCache(settings.golden_cache, settings.golden_cache_mb)
+        if not program_registry().is_empty:
+            dependencies.watch()
         connection.send(None)
         while (case := connection.recv()) is not None:
             os.ftruncate(1, 0)
@@ -96,6 +93,8 @@ def serve(
             torch.set_default_dtype(torch.float32)
             torch.set_grad_enabled(True)
         if settings.golden_cache:
+            from harness.trial import golden_cache
+
             golden_cache.prune(settings.golden_cache, settings.golden_cache_mb)
         if backend:
             backend.close()

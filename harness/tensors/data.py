@@ -35,7 +35,8 @@ from harness.core.case import (
     span,
 )
 from harness.core.dtypes import DType
-from harness.core.errors import CaseError
+from harness.core.errors import CaseError, HarnessError
+from harness.tensors import tensor_files
 
 _CHUNK = 1 << 16  # elements drawn at a time, so that the temporaries stay in cache
 _PARTS = {"complex32": dtypes.FP16, "complex64": dtypes.FP32, "complex128": dtypes.FP64}
@@ -237,10 +238,9 @@ def _exactly(values: tuple[Any, ...], dtype: DType) -> torch.Tensor:
 
 def _from_file(data: NpyFile, dtype: DType, count: int) -> torch.Tensor:
     try:
-        array = np.load(data.path, allow_pickle=False)
-        stored = torch.from_numpy(np.ascontiguousarray(array, array.dtype.newbyteorder("=")).reshape(-1))
-    except (OSError, ValueError, TypeError, EOFError) as error:
-        raise CaseError(f"cannot read {data.path}: {error}") from None
+        stored = tensor_files.read(data.path, suffix=".npy").reshape(-1)
+    except HarnessError as error:
+        raise CaseError(str(error)) from None
     if stored.numel() != count:
         raise CaseError(f"{data.path} holds {stored.numel()} elements, and the shape needs {count}")
     values = stored.to(dtype.to_torch())

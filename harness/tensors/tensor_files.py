@@ -12,10 +12,10 @@ import safetensors.torch
 import torch
 from safetensors import SafetensorError
 
-from harness.comparison.chunks import on_host
 from harness.core.case import Shape
 from harness.core.dtypes import DType
 from harness.core.errors import HarnessError, unknown
+from harness.tensors.raw import on_host, tensor_of
 
 RAW_SUFFIXES = (".bin", ".raw")
 _TORCH_SUFFIXES = (".pt", ".pth")
@@ -42,25 +42,38 @@ def write(path: Path, tensor: torch.Tensor) -> None:
         path.write_bytes(safetensors.torch.save({"tensor": tensor}))
 
 
-def read(path: Path, dtype: DType | None = None, shape: Shape | None = None, key: str | None = None) -> torch.Tensor:
-    """`dtype` and `shape` describe a raw file, and `key` picks from a file that holds several tensors."""
-    suffix = path.suffix.lower()
+def read(
+    path: Path, dtype: DType | None = None, shape: Shape | None = None, key: str | None = None, suffix: str = ""
+) -> torch.Tensor:
+    """`dtype` and `shape` describe a raw file, and `key` picks from a file that holds several tensors.
+
+    `suffix` says the file's kind, where its name may not.
+    """
+    suffix = suffix or path.suffix.lower()
     try:
         if suffix == ".npy":
             return _from_npy(path, dtype)
         if suffix == ".safetensors":
             return _one_of(safetensors.torch.load(path.read_bytes()), key, path)
         if suffix in _TORCH_SUFFIXES:
-            return _one_of(torch.load(path, map_location="cpu", weights_only=True), key, path)
+            return _one_of(read_torch(path), key, path)
         if suffix in RAW_SUFFIXES:
             return _from_bytes(path.read_bytes(), dtype, shape, path)
     except OSError as error:
         raise HarnessError(f"cannot read {path}: {error.strerror or error}") from None
-    except pickle.UnpicklingError:
-        raise HarnessError(f"cannot read {path}: it is not plain tensors from torch.save") from None
     except (ValueError, TypeError, LookupError, EOFError, RuntimeError, MemoryError, SafetensorError) as error:
         raise HarnessError(f"cannot read {path} as a {suffix} file: {error or 'it ends too early'}") from None
     raise HarnessError(f"{path} is not a tensor file: those end in .npy, .safetensors, .pt or .bin")
+
+
+def read_torch(path: Path) -> Any:
+    """Whatever plain tensors, numbers, lists and dicts torch.save stored."""
+    try:
+        return torch.load(path, map_location="cpu", weights_only=True)
+    except OSError as error:
+        raise HarnessError(f"cannot read {path}: {error.strerror or error}") from None
+    except (pickle.UnpicklingError, RuntimeError, EOFError, ValueError, LookupError):
+        raise HarnessError(f"cannot read {path}: it is not plain tensors and numbers from torch.save") from None
 
 
 def _from_npy(path: Path, dtype: DType | None) -> torch.Tensor:
@@ -78,9 +91,7 @@ def _from_bytes(data: bytes, dtype: DType | None, shape: Shape | None, path: Pat
     needed = math.prod(shape) * dtype.size
     if len(data) != needed:
         raise HarnessError(f"{path} holds {len(data):,} bytes, and {dtype} {list(shape)} takes {needed:,}")
-    if not data:
-        return torch.empty(shape, dtype=dtype.to_torch())
-    return torch.frombuffer(bytearray(data), dtype=torch.uint8).view(dtype.to_torch()).view(shape)
+    return tensor_of(np.frombuffer(bytearray(data), np.uint8), shape, dtype)
 
 
 def _one_of(content: Any, key: str | None, path: Path) -> torch.Tensor:

@@ -10,73 +10,62 @@ import sys
 import zipfile
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 
-from harness.backends.aclnn.buffers import bytes_of, tensor_of
 from harness.core import dtypes
 from harness.core.case import Inputs
 from harness.core.errors import CaseError
 from harness.core.results import Finding
+from harness.registry import dependencies
 from harness.registry.backend import Slot
 from harness.registry.names import program_registry
-from harness.runner.planning import file_digest
-from harness.trial.dependencies import Dependencies, library_folders
+from harness.tensors.raw import bytes_of, tensor_of
 from harness.trial.reference import Reference
 from harness.trial.trial import Trial
 
-_VERSION = 1
 _SUFFIX = ".golden.npz"
-_PACKAGE = Path(__file__).parents[1]
 
 
-class GoldenCache:
-    """Made in a worker, before any plugin is imported."""
+def reference(trial: Trial, inputs: Inputs) -> tuple[Reference, bool]:
+    """The reference, and whether it came from the cache."""
+    settings = trial.settings
+    # A function of the running program has state that no file shows.
+    if not (settings.golden_cache and trial.golden) or program_registry().owns("golden", trial.golden.source.name):
+        return trial.reference(inputs), False
+    return _opened(settings.golden_cache.absolute(), settings.golden_cache_mb).reference(trial, inputs)
 
+
+class _GoldenCache:
     def __init__(self, folder: Path, megabytes: int) -> None:
-        self._folder = folder.absolute()
+        self._folder = folder
         self._megabytes = megabytes
         self._written = 0
-        self._installation = _installation()
-        ours = [str(_PACKAGE), str(self._folder)]
-        self._dependencies = Dependencies([*library_folders(), *ours])
 
     def reference(self, trial: Trial, inputs: Inputs) -> tuple[Reference, bool]:
-        """The reference, and whether it came from the cache."""
-        # A function of the running program has state that no file shows.
-        if trial.golden is None or program_registry().find("golden", trial.golden.source.name):
-            return trial.reference(inputs), False
-        with self._dependencies.paused():
-            entry = self._folder / f"{self._key(trial)}{_SUFFIX}"
-            if reference := self._read(entry):
-                return reference, True
+        entry = self._folder / f"{_key(trial)}{_SUFFIX}"
+        if reference := self._read(entry):
+            return reference, True
+        # The case's own text is in the key, so an edit of its neighbours in the file costs nothing.
+        names = [str(file.resolve()) for file in dependencies.declared(trial.case)[1:]]
+        for name in names:
+            dependencies.note(name)
         reference = trial.reference(inputs)
-        with self._dependencies.paused(), suppress(OSError, CaseError):  # a cache that cannot be written is only slow
-            self._write(entry, reference)
+        if trial.case.plugins:
+            names += dependencies.observed(trial.case.plugins)
+        with suppress(OSError, CaseError):  # a cache that cannot be written is only slow
+            self._write(entry, reference, names)
         return reference, False
-
-    def _key(self, trial: Trial) -> str:
-        case = trial.case
-        plugins = [(plugin.resolve(), sorted(plugin.resolve().parent.glob("*.py"))) for plugin in case.plugins]
-        parts = (
-            self._installation,
-            replace(case, id="", line=None, file=case.file.resolve(), plugins=()),
-            plugins,
-            Path.cwd() if plugins else None,
-            trial.settings.seed,
-            trial.precision,
-            trial.needs_benchmark,
-        )
-        return hashlib.sha256(ascii(parts).encode()).hexdigest()
 
     def _read(self, entry: Path) -> Reference | None:
         try:
             with np.load(entry, allow_pickle=False) as stored:
                 header = json.loads(stored["header"].tobytes())
-                if not self._dependencies.still_hold(header["dependencies"]):
+                if dependencies.digest_now(header["depends_on"]) != header["fingerprint"]:
                     return None
                 tensors = [
                     tensor_of(stored[f"tensor{index}"], tuple(shape), dtypes.parse(dtype))
@@ -90,13 +79,14 @@ class GoldenCache:
         benchmark = tuple(tensors[count:]) or None
         return Reference(tuple(tensors[:count]), _structure(header["structure"]), benchmark, header["raised"], findings)
 
-    def _write(self, entry: Path, reference: Reference) -> None:
+    def _write(self, entry: Path, reference: Reference, names: list[str]) -> None:
         tensors = (*reference.expected, *(reference.benchmark or ()))
         size = sum(tensor.numel() * tensor.element_size() for tensor in tensors)
         if size > self._megabytes * 2**20 // 4:
             return
         header = {
-            "dependencies": self._dependencies.seen,
+            "depends_on": names,
+            "fingerprint": dependencies.digest_as_used(names),
             "tensors": [(tuple(tensor.shape), dtypes.from_torch(tensor.dtype).name) for tensor in tensors],
             "outputs": len(reference.expected),
             "structure": _described(reference.structure),
@@ -132,14 +122,22 @@ def prune(folder: Path, megabytes: int) -> None:
                 entry.unlink()
 
 
-def _installation() -> str:
-    """The harness's own source, every installed package's version, and the processor's instruction set."""
-    # os.walk follows the link to backends/ in a checkout, which rglob does not.
-    files = [Path(folder, name) for folder, _, names in os.walk(_PACKAGE, followlinks=True) for name in names]
-    source = [file_digest(file) for file in sorted(files) if file.suffix == ".py"]
-    packages = sorted(entry.name for folder in library_folders() for entry in Path(folder).glob("*-info"))
-    machine = (sys.version, platform.machine(), torch.backends.cpu.get_cpu_capability())
-    parts = (_VERSION, source, packages, torch.__version__, np.__version__, machine, sys.path)
+_opened = cache(_GoldenCache)
+
+
+def _key(trial: Trial) -> str:
+    case = trial.case
+    machine = (platform.machine(), torch.backends.cpu.get_cpu_capability(), torch.__version__, np.__version__)
+    parts = (
+        dependencies.installation(),
+        machine,
+        replace(case, id="", line=None, file=case.file.resolve(), plugins=()),
+        [file.resolve() for file in dependencies.declared(case)],
+        (Path.cwd(), sys.path) if case.plugins else None,
+        trial.settings.seed,
+        trial.precision,
+        trial.needs_benchmark,
+    )
     return hashlib.sha256(ascii(parts).encode()).hexdigest()
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,13 +12,11 @@ import torch
 from harness.comparison.standard import Precision
 from harness.core import dtypes
 from harness.core.case import Case, Inputs, overlaps
-from harness.core.errors import CaseError, Skipped, Unverified
+from harness.core.errors import CaseError, Skipped, Unverified, describe, skip_if_out_of_memory
 from harness.core.results import Finding
-from harness.registry.backend import Slot
-from harness.registry.executors import Golden, Mode
-from harness.registry.plugins import describe
-from harness.runner.memory import skip_if_out_of_memory
+from harness.registry.backend import Golden, Mode, Slot
 from harness.tensors import data
+from harness.tensors.nested import leaves, map_leaves
 
 _WIDE = {"fp32": (torch.float32, torch.complex64), "fp64": (torch.float64, torch.complex128)}
 
@@ -44,10 +42,10 @@ def compute(
     def call(mode: Mode) -> Any:
         return _call(case, golden, inputs, mode, precision if mode.raised else "declared", seed)
 
-    if not any(_wider(leaf, precision) for leaf in leaves(list(inputs.values()))):
+    if not any(_wider(leaf, precision) for leaf in leaves(inputs)):
         result = call(Mode())
         outputs = tuple(leaves(result))
-        return Reference(outputs, map_leaves(result, _slot), outputs if needs_benchmark else None)
+        return Reference(outputs, map_leaves(_slot, result), outputs if needs_benchmark else None)
     source = inputs.get(golden.dtype_of or "")
     if isinstance(source, torch.Tensor) and not needs_benchmark:
         return _from_raised(call(Mode(raised=True)), lambda _: source.dtype)
@@ -58,7 +56,7 @@ def compute(
             raise
         # torch's CPU kernels lack many narrow dtypes, and the widened run does not need them.
         return _from_raised(call(Mode(raised=True)), lambda output: _narrowed(output, inputs, precision))
-    structure = map_leaves(declared, _slot)
+    structure = map_leaves(_slot, declared)
     benchmark = tuple(leaves(declared)) if needs_benchmark else None
     del declared
     try:
@@ -79,37 +77,27 @@ def _call(case: Case, golden: Golden, inputs: Inputs, mode: Mode, precision: Pre
         return value.clone() if isinstance(value, torch.Tensor) and not golden.pure else value
 
     data.seed_globals(case, seed)
-    given = {name: map_leaves(value, prepared) for name, value in inputs.items()}
+    given = map_leaves(prepared, inputs)
     try:
-        result = map_leaves(golden(case, given, mode), _as_tensor)
+        result = map_leaves(_as_tensor, golden(case, given, mode))
     except (CaseError, Skipped, Unverified):
         raise
     except (Exception, SystemExit) as error:
         skip_if_out_of_memory(error)
         raise CaseError(f"the golden failed: {describe(error)}") from error
+    if _holds_dict(result):
+        raise CaseError("the golden must return tensors, not a dict")
     if not any(True for _ in leaves(result)):
         raise CaseError("the golden returned no tensor")
     return result
 
 
-def leaves(value: Any) -> Iterator[Any]:
-    """The items of nested lists and tuples, less any None."""
-    if isinstance(value, list | tuple):
-        for item in value:
-            yield from leaves(item)
-    elif value is not None:
-        yield value
-
-
-def map_leaves(value: Any, change: Callable[[Any], Any]) -> Any:
-    if isinstance(value, list | tuple):
-        items = [map_leaves(item, change) for item in value]
-        return items if isinstance(value, list) else tuple(items)
-    return None if value is None else change(value)
+def _holds_dict(result: Any) -> bool:
+    return isinstance(result, dict) or (isinstance(result, list | tuple) and any(map(_holds_dict, result)))
 
 
 def _from_raised(result: Any, dtype_of: Callable[[torch.Tensor], torch.dtype]) -> Reference:
-    structure = map_leaves(result, lambda output: replace(_slot(output), dtype=dtypes.from_torch(dtype_of(output))))
+    structure = map_leaves(lambda output: replace(_slot(output), dtype=dtypes.from_torch(dtype_of(output))), result)
     return Reference(tuple(leaves(result)), structure, raised=True)
 
 
@@ -124,7 +112,7 @@ def _wider(value: Any, precision: Precision) -> torch.dtype | None:
 
 def _narrowed(output: torch.Tensor, inputs: Inputs, precision: Precision) -> torch.dtype:
     """The declared dtype of the first input that was widened to this output's."""
-    widened = (leaf.dtype for leaf in leaves(list(inputs.values())) if _wider(leaf, precision) == output.dtype)
+    widened = (leaf.dtype for leaf in leaves(inputs) if _wider(leaf, precision) == output.dtype)
     return next(widened, output.dtype)
 
 

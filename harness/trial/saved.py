@@ -16,13 +16,12 @@ from typing import TYPE_CHECKING, Any
 import torch
 
 from harness.cases import yaml_writer
-from harness.core import dtypes
+from harness.core import codec, dtypes
 from harness.core.case import Inputs, NpyFile
 from harness.core.errors import HarnessError
 from harness.core.operands import tensor_operands
-from harness.core.results import Finding
+from harness.core.results import BackendLabel, Finding
 from harness.registry.backend import Backend, DeviceRun
-from harness.reports import codec
 from harness.tensors import tensor_files
 
 if TYPE_CHECKING:
@@ -43,8 +42,7 @@ _ROLES = ("actual", "expected", "benchmark")
 class SavedFailure:
     folder: Path
     id: str
-    backend: str
-    emulated: bool
+    backend: BackendLabel
     seed: int
     strided: bool
     standards: dict[str, str]  # the profile's aliases
@@ -56,9 +54,7 @@ class SavedFailure:
     benchmark: tuple[torch.Tensor, ...] | None
 
 
-def save_failure(
-    trial: Trial, inputs: Inputs, reference: Reference, run: DeviceRun, backend: Backend | None = None
-) -> str | None:
+def save_failure(trial: Trial, inputs: Inputs, reference: Reference, run: DeviceRun, backend: Backend) -> str | None:
     """The folder that now holds the failure, or None where the cap or the disk leaves no room."""
     settings = trial.settings
     cap = settings.save_failures_mb * 2**20
@@ -120,8 +116,7 @@ def load(folder: str | os.PathLike[str]) -> SavedFailure:
         return SavedFailure(
             folder=folder,
             id=str(manifest["id"]),
-            backend=str(manifest["backend"]),
-            emulated=bool(manifest["emulated"]),
+            backend=BackendLabel.stored(manifest),
             seed=int(manifest["seed"]),
             strided=bool(manifest["strided"]),
             standards=dict(manifest["standards"]),
@@ -141,7 +136,7 @@ def load(folder: str | os.PathLike[str]) -> SavedFailure:
 
 
 def _contents(
-    trial: Trial, inputs: Inputs, reference: Reference, run: DeviceRun, backend: Backend | None, folder: Path
+    trial: Trial, inputs: Inputs, reference: Reference, run: DeviceRun, backend: Backend, folder: Path
 ) -> tuple[dict[str, bytes], dict[str, torch.Tensor]]:
     """The text files and the tensor files, by name."""
     case, settings = trial.case, trial.settings
@@ -167,8 +162,9 @@ def _contents(
         "version": VERSION,
         "id": case.id,
         "op": case.op,
-        "backend": backend.name if backend else settings.backend,
-        "emulated": backend.emulated if backend else settings.backend == "emu",
+        "backend": backend.name,
+        "emulated": backend.emulated,
+        "caveat": backend.caveat,
         "seed": settings.seed,
         "strided": settings.strided,
         "standards": settings.standards,

@@ -13,15 +13,23 @@ from harness.comparison.judge import judge
 from harness.comparison.standard import Pair, Precision, Standard
 from harness.core import dtypes
 from harness.core.case import Case, Inputs, Output, StandardSpec
-from harness.core.errors import CaseError, DeviceFailure, HarnessError, Skipped, Unverified
+from harness.core.errors import (
+    CaseError,
+    DeviceFailure,
+    HarnessError,
+    Skipped,
+    Unverified,
+    describe,
+    skip_if_out_of_memory,
+)
 from harness.core.results import TORCH, Comparison, Finding, Source
 from harness.core.settings import Settings
 from harness.registry.backend import Backend, DeviceRun, Job, Slot
 from harness.registry.names import Entry
-from harness.registry.plugins import describe, load_registry
+from harness.registry.plugins import load_registry
 from harness.registry.torch_names import TorchGolden
-from harness.runner.memory import skip_if_out_of_memory
 from harness.tensors import data
+from harness.tensors.nested import leaves
 from harness.trial import reference
 from harness.trial.reference import Reference
 
@@ -40,7 +48,7 @@ class Trial:
 
     @cached_property
     def golden(self) -> Entry | None:
-        name = self.case.golden or self.registry.default("golden", self.case.op)
+        name = self.case.golden or self.registry.spec(self.case.op).golden
         if name is None:
             return None
         if "." in name and not self.registry.find("golden", name):
@@ -69,7 +77,7 @@ class Trial:
 
     def stand_in_reference(self, inputs: Inputs) -> Reference:
         """Room for the outputs of a call that should be refused, where the golden rejects it too."""
-        first = next((leaf for leaf in reference.leaves(list(inputs.values())) if isinstance(leaf, torch.Tensor)), None)
+        first = next((leaf for leaf in leaves(inputs) if isinstance(leaf, torch.Tensor)), None)
         slot = Slot((1,), dtypes.FP32) if first is None else Slot(tuple(first.shape), dtypes.from_torch(first.dtype))
         return Reference((), slot)
 

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from suites import PLUGIN, suite
 
-from harness.cases.profile import READERS, make_settings
+from harness.cases.profile import make_settings
 from harness.core.settings import Settings
 
 CONFIGS = Path(__file__).parents[2] / "configs"
@@ -17,10 +17,6 @@ def plugin(write):
 @pytest.mark.parametrize("profile", sorted(CONFIGS.iterdir()), ids=lambda path: path.name)
 def test_every_shipped_profile_changes_something(profile):
     assert make_settings(profile) != Settings(config=profile)
-
-
-def test_every_setting_can_be_given():
-    assert {*READERS, "config"} == set(Settings.__dataclass_fields__)
 
 
 @pytest.mark.parametrize("extra", ["op: aclnnNowhere, golden: golden_double", "xfail: known"])

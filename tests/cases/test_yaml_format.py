@@ -10,6 +10,7 @@ import numpy
 import pytest
 import torch
 
+from harness.cases.formats import Suite
 from harness.cases.yaml_data import limits
 from harness.cases.yaml_format import YamlFormat, read_cases
 from harness.core import dtypes
@@ -105,7 +106,7 @@ def test_a_suite():
 def test_other_spellings_mean_the_same(tmp_path, clean, variant):
     path = tmp_path / "suite.yaml"
     path.write_bytes(SUITE.replace(clean, variant).encode())
-    assert YamlFormat().read(path, ()) == [replace(case, file=path) for case in cases(SUITE)]
+    assert YamlFormat().read(path, Suite()) == [replace(case, file=path) for case in cases(SUITE)]
 
 
 @pytest.mark.parametrize("name", ["no", "y", "010", "1.10", "1:30", "2024-01-02", "17", "null", "1e3"])

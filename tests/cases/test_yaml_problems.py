@@ -6,6 +6,7 @@ import numpy
 import pytest
 
 from harness.cases import yaml_case
+from harness.cases.formats import Suite
 from harness.cases.yaml_format import YamlFormat, read_cases
 from harness.core.errors import InvalidFiles
 
@@ -53,7 +54,7 @@ def test_unknown_names_are_listed_with_the_rest_at_their_own_lines(write):
           - {name: b, input: {}}
     """
     with pytest.raises(InvalidFiles) as caught:
-        YamlFormat().read_checked(write("suite.yaml", text), (), {})
+        YamlFormat().read(write("suite.yaml", text), Suite())
     assert [(problem.line, problem.key) for problem in caught.value.problems] == [
         (2, "golden"),
         (3, "defaults.standard"),
@@ -195,10 +196,10 @@ def test_bytes_that_are_not_a_case_file(tmp_path, monkeypatch):
     path = tmp_path / "suite.yaml"
     path.write_bytes("op: Add\ncases: [{name: 用例}]".encode("gbk"))
     with pytest.raises(InvalidFiles, match=r"suite.yaml:2: not UTF-8"):
-        YamlFormat().read(path, ())
-    monkeypatch.setattr("harness.cases.text.MAX_FILE_BYTES", 8)
+        YamlFormat().read(path, Suite())
+    monkeypatch.setattr("harness.core.text.MAX_FILE_BYTES", 8)
     with pytest.raises(InvalidFiles, match="larger than the limit"):
-        YamlFormat().read(path, ())
+        YamlFormat().read(path, Suite())
 
 
 @pytest.mark.parametrize("damage", ["pickled", "text", "truncated", "empty"])

@@ -14,7 +14,7 @@ import yaml
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from harness.cases import yaml_arguments, yaml_format, yaml_settings
+from harness.cases import schema, yaml_arguments
 from harness.cases.yaml_format import read_cases
 from harness.cases.yaml_writer import dump
 from harness.core import dtypes
@@ -143,17 +143,8 @@ def test_npy_files_are_found_from_the_new_folder(tmp_path):
     assert read_back([original], path) == [original]
 
 
-def test_the_schema_has_the_keys_of_the_reader():
-    parts = SCHEMA["$defs"]
-    shared = parts["shared"]["properties"]
-    argument_keys = {*yaml_arguments.TENSOR_KEYS, *yaml_arguments.VALUE_KEYS, *yaml_arguments.LIST_KEYS}
-    assert set(shared) == set(yaml_format.SHARED_KEYS)
-    assert {*shared, *SCHEMA["properties"]} == set(yaml_format.FILE_KEYS)
-    assert set(parts["described"]["properties"]) == argument_keys
-    assert parts["described"]["properties"]["type"]["enum"] == list(yaml_arguments.TYPES)
-    assert set(parts["output"]["properties"]) == set(yaml_settings.OUTPUT_KEYS)
-    assert set(shared["expect"]["anyOf"][0]["properties"]) == set(yaml_settings.EXPECT_KEYS)
-    assert parts["dtype"]["examples"] == [dtype.name for dtype in dtypes.ALL]
+def test_the_schema_is_current():
+    assert schema.PATH.read_text() == schema.render(), "run `make schema`"
 
 
 @pytest.mark.parametrize(

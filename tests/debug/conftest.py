@@ -7,8 +7,8 @@ import harness
 from harness.cases.profile import make_settings
 from harness.debug.examination import examine
 from harness.registry.backend import backend_for
-from harness.trial.verdict import run_case
-from harness.trial.workbench import Workbench
+from harness.registry.workbench import Workbench
+from harness.trial.steps import run_case
 
 
 @pytest.fixture

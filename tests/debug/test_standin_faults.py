@@ -11,7 +11,7 @@ from harness.cases.profile import make_settings
 from harness.debug.examination import examine
 from harness.registry.backend import backend_for
 from harness.runner.pool import Pool
-from harness.trial.verdict import run_case
+from harness.trial.steps import run_case
 
 DRAWS = 4
 FLOATS = ("fp16", "bf16", "fp32")

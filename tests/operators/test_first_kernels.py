@@ -6,7 +6,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from harness.backends.emulator.kernel import dtype_set
 from harness.core import dtypes
 from harness.core.case import (
     Argument,
@@ -19,17 +18,18 @@ from harness.core.case import (
     TensorSpec,
     Uniform,
 )
+from harness.core.dtypes import parse_set
 from harness.core.settings import Settings
 from harness.registry.backend import create_backend
-from harness.trial.verdict import run_case
-from harness.trial.workbench import Workbench
+from harness.registry.workbench import Workbench
+from harness.trial.steps import run_case
 
 pytestmark = pytest.mark.filterwarnings("ignore:ComplexHalf")
 examples = settings(max_examples=40)
 
 
 def dtype_among(words):
-    return st.sampled_from(dtype_set(words))
+    return st.sampled_from(parse_set(words))
 
 
 def pairs(low, high):

@@ -1,10 +1,7 @@
-import subprocess
-import sys
-
 import pytest
 
 from harness.core.errors import CaseError
-from harness.registry import catalog, torch_names
+from harness.registry import torch_names
 
 SCALE = """
 op: aclnnScale
@@ -105,9 +102,3 @@ def test_a_dotted_golden_gets_tensors_by_position_and_parameters_by_torch_s_name
          params: {dim: [0], keepDim: false}}
     """
     assert {result.status for result in run_yaml(cases).values()} == {"passed"}
-
-
-def test_the_catalog_is_current():
-    script = "from harness.registry import catalog, names; print(end=catalog.render(names.shared_registry()))"
-    current = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
-    assert current == catalog.PATH.read_text(), "run `make catalog`"

@@ -7,10 +7,10 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harness.backends.aclnn.buffers import bytes_of
 from harness.core import dtypes
 from harness.core.case import Argument, Case, Constant, FullRange, Layout, Normal, TensorSpec, Uniform, Values
 from harness.tensors import data
+from harness.tensors.raw import bytes_of
 
 FLOATS = [dtype for dtype in dtypes.ALL if dtype.kind == "float"]
 INTEGERS = [dtype for dtype in dtypes.ALL if dtype.is_integer]

@@ -10,19 +10,12 @@ from torch import Tensor
 from harness.backends.emulator.kernel import kernel, require, require_dtype, require_same_dtype, widen
 from harness.backends.emulator.kernels.elementwise import Rule, elementwise
 from harness.backends.emulator.kernels.promotion import (
-    ANY,
-    REAL,
-    REAL_OR_BOOL,
     Number,
     broadcast_shape,
     is_inexact,
     signed,
 )
 from harness.core import dtypes
-
-TENSORS = "tensor self, tensor other"
-WITH_SCALAR = "tensor self, scalar other"
-SCALAR_FIRST = "scalar self, tensor other"
 
 
 def add(a: Tensor, b: Tensor, alpha: Tensor) -> Tensor:
@@ -78,54 +71,48 @@ def _shift_right(x: Tensor, bits: Tensor) -> Tensor:
     return shifted & ~(-2 << (63 - signed(bits)))  # unsigned values take in zeros
 
 
-for _name, _inputs in (("", TENSORS), ("s", WITH_SCALAR)):
-    _scaled = f"{_inputs}, scalar alpha"
-    elementwise(f"Add{_name}", _scaled, add, ANY, in_place_dtypes=REAL_OR_BOOL if _name else ANY)
-    elementwise(f"Sub{_name}", _scaled, subtract, ANY)
-    elementwise(f"Rsub{_name}", _scaled, lambda a, b, alpha: subtract(b, a, alpha), f"{REAL} complex", in_place=None)
-    elementwise(f"Mul{_name}", _inputs, torch.mul, ANY)
-    elementwise(f"Div{_name}", _inputs, torch.div, ANY, Rule.FLOATING)
-    elementwise(f"DivMod{_name}", f"{_inputs}, int32 mode", _divide, ANY)
-    elementwise(f"FloorDivide{_name}", _inputs, lambda a, b: _whole_quotient(a, b, "floor"), REAL_OR_BOOL)
-elementwise("AddV3", f"{SCALAR_FIRST}, scalar alpha", add, "floats int8 int32", in_place=None)
+for _name in ("", "s"):  # the second form takes a scalar
+    elementwise(f"Add{_name}", add)
+    elementwise(f"Sub{_name}", subtract)
+    elementwise(f"Rsub{_name}", lambda a, b, alpha: subtract(b, a, alpha))
+    elementwise(f"Mul{_name}", torch.mul)
+    elementwise(f"Div{_name}", torch.div, Rule.FLOATING)
+    elementwise(f"DivMod{_name}", _divide)
+    elementwise(f"FloorDivide{_name}", lambda a, b: _whole_quotient(a, b, "floor"))
+elementwise("AddV3", add)
 
 _floor_mod = _remainder(torch.remainder, "floor")
 _truncated_mod = _remainder(torch.fmod, "trunc")
-_MODULAR = "floats fp64 int32 int64"
-elementwise("RemainderTensorTensor", TENSORS, _floor_mod, REAL_OR_BOOL, check=_check_remainder)
-elementwise("RemainderTensorScalar", WITH_SCALAR, _floor_mod, _MODULAR)
-elementwise("RemainderScalarTensor", SCALAR_FIRST, _floor_mod, _MODULAR, in_place=None)
-elementwise("FmodTensor", TENSORS, _truncated_mod, f"{_MODULAR} int8 uint8")
-elementwise("FmodScalar", WITH_SCALAR, _truncated_mod, f"{_MODULAR} int8 uint8")
-elementwise("Gcd", TENSORS, torch.gcd, "ints", in_place=None)
+elementwise("RemainderTensorTensor", _floor_mod, check=_check_remainder)
+elementwise("RemainderTensorScalar", _floor_mod)
+elementwise("RemainderScalarTensor", _floor_mod)
+elementwise("FmodTensor", _truncated_mod)
+elementwise("FmodScalar", _truncated_mod)
+elementwise("Gcd", torch.gcd)
 
-elementwise("PowTensorTensor", "tensor self, tensor exponent", torch.pow, ANY, in_place="self", check=_check_power)
-elementwise("PowTensorScalar", "tensor self, scalar exponent", torch.pow, ANY, in_place="self", check=_check_power)
-elementwise("PowScalarTensor", "scalar self, tensor exponent", torch.pow, f"{REAL} complex", in_place=None)
+elementwise("PowTensorTensor", torch.pow, check=_check_power)
+elementwise("PowTensorScalar", torch.pow, check=_check_power)
+elementwise("PowScalarTensor", torch.pow)
 
-elementwise("Maximum", TENSORS, torch.maximum, REAL_OR_BOOL, in_place=None)
-elementwise("Minimum", TENSORS, torch.minimum, REAL_OR_BOOL, in_place=None)
-elementwise("Atan2", TENSORS, torch.atan2, REAL_OR_BOOL, Rule.FLOATING)
-elementwise("LogAddExp", TENSORS, torch.logaddexp, f"{REAL_OR_BOOL} uints", Rule.FLOATING, in_place=None)
-elementwise("LogAddExp2", TENSORS, torch.logaddexp2, f"{REAL_OR_BOOL} uints", Rule.FLOATING, in_place=None)
-elementwise("XLogYTensor", TENSORS, torch.xlogy, "floats ints bool", Rule.FLOATING)
-elementwise("XLogYScalarOther", WITH_SCALAR, torch.xlogy, "floats ints bool", Rule.FLOATING)
-elementwise("XLogYScalarSelf", SCALAR_FIRST, torch.xlogy, REAL_OR_BOOL, Rule.FLOATING, in_place=None)
+elementwise("Maximum", torch.maximum)
+elementwise("Minimum", torch.minimum)
+elementwise("Atan2", torch.atan2, Rule.FLOATING)
+elementwise("LogAddExp", torch.logaddexp, Rule.FLOATING)
+elementwise("LogAddExp2", torch.logaddexp2, Rule.FLOATING)
+elementwise("XLogYTensor", torch.xlogy, Rule.FLOATING)
+elementwise("XLogYScalarOther", torch.xlogy, Rule.FLOATING)
+elementwise("XLogYScalarSelf", torch.xlogy, Rule.FLOATING)
 
-for _name, _inputs in (("LeftShift", "tensor shiftBits"), ("LeftShifts", "scalar shiftBits")):
-    elementwise(_name, f"tensor self, {_inputs}", lambda x, n: signed(x) << signed(n), "ints uints", in_place=None)
-elementwise("RightShift", "tensor input, tensor shiftBits", _shift_right, "ints uints", in_place=None)
+for _name in ("LeftShift", "LeftShifts"):
+    elementwise(_name, lambda x, n: signed(x) << signed(n))
+elementwise("RightShift", _shift_right)
 
-# Gradients of elementwise functions: name, inputs, output, formula and dtypes.
-for _name, _inputs, _out, _function, _dtypes in (
-    ("TanhBackward", "tensor gradOutput, tensor output", "gradInput", lambda dy, y: dy * (1 - y * y), "floats fp64"),
-    ("SqrtBackward", "tensor y, tensor dy", "z", lambda y, dy: 0.5 * dy / y, "floats"),
-    ("AcosGradV2", "tensor y, tensor dy", "z", lambda y, dy: -dy / ((1 - y) * (1 + y)).sqrt(), "floats"),
-):
-    elementwise(_name, _inputs, _function, _dtypes, Rule.SAME, out=_out, in_place=None)
+elementwise("TanhBackward", lambda dy, y: dy * (1 - y * y), Rule.SAME)
+elementwise("SqrtBackward", lambda y, dy: 0.5 * dy / y, Rule.SAME)
+elementwise("AcosGradV2", lambda y, dy: -dy / ((1 - y) * (1 + y)).sqrt(), Rule.SAME)
 
 
-@kernel("aclnnPolar", "tensor input, tensor angle, out out", dtypes="fp32")
+@kernel("aclnnPolar")
 def polar(length: Tensor, angle: Tensor, *, out: Tensor) -> Tensor:
     require_same_dtype(input=length, angle=angle)
     require_dtype(out, "out", "complex64")
@@ -133,7 +120,7 @@ def polar(length: Tensor, angle: Tensor, *, out: Tensor) -> Tensor:
     return torch.complex(length * angle.cos(), length * angle.sin())
 
 
-@kernel("aclnnComplex", "tensor real, tensor imag, out out", dtypes="fp16 fp32 fp64")
+@kernel("aclnnComplex")
 def make_complex(real: Tensor, imag: Tensor, *, out: Tensor) -> Tensor:
     require_same_dtype(real=real, imag=imag)
     require_dtype(out, "out", "complex complex32")

@@ -8,24 +8,23 @@ import torch
 from torch import Tensor
 
 from harness.backends.emulator.kernel import kernel, require_dtype, widen
-from harness.backends.emulator.kernels.binary import TENSORS, WITH_SCALAR
 from harness.backends.emulator.kernels.elementwise import Rule, elementwise
-from harness.backends.emulator.kernels.promotion import ANY, REAL_OR_BOOL, common_dtype, ordered
+from harness.backends.emulator.kernels.promotion import REAL_OR_BOOL, common_dtype, ordered
 
 _ORDERED = f"{REAL_OR_BOOL} uints"
 
 
-def _comparison(name: str, relation: Callable[[Tensor, Tensor], Tensor], dtypes: str) -> None:
-    for suffix, inputs in (("Tensor", TENSORS), ("Scalar", WITH_SCALAR)):
-        elementwise(name + suffix, inputs, lambda a, b: relation(ordered(a), ordered(b)), dtypes, Rule.COMPARED)
+def _comparison(name: str, relation: Callable[[Tensor, Tensor], Tensor]) -> None:
+    for suffix in ("Tensor", "Scalar"):
+        elementwise(name + suffix, lambda a, b: relation(ordered(a), ordered(b)), Rule.COMPARED)
 
 
-_comparison("Eq", torch.eq, f"{ANY} uint32 uint64")
-_comparison("Ne", torch.ne, f"{ANY} uint64")
-_comparison("Gt", torch.gt, _ORDERED)
-_comparison("Ge", torch.ge, _ORDERED)
-_comparison("Lt", torch.lt, _ORDERED)
-_comparison("Le", torch.le, f"{REAL_OR_BOOL} uint16 uint64")
+_comparison("Eq", torch.eq)
+_comparison("Ne", torch.ne)
+_comparison("Gt", torch.gt)
+_comparison("Ge", torch.ge)
+_comparison("Lt", torch.lt)
+_comparison("Le", torch.le)
 
 
 def _is_close(a: Tensor, b: Tensor, rtol: float, atol: float, equal_nan: bool) -> Tensor:
@@ -38,18 +37,13 @@ def _is_close(a: Tensor, b: Tensor, rtol: float, atol: float, equal_nan: bool) -
 
 
 # Integers are accepted throughout, as by the operators themselves, although some pages list only floats.
-for _name, _inputs, _function, _dtypes in (
-    ("IsFinite", "tensor self", torch.isfinite, REAL_OR_BOOL),
-    ("IsInf", "tensor x", torch.isinf, REAL_OR_BOOL),
-    ("IsPosInf", "tensor self", torch.isposinf, REAL_OR_BOOL),
-    ("IsNegInf", "tensor self", torch.isneginf, REAL_OR_BOOL),
-    ("Signbit", "tensor self", lambda x: x.double().signbit(), _ORDERED),
-    ("IsClose", f"{TENSORS}, double rtol, double atol, bool equalNan", _is_close, REAL_OR_BOOL),
-):
-    elementwise(_name, _inputs, _function, _dtypes, Rule.TESTED, in_place=None)
+for _name in ("IsFinite", "IsInf", "IsPosInf", "IsNegInf"):
+    elementwise(_name, getattr(torch, _name.lower()), Rule.TESTED)
+elementwise("Signbit", lambda x: x.double().signbit(), Rule.TESTED)
+elementwise("IsClose", _is_close, Rule.TESTED)
 
 
-@kernel("aclnnEqual", f"{TENSORS}, out out", dtypes=_ORDERED)
+@kernel("aclnnEqual")
 def equal(a: Tensor, b: Tensor, *, out: Tensor) -> Tensor:
     require_dtype(b, "other", _ORDERED)
     require_dtype(out, "out", "bool")

@@ -7,16 +7,12 @@ from typing import Any
 
 import torch
 
-from harness.backends.emulator.kernel import dtype_set, format_of, kernel, require, require_same_dtype, require_shape
+from harness.backends.emulator.kernel import format_of, kernel, require, require_same_dtype, require_shape
 from harness.core import dtypes
 from harness.core.errors import Unverified
 
 
-@kernel(
-    "aclnnConstantPadNd",
-    "tensor self, ints pad, scalar value, out out",
-    dtypes="floats fp64 ints uints bool complex fp8",
-)
+@kernel("aclnnConstantPadNd")
 def constant_pad_nd_kernel(self: torch.Tensor, pad: list[int], value: Any, *, out: torch.Tensor) -> torch.Tensor:
     require_same_dtype(self=self, out=out)
     formats = format_of(self), format_of(out)
@@ -37,7 +33,7 @@ def constant_pad_nd_kernel(self: torch.Tensor, pad: list[int], value: Any, *, ou
     require_shape(out, "out", shape)
     if max(pad, default=0) > 0:
         require(0 not in shape[rank - pairs :], f"pad has a positive amount, yet leaves an empty axis in {shape}")
-    if dtypes.from_torch(self.dtype) in dtype_set("fp8"):
+    if dtypes.from_torch(self.dtype) in dtypes.parse_set("fp8"):
         require(min(pad, default=0) >= 0, "an fp8 tensor cannot be cropped")
 
     result = torch.empty(shape, dtype=self.dtype).copy_(_fill(value, self.dtype))

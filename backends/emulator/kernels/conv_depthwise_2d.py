@@ -12,12 +12,7 @@ from harness.backends.emulator.kernel import format_of, kernel, require, require
 CUBE_MATH_TYPES = range(5)
 
 
-@kernel(
-    "aclnnConvDepthwise2d",
-    "tensor self, tensor weight, ints kernelSize, tensor? bias, ints stride, ints padding, ints dilation,"
-    " out out, int8 cubeMathType",
-    dtypes="floats",
-)
+@kernel("aclnnConvDepthwise2d")
 def conv_depthwise_2d_kernel(
     self: torch.Tensor,
     weight: torch.Tensor,

@@ -9,30 +9,28 @@ import torch
 from torch import Tensor
 
 from harness.backends.emulator.kernel import kernel, require, require_dtype, require_same_dtype, require_shape, widen
-from harness.backends.emulator.kernels.promotion import ANY, REAL_OR_BOOL, is_inexact, signed
+from harness.backends.emulator.kernels.promotion import is_inexact, signed
 from harness.backends.emulator.operator import MAX_RANK
 
-_BOUNDS = "scalar start, scalar end"
 
-
-@kernel("aclnnInplaceZero", "inout selfRef", dtypes=f"{ANY} uint16 fp8")
+@kernel("aclnnInplaceZero")
 def zero(x: Tensor) -> Tensor:
     return torch.zeros(x.shape)
 
 
-@kernel("aclnnInplaceOne", "inout selfRef", dtypes=f"{REAL_OR_BOOL} uint16")
+@kernel("aclnnInplaceOne")
 def one(x: Tensor) -> Tensor:
     return torch.ones(x.shape)
 
 
-@kernel("aclnnEye", "int64 n, int64 m, out out", dtypes="floats ints bool")
+@kernel("aclnnEye")
 def eye(n: int, m: int, *, out: Tensor) -> Tensor:
     require_shape(out, "out", (n, m))
     return torch.arange(n)[:, None] == torch.arange(m)
 
 
 def _progression(name: str, count_of: Callable[[float], int]) -> None:
-    @kernel(f"aclnn{name}", f"{_BOUNDS}, scalar step, out out", dtypes="floats fp64 int32 int64")
+    @kernel(f"aclnn{name}")
     def progression(start: float, end: float, step: float, *, out: Tensor) -> Tensor:
         require(all(map(math.isfinite, (start, end, step))), "start, end and step must be finite")
         require(step != 0 and (end - start) * step >= 0, f"steps of {step} do not lead from {start} to {end}")
@@ -56,17 +54,17 @@ def _evenly_spaced(start: float, end: float, steps: int, out: Tensor) -> Tensor:
     return values.reshape(out.shape)
 
 
-@kernel("aclnnLinspace", f"{_BOUNDS}, int64 steps, out out", dtypes="floats fp64 ints")
+@kernel("aclnnLinspace")
 def linspace(start: float, end: float, steps: int, *, out: Tensor) -> Tensor:
     return _evenly_spaced(start, end, steps, out)
 
 
-@kernel("aclnnLogSpace", f"{_BOUNDS}, int64 steps, double base, out result", dtypes="floats")
+@kernel("aclnnLogSpace")
 def logspace(start: float, end: float, steps: int, base: float, *, result: Tensor) -> Tensor:
     return base ** _evenly_spaced(start, end, steps, result)
 
 
-@kernel("aclnnExpand", "tensor self, ints size, out out", dtypes="floats int8 int32 int64 uint8 bool")
+@kernel("aclnnExpand")
 def expand(x: Tensor, size: list[int], *, out: Tensor) -> Tensor:
     require_same_dtype(self=x, out=out)
     added = len(size) - x.dim()
@@ -78,7 +76,7 @@ def expand(x: Tensor, size: list[int], *, out: Tensor) -> Tensor:
     return x.expand(size)
 
 
-@kernel("aclnnRepeat", "tensor self, ints repeats, out out", dtypes=f"{ANY} uints fp8")
+@kernel("aclnnRepeat")
 def repeat(x: Tensor, repeats: list[int], *, out: Tensor) -> Tensor:
     require_same_dtype(self=x, out=out)
     require(x.dim() <= len(repeats) <= MAX_RANK, f"repeats must have between {x.dim()} and {MAX_RANK} items")
@@ -88,11 +86,7 @@ def repeat(x: Tensor, repeats: list[int], *, out: Tensor) -> Tensor:
     return signed(widen(x)).repeat(repeats)
 
 
-@kernel(
-    "aclnnOneHot",
-    "tensor self, int32 numClasses, tensor onValue, tensor offValue, int64 axis, out out",
-    dtypes="int32 int64 uint8",
-)
+@kernel("aclnnOneHot")
 def one_hot(x: Tensor, classes: int, on: Tensor, off: Tensor, axis: int, *, out: Tensor) -> Tensor:
     require_dtype(out, "out", "fp16 fp32 int8 int32 int64 uint8")
     require_same_dtype(onValue=on, offValue=off, out=out)
@@ -103,7 +97,7 @@ def one_hot(x: Tensor, classes: int, on: Tensor, off: Tensor, axis: int, *, out:
     return torch.where(hits, on.flatten()[0], off.flatten()[0]).movedim(-1, axis)
 
 
-@kernel("aclnnAffineGrid", "tensor theta, ints size, bool alignCorners, out out", dtypes="floats")
+@kernel("aclnnAffineGrid")
 def affine_grid(theta: Tensor, size: list[int], align_corners: bool, *, out: Tensor) -> Tensor:
     require_same_dtype(theta=theta, out=out)
     require(len(size) in (4, 5), f"size has {len(size)} items and must have 4 or 5")

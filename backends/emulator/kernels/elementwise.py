@@ -10,7 +10,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from harness.backends.emulator.kernel import Kernel, dtype_set, kernel, require_dtype, require_same_dtype, widen
+from harness.backends.emulator.kernel import Kernel, require_dtype, require_same_dtype, widen
 from harness.backends.emulator.kernels.promotion import (
     Number,
     broadcast_shape,
@@ -20,8 +20,9 @@ from harness.backends.emulator.kernels.promotion import (
     require_castable,
     require_fits,
 )
+from harness.core import dtypes, opspec
 from harness.core.dtypes import DType
-from harness.core.signature import Parameter, Signature
+from harness.core.signature import Parameter
 from harness.registry.names import register
 
 # Scalars that scale an operand and have no say in the common dtype.
@@ -46,7 +47,8 @@ class _Elementwise:
     rule: Rule
     check: Callable[..., None] | None
 
-    def __call__(self, arguments: tuple[Any, ...], out: Tensor, out_name: str) -> Tensor:
+    def __call__(self, /, *arguments: Any, **outputs: Tensor) -> Tensor:
+        ((out_name, out),) = outputs.items() or [(self.parameters[0].name, arguments[0])]
         given = list(zip(self.parameters, arguments, strict=True))
         tensors = {p.name: value for p, value in given if isinstance(value, Tensor)}
         for name, tensor in tensors.items():
@@ -93,43 +95,23 @@ def scalar_operand(value: Number, dtype: torch.dtype) -> Tensor:
     return number_as_tensor(value).to(widen(torch.empty(0, dtype=dtype)).dtype)
 
 
-def kernel_with_output(op: str, inputs: str, out: str, dtypes: str, function: Callable[..., Tensor]) -> None:
-    """Register a kernel that gets its one output by position, since families differ in what they call it."""
-
-    def call(*values: Any, **outputs: Tensor) -> Tensor:
-        return function(*values, outputs[out])
-
-    register("kernel", op, Kernel(Signature.parse(f"{inputs}, out {out}"), call, dtype_set(dtypes), (out,)))
-
-
 def elementwise(
     name: str,
-    inputs: str,
     function: Callable[..., Tensor],
-    dtypes: str,
     rule: Rule = Rule.PROMOTED,
     *,
-    out: str = "out",
-    in_place: str | None = "selfRef",
-    in_place_dtypes: str | None = None,
     later_dtypes: str = "",
     check: Callable[..., None] | None = None,
 ) -> None:
-    """Register `aclnn<name>`, and `aclnnInplace<name>`, whose first parameter is called `in_place`, if there is one.
+    """Register `aclnn<name>`, and `aclnnInplace<name>` if there is such an operator.
 
     `function` gets tensors and scalars as tensors of one dtype, widened, and other values as they are.
     `later_dtypes` are allowed as well after the first tensor.
     `check` is called first, with the common dtype and the arguments as they were passed.
     """
-    parameters = Signature.parse(inputs).parameters
-    compute = _Elementwise(parameters, function, dtype_set(f"{dtypes} {later_dtypes}"), rule, check)
-    kernel_with_output(f"aclnn{name}", inputs, out, dtypes, lambda *values: compute(values[:-1], values[-1], out))
-    if in_place is None:
-        return
-    if rule is Rule.FLOATING:
-        dtypes = " ".join(dtype.name for dtype in compute.allowed if dtype.kind in ("float", "complex"))
-    written = Parameter(in_place, "tensor", "inout")
-    twin = _Elementwise((written, *parameters[1:]), function, compute.allowed, rule, check)
-    kernel(f"aclnnInplace{name}", str(Signature(twin.parameters)), dtypes=in_place_dtypes or dtypes)(
-        lambda *arguments: twin(arguments, arguments[0], in_place)
-    )
+    op = f"aclnn{name}"
+    allowed = opspec.built_in()[op].leading_dtypes() + dtypes.parse_set(later_dtypes)
+    for each in {op, opspec.in_place_twin(op)} & opspec.built_in().keys():
+        signature = opspec.built_in_signature(each)
+        compute = _Elementwise(signature.inputs, function, allowed, rule, check)
+        register("kernel", each, Kernel(signature, compute, signature.outputs))

@@ -9,24 +9,19 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from harness.backends.aclnn.abi import PARAM_INVALID
 from harness.backends.emulator.kernel import kernel, require, require_dtype, require_same_dtype, widen
 from harness.backends.emulator.kernels.binary import add, subtract
 from harness.backends.emulator.kernels.elementwise import scalar_operand
-from harness.backends.emulator.kernels.promotion import REAL_OR_BOOL, require_fits
+from harness.backends.emulator.kernels.promotion import require_fits
 from harness.backends.emulator.kernels.ternary import add_product, add_quotient
 from harness.backends.emulator.kernels.unary import fraction
-from harness.core import dtypes
-from harness.core.signature import Parameter, Signature
+from harness.core import dtypes, opspec
+from harness.core.signature import Parameter
+from harness.core.statuses import PARAM_INVALID
 
 # The V2 operators check their lists in phase one itself; the others leave that to tiling.
 TILING_ERROR = 561002
 
-_INT32 = "floats int32"
-_SMALL_INTS = "floats int8 int16 int32 uint8"
-_ONE = "tensors x"
-_TWO = "tensors x1, tensors x2"
-_THREE = "tensors x1, tensors x2, tensors x3"
 _FLOAT_FUNCTIONS = "Abs Acos Asin Atan Cos Cosh Erf Erfc Log Log10 Log1p Log2 Reciprocal Sigmoid Sin Sinh Sqrt Tan Tanh"
 # What a one-element tensor may be beside a list of each dtype. Integer lists take int32.
 _SCALAR_DTYPES = {torch.float16: "fp16 fp32", torch.bfloat16: "fp32", torch.float32: "fp32"}
@@ -94,22 +89,11 @@ def _place(result: Tensor, target: Tensor, status: int) -> Tensor:
     return torch.cat([result.flatten().to(target.dtype), target.flatten()[count:]]).reshape(target.shape)
 
 
-def _foreach(name: str, inputs: str, function: Callable[..., Tensor], allowed: str = "floats") -> None:
-    status = PARAM_INVALID if name.endswith("V2") else TILING_ERROR
-    compute = _Foreach(Signature.parse(inputs).parameters, function, status)
-    kernel(f"aclnnForeach{name}", f"{inputs}, out tensors out", dtypes=allowed)(compute)
-
-
-def _in_place(name: str, inputs: str, function: Callable[..., Tensor], allowed: str = "floats") -> None:
-    compute = _Foreach(Signature.parse(inputs).parameters, function, TILING_ERROR)
-    register = kernel(f"aclnnForeach{name}Inplace", f"inout {inputs}", dtypes=allowed)
-    register(lambda *arguments: compute(*arguments, out=arguments[0]))
-
-
-def _with_scalar(name: str, lists: str, function: Callable[..., Tensor], allowed: str = "floats") -> None:
-    """The scalar is a one-element tensor in the first version, and an aclScalar in the second."""
-    _foreach(f"{name}Scalar", f"{lists}, tensor scalar", function, allowed)
-    _foreach(f"{name}ScalarV2", f"{lists}, scalar scalar", function, allowed)
+def _foreach(name: str, function: Callable[..., Tensor]) -> None:
+    op = f"aclnnForeach{name}"
+    signature = opspec.built_in_signature(op)
+    compute = _Foreach(signature.inputs, function, PARAM_INVALID if name.endswith("V2") else TILING_ERROR)
+    kernel(op)(compute if signature.outputs else lambda *arguments: compute(*arguments, out=arguments[0]))
 
 
 def _round(x: Tensor, mode: Tensor) -> Tensor:
@@ -134,54 +118,33 @@ def _norm(x: Tensor, order: Tensor) -> Tensor:
     return torch.linalg.vector_norm(x.flatten(), order.item()) if x.numel() else torch.zeros(())
 
 
-for _name in _FLOAT_FUNCTIONS.split():
-    _foreach(_name, _ONE, getattr(torch, _name.lower()))
-_foreach("Exp", _ONE, torch.exp, "floats int8 int16 uint8")
-_foreach("Expm1", _ONE, torch.expm1, "floats int8 int16 uint8")
-_foreach("Neg", _ONE, torch.neg, _SMALL_INTS)
-_foreach("Sign", _ONE, torch.sign, "floats int8 int32 int64")
-_foreach("Norm", f"{_ONE}, scalar scalar", _norm)
-_foreach("RoundOffNumber", f"{_ONE}, tensor roundMode", _round, "floats int16")
-_foreach("RoundOffNumberV2", f"{_ONE}, scalar roundMode", _round, "floats int16")
-
-for _name, _function in (("Add", add), ("Sub", subtract)):
-    _foreach(f"{_name}List", f"{_TWO}, tensor alpha", _function, _SMALL_INTS)
-    _foreach(f"{_name}ListV2", f"{_TWO}, scalar alpha", _function, _SMALL_INTS)
-    _in_place(f"{_name}List", f"{_TWO}, tensor alpha", _function, _INT32)
-_foreach("MulList", _TWO, torch.mul, _SMALL_INTS)
-_foreach("DivList", _TWO, torch.div)
-_foreach("MaximumList", _TWO, torch.maximum, _INT32)
-_foreach("MinimumList", _TWO, torch.minimum, _INT32)
-_foreach("PowList", _TWO, torch.pow, _INT32)
-_foreach("LerpList", f"{_TWO}, tensors weight", torch.lerp)
-_foreach("LerpScalar", f"{_TWO}, scalar weight", torch.lerp)
-
-for _name in ("Add", "Sub", "Mul", "Maximum", "Minimum", "Pow"):
-    _foreach(f"{_name}ScalarList", f"{_ONE}, scalars scalars", getattr(torch, _name.lower()), _INT32)
-for _name in ("Sub", "Mul", "Maximum", "Minimum"):
-    _with_scalar(_name, _ONE, getattr(torch, _name.lower()), _INT32)
-_with_scalar("Add", _ONE, torch.add, _SMALL_INTS)
-_with_scalar("Div", _ONE, torch.div)
-_foreach("DivScalarList", f"{_ONE}, scalars scalars", torch.div)
-_foreach("PowScalar", f"{_ONE}, tensor scalar", torch.pow, _INT32)
-_foreach("PowScalarV2", f"{_ONE}, scalar scalar", torch.pow)
-_foreach("PowScalarAndTensor", f"scalar scalar, {_ONE}", torch.pow, _INT32)
-
-for _name, _ternary, _allowed in (("Addcmul", add_product, _INT32), ("Addcdiv", add_quotient, "floats")):
-    _with_scalar(_name, _THREE, _ternary, _allowed)
-    _foreach(f"{_name}List", f"{_THREE}, tensor scalars", _ternary, _allowed)
-    _foreach(f"{_name}ScalarList", f"{_THREE}, tensor scalars", _ternary, _allowed)
-
-_in_place("Zero", _ONE, torch.zeros_like, "floats int16 int32")
-_in_place("ACos", _ONE, torch.acos)
-_in_place("Log", _ONE, torch.log)
-_in_place("MulList", _TWO, torch.mul, _INT32)
-_in_place("DivList", _TWO, torch.div)
-_in_place("MulScalar", f"{_ONE}, tensor scalar", torch.mul, _INT32)
-_in_place("SubScalar", f"{_ONE}, tensor scalar", torch.sub, _INT32)
+_SCALAR_FORMS = ("Scalar", "ScalarV2", "ScalarList")
+for _name in (*_FLOAT_FUNCTIONS.split(), "Exp", "Expm1", "Neg", "Sign"):
+    _foreach(_name, getattr(torch, _name.lower()))
+for _name, _function, _forms in (
+    ("Norm", _norm, ("",)),
+    ("RoundOffNumber", _round, ("", "V2")),
+    ("Add", add, ("List", "ListV2", "ListInplace")),
+    ("Add", torch.add, _SCALAR_FORMS),
+    ("Sub", subtract, ("List", "ListV2", "ListInplace")),
+    ("Sub", torch.sub, (*_SCALAR_FORMS, "ScalarInplace")),
+    ("Mul", torch.mul, (*_SCALAR_FORMS, "List", "ListInplace", "ScalarInplace")),
+    ("Div", torch.div, (*_SCALAR_FORMS, "List", "ListInplace")),
+    ("Maximum", torch.maximum, (*_SCALAR_FORMS, "List")),
+    ("Minimum", torch.minimum, (*_SCALAR_FORMS, "List")),
+    ("Pow", torch.pow, (*_SCALAR_FORMS, "List", "ScalarAndTensor")),
+    ("Lerp", torch.lerp, ("List", "Scalar")),
+    ("Addcmul", add_product, (*_SCALAR_FORMS, "List")),
+    ("Addcdiv", add_quotient, (*_SCALAR_FORMS, "List")),
+    ("Zero", torch.zeros_like, ("Inplace",)),
+    ("ACos", torch.acos, ("Inplace",)),
+    ("Log", torch.log, ("Inplace",)),
+):
+    for _form in _forms:
+        _foreach(_name + _form, _function)
 
 
-@kernel("aclnnForeachCopy", f"{_ONE}, out tensors out", dtypes=f"{REAL_OR_BOOL} uint16 uint32")
+@kernel("aclnnForeachCopy")
 def copy(x: list[Tensor], *, out: list[Tensor]) -> list[Tensor]:
     _check_inputs({"x": x}, TILING_ERROR)
     _check_members("out", out, len(x), TILING_ERROR)

@@ -23,7 +23,7 @@ _MAX_GROUPS = 2048
 _MAX_SINKHORN_STEPS = 10_000
 
 
-@kernel("aclnnGroupedBiasAddGrad", "tensor gradY, tensor? groupIdxOptional, out out", dtypes="floats")
+@kernel("aclnnGroupedBiasAddGrad")
 def grouped_bias_gradient(gradient: Tensor, ends: Tensor | None, *, out: Tensor) -> Tensor:
     require_same_dtype(gradY=gradient, out=out)
     require_rank(gradient, "gradY", 3 if ends is None else 2)
@@ -41,7 +41,7 @@ def grouped_bias_gradient(gradient: Tensor, ends: Tensor | None, *, out: Tensor)
     return sums
 
 
-@kernel("aclnnExpSegsum", "tensor self, out out", dtypes="floats")
+@kernel("aclnnExpSegsum")
 def exp_segment_sums(x: Tensor, *, out: Tensor) -> Tensor:
     require_same_dtype(self=x, out=out)
     require_rank(x, "self", 3, 4)
@@ -49,7 +49,7 @@ def exp_segment_sums(x: Tensor, *, out: Tensor) -> Tensor:
     return square.tril(-1).cumsum(-2).exp().tril()
 
 
-@kernel("aclnnExpSegsumBackward", "tensor gradOutput, tensor gradSelf, out gradInput", dtypes="floats")
+@kernel("aclnnExpSegsumBackward")
 def exp_segment_sums_gradient(gradient: Tensor, forward: Tensor, *, gradInput: Tensor) -> Tensor:
     require_same_dtype(gradOutput=gradient, gradSelf=forward, gradInput=gradInput)
     require_rank(gradient, "gradOutput", 4, 5)
@@ -59,7 +59,7 @@ def exp_segment_sums_gradient(gradient: Tensor, forward: Tensor, *, gradInput: T
     return products.flip(-2).cumsum(-2).flip(-2).tril(-1).sum(-1)
 
 
-@kernel("aclnnSinkhorn", "tensor cost, scalar? tol, out p", dtypes="floats")
+@kernel("aclnnSinkhorn")
 def sinkhorn(cost: Tensor, tolerance: float | None, *, p: Tensor) -> Tensor:
     require_same_dtype(cost=cost, p=p)
     require_rank(cost, "cost", 2)
@@ -75,11 +75,7 @@ def sinkhorn(cost: Tensor, tolerance: float | None, *, p: Tensor) -> Tensor:
     raise DeviceFailure(f"aclnnSinkhorn did not reach the tolerance {tolerance} in {_MAX_SINKHORN_STEPS} steps")
 
 
-@kernel(
-    "aclnnTransformBiasRescaleQkv",
-    "tensor qkv, tensor qkvBias, int64 numHeads, out qOut, out kOut, out vOut",
-    dtypes="floats",
-)
+@kernel("aclnnTransformBiasRescaleQkv")
 def split_heads(
     qkv: Tensor, bias: Tensor, heads: int, *, qOut: Tensor, kOut: Tensor, vOut: Tensor
 ) -> tuple[Tensor, Tensor, Tensor]:
@@ -93,12 +89,7 @@ def split_heads(
     return query / math.sqrt(head_size), key, value
 
 
-@kernel(
-    "aclnnAddLora",
-    "inout y, tensor x, tensor weightB, tensor indices, tensor? weightAOptional, "
-    "int64 layerIdx, double scale, int64 yOffset, int64 ySliceSize, out out",
-    dtypes="fp16",
-)
+@kernel("aclnnAddLora")
 def add_lora(
     y: Tensor,
     x: Tensor,

@@ -10,11 +10,7 @@ from harness.backends.emulator.kernel import kernel, require, require_shape
 _WORDS = {1: torch.int8, 2: torch.int16, 4: torch.int32, 8: torch.int64}
 
 
-@kernel(
-    "aclnnIm2col",
-    "tensor self, ints kernelSize, ints dilation, ints padding, ints stride, out out",
-    dtypes="floats fp64 ints uints bool complex32 complex64",
-)
+@kernel("aclnnIm2col")
 def im2col_kernel(
     self: torch.Tensor,
     kernel_size: list[int],

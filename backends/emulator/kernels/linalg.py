@@ -16,8 +16,6 @@ from harness.backends.emulator.kernel import (
     widen,
 )
 from harness.backends.emulator.kernels.promotion import (
-    ANY,
-    REAL,
     broadcast_shape,
     common_dtype,
     is_inexact,
@@ -26,7 +24,7 @@ from harness.backends.emulator.kernels.promotion import (
 from harness.core import dtypes
 
 
-@kernel("aclnnDot", "tensor self, tensor tensor, out out", dtypes="floats int8 int32 uint8")
+@kernel("aclnnDot")
 def dot(a: Tensor, b: Tensor, *, out: Tensor) -> Tensor:
     require_same_dtype(self=a, tensor=b, out=out)
     require_rank(a, "self", 1)
@@ -34,7 +32,7 @@ def dot(a: Tensor, b: Tensor, *, out: Tensor) -> Tensor:
     return (widen(a) * widen(b)).sum()
 
 
-@kernel("aclnnGer", "tensor self, tensor vec2, out out", dtypes=ANY)
+@kernel("aclnnGer")
 def outer(a: Tensor, b: Tensor, *, out: Tensor) -> Tensor:
     require_rank(a, "self", 1)
     require_rank(b, "vec2", 1)
@@ -43,7 +41,7 @@ def outer(a: Tensor, b: Tensor, *, out: Tensor) -> Tensor:
     return widen(a.to(dtype))[:, None] * widen(b.to(dtype))
 
 
-@kernel("aclnnLinalgCross", "tensor self, tensor other, int64 dim, out out", dtypes=f"{REAL} complex")
+@kernel("aclnnLinalgCross")
 def cross(a: Tensor, b: Tensor, dim: int, *, out: Tensor) -> Tensor:
     require_same_dtype(self=a, other=b, out=out)
     shape = broadcast_shape([a, b])
@@ -53,14 +51,14 @@ def cross(a: Tensor, b: Tensor, dim: int, *, out: Tensor) -> Tensor:
     return a.roll(-1, axis) * b.roll(1, axis) - a.roll(1, axis) * b.roll(-1, axis)
 
 
-@kernel("aclnnTrace", "tensor self, out out", dtypes=ANY)
+@kernel("aclnnTrace")
 def trace(x: Tensor, *, out: Tensor) -> Tensor:
     require_dtype(out, "out", [dtypes.from_torch(x.dtype) if is_inexact(x.dtype) else dtypes.INT64])
     require_rank(x, "self", 2)
     return widen(x).diagonal().sum()
 
 
-@kernel("aclnnSlogdet", "tensor self, out signOut, out logOut", dtypes="fp32 fp64 complex")
+@kernel("aclnnSlogdet")
 def signed_log_determinant(x: Tensor, *, signOut: Tensor, logOut: Tensor) -> tuple[Tensor, Tensor]:
     require_castable(x.dtype, signOut.dtype, "signOut")
     require_castable(x.dtype, logOut.dtype, "logOut")
@@ -68,8 +66,8 @@ def signed_log_determinant(x: Tensor, *, signOut: Tensor, logOut: Tensor) -> tup
     return torch.linalg.slogdet(x)
 
 
-@kernel("aclnnPdist", "tensor self, float p, out out", dtypes="fp16 fp32")
-@kernel("aclnnPdistForward", "tensor self, scalar pScalar, out out", dtypes="fp16 fp32")
+@kernel("aclnnPdist")
+@kernel("aclnnPdistForward")
 def pairwise_distances(x: Tensor, p: float, *, out: Tensor) -> Tensor:
     require_same_dtype(self=x, out=out)
     require_rank(x, "self", 2)
@@ -78,12 +76,7 @@ def pairwise_distances(x: Tensor, p: float, *, out: Tensor) -> Tensor:
     return torch.pdist(widen(x).contiguous(), p) if x.numel() else torch.zeros(out.shape)
 
 
-@kernel(
-    "aclStft",
-    "tensor self, tensor? windowOptional, out out, int64 nFft, int64 hopLength, int64 winLength, "
-    "bool normalized, bool onesided, bool returnComplex",
-    dtypes="fp32 fp64 complex",
-)
+@kernel("aclStft")
 def short_time_fourier(
     x: Tensor, window: Tensor | None, points: int, hop: int, width: int, normalized: bool, half: bool, as_complex: bool
 ) -> Tensor:

@@ -8,32 +8,31 @@ import torch
 from torch import Tensor
 
 from harness.backends.emulator.kernel import kernel, require, require_dtype
-from harness.backends.emulator.kernels.binary import TENSORS, WITH_SCALAR
 from harness.backends.emulator.kernels.elementwise import Rule, elementwise
-from harness.backends.emulator.kernels.promotion import ANY, REAL_OR_BOOL, is_inexact, signed
+from harness.backends.emulator.kernels.promotion import is_inexact, signed
 
-elementwise("LogicalAnd", TENSORS, lambda a, b: a.bool() & b.bool(), ANY, Rule.COMPARED)
-elementwise("LogicalOr", TENSORS, lambda a, b: a.bool() | b.bool(), ANY, Rule.COMPARED)
-elementwise("LogicalXor", TENSORS, lambda a, b: a.bool() ^ b.bool(), ANY, Rule.COMPARED, in_place=None)
-elementwise("LogicalNot", "tensor self", lambda x: ~x.bool(), REAL_OR_BOOL, Rule.COMPARED)
+elementwise("LogicalAnd", lambda a, b: a.bool() & b.bool(), Rule.COMPARED)
+elementwise("LogicalOr", lambda a, b: a.bool() | b.bool(), Rule.COMPARED)
+elementwise("LogicalXor", lambda a, b: a.bool() ^ b.bool(), Rule.COMPARED)
+elementwise("LogicalNot", lambda x: ~x.bool(), Rule.COMPARED)
 
 
-def _bitwise(name: str, function: Callable[[Tensor, Tensor], Tensor], dtypes: str) -> None:
+def _bitwise(name: str, function: Callable[[Tensor, Tensor], Tensor]) -> None:
     def combine(a: Tensor, b: Tensor) -> Tensor:
         require(not is_inexact(a.dtype), "other must be a whole number")
         return function(signed(a), signed(b)).to(a.dtype)
 
-    elementwise(f"Bitwise{name}Tensor", TENSORS, combine, dtypes)
-    elementwise(f"Bitwise{name}Scalar", WITH_SCALAR, combine, dtypes)
+    elementwise(f"Bitwise{name}Tensor", combine)
+    elementwise(f"Bitwise{name}Scalar", combine)
 
 
-_bitwise("And", torch.bitwise_and, "ints uint16 bool")
-_bitwise("Or", torch.bitwise_or, "ints uints bool")
-_bitwise("Xor", torch.bitwise_xor, "ints uints bool")
-elementwise("BitwiseNot", "tensor self", torch.bitwise_not, "ints bool", Rule.SAME, in_place=None)
+_bitwise("And", torch.bitwise_and)
+_bitwise("Or", torch.bitwise_or)
+_bitwise("Xor", torch.bitwise_xor)
+elementwise("BitwiseNot", torch.bitwise_not, Rule.SAME)
 
 
-@kernel("aclnnSignBitsPack", "tensor self, int64 size, out out", dtypes="fp16 fp32")
+@kernel("aclnnSignBitsPack")
 def pack_signs(x: Tensor, size: int, *, out: Tensor) -> Tensor:
     """Eight values to a byte, the first in the lowest bit, which is set unless the value is negative."""
     require_dtype(out, "out", "uint8")

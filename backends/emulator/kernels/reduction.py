@@ -17,7 +17,7 @@ from harness.backends.emulator.kernel import (
     require_same_dtype,
     widen,
 )
-from harness.backends.emulator.kernels.promotion import ANY, REAL, REAL_OR_BOOL, convert, ordered, require_castable
+from harness.backends.emulator.kernels.promotion import ANY, REAL_OR_BOOL, convert, ordered, require_castable
 from harness.core import dtypes
 
 # Reduces the last axis.
@@ -50,22 +50,22 @@ def _accumulate(reducer: Reducer, x: Tensor, dims: list[int], keep: bool, dtype:
     return fit(reducer(gather_axes(converted(x, dtype, out), dims, keep)), out)
 
 
-@kernel("aclnnReduceSum", "tensor self, ints dims, bool keepDims, dtype dtype, out out", dtypes=ANY)
+@kernel("aclnnReduceSum")
 def total(x: Tensor, dims: list[int], keep: bool, dtype: torch.dtype, *, out: Tensor) -> Tensor:
     return _accumulate(lambda rows: rows.sum(-1), x, dims, keep, dtype, out)
 
 
-@kernel("aclnnReduceNansum", "tensor self, ints dim, bool keepDim, dtype dtype, out out", dtypes="floats ints bool")
+@kernel("aclnnReduceNansum")
 def total_without_nan(x: Tensor, dims: list[int], keep: bool, dtype: torch.dtype, *, out: Tensor) -> Tensor:
     return _accumulate(lambda rows: rows.masked_fill(rows.isnan(), 0).sum(-1), x, dims, keep, dtype, out)
 
 
-@kernel("aclnnProd", "tensor self, dtype dtype, out out", dtypes=ANY)
+@kernel("aclnnProd")
 def product(x: Tensor, dtype: torch.dtype, *, out: Tensor) -> Tensor:
     return _accumulate(lambda rows: rows.prod(-1), x, [], False, dtype, out)
 
 
-@kernel("aclnnProdDim", "tensor self, int64 dim, bool keepDim, dtype dtype, out out", dtypes=ANY)
+@kernel("aclnnProdDim")
 def product_along(x: Tensor, dim: int, keep: bool, dtype: torch.dtype, *, out: Tensor) -> Tensor:
     return _accumulate(lambda rows: rows.prod(-1), x, [dim], keep, dtype, out)
 
@@ -75,32 +75,32 @@ def _average(x: Tensor, dims: Sequence[int], keep: bool, out: Tensor) -> Tensor:
     return fit(rows.sum(-1) / rows.shape[-1], out)
 
 
-@kernel("aclnnMean", "tensor self, ints dim, bool keepDim, dtype dtype, out out", dtypes=f"{REAL} complex")
+@kernel("aclnnMean")
 def mean(x: Tensor, dims: list[int], keep: bool, dtype: torch.dtype, *, out: Tensor) -> Tensor:
     require_castable(x.dtype, dtype, "dtype")
     require_castable(dtype, out.dtype)
     return _average(x.to(dtype), dims, keep, out)
 
 
-@kernel("aclnnMeanV2", "tensor self, ints dim, bool keepDim, bool noopWithEmptyAxes, out out", dtypes=f"{REAL} complex")
+@kernel("aclnnMeanV2")
 def mean_v2(x: Tensor, dims: list[int], keep: bool, noop: bool, *, out: Tensor) -> Tensor:
     require_same_dtype(self=x, out=out)
     return x if noop and not dims else _average(x, dims, keep, out)
 
 
-@kernel("aclnnLogSumExp", "tensor self, ints dim, bool keepDim, out out", dtypes="floats ints bool")
+@kernel("aclnnLogSumExp")
 def log_sum_exp(x: Tensor, dims: list[int], keep: bool, *, out: Tensor) -> Tensor:
     require_dtype(out, "out", "floats")
     return fit(gather_axes(x.float(), dims, keep).logsumexp(-1), out)
 
 
-@kernel("aclnnAll", "tensor self, ints dim, bool keepdim, out out", dtypes=REAL_OR_BOOL)
+@kernel("aclnnAll")
 def all_true(x: Tensor, dims: list[int], keep: bool, *, out: Tensor) -> Tensor:
     require_dtype(out, "out", "bool uint8")
     return fit(gather_axes(x.bool(), dims, keep).all(-1), out)
 
 
-@kernel("aclnnAny", "tensor self, ints dim, bool keepdim, out out", dtypes=REAL_OR_BOOL)
+@kernel("aclnnAny")
 def any_true(x: Tensor, dims: list[int], keep: bool, *, out: Tensor) -> Tensor:
     require_dtype(out, "out", "bool")
     return fit(gather_axes(x.bool(), dims, keep).any(-1), out)
@@ -118,12 +118,12 @@ def _extreme(pick: Callable[..., Tensor], x: Tensor, dims: Sequence[int], keep: 
 
 
 def _extremes(name: str, pick: Callable[..., Tensor], locate: Callable[..., Tensor]) -> None:
-    @kernel(f"aclnn{name}", "tensor self, out out", dtypes=REAL_OR_BOOL)
+    @kernel(f"aclnn{name}")
     def overall(x: Tensor, *, out: Tensor) -> Tensor:
         require_dtype(out, "out", REAL_OR_BOOL)
         return fit(pick(_candidates(x, [], False), -1), out)
 
-    @kernel(f"aclnnA{name.lower()}", "tensor self, ints dim, bool keepDim, out out", dtypes=REAL_OR_BOOL)
+    @kernel(f"aclnnA{name.lower()}")
     def along(x: Tensor, dims: list[int], keep: bool, *, out: Tensor) -> Tensor:
         return _extreme(pick, x, dims, keep, out)
 
@@ -131,15 +131,11 @@ def _extremes(name: str, pick: Callable[..., Tensor], locate: Callable[..., Tens
         require_dtype(out, "the index output", "int32 int64")
         return fit(locate(ordered(_candidates(x, [dim], keep)), -1), out)
 
-    @kernel(f"aclnnArg{name}", "tensor self, int64 dim, bool keepdim, out out", dtypes=REAL)
+    @kernel(f"aclnnArg{name}")
     def index(x: Tensor, dim: int, keep: bool, *, out: Tensor) -> Tensor:
         return first_index(x, dim, keep, out)
 
-    @kernel(
-        f"aclnn{name}Dim",
-        "tensor self, int64 dim, bool keepdim, out out, out indices",
-        dtypes="floats int32 int64 bool",
-    )
+    @kernel(f"aclnn{name}Dim")
     def with_index(x: Tensor, dim: int, keep: bool, *, out: Tensor, indices: Tensor) -> tuple[Tensor, Tensor]:
         return _extreme(pick, x, [dim], keep, out), first_index(x, dim, keep, indices)
 
@@ -148,22 +144,22 @@ _extremes("Max", torch.amax, torch.argmax)
 _extremes("Min", torch.amin, torch.argmin)
 
 
-@kernel("aclnnMaxV2", "tensor self, ints dims, bool keepDims, bool noopWithEmptyDims, out out", dtypes=REAL_OR_BOOL)
+@kernel("aclnnMaxV2")
 def max_v2(x: Tensor, dims: list[int], keep: bool, noop: bool, *, out: Tensor) -> Tensor:
     return x if noop and not dims else _extreme(torch.amax, x, dims, keep, out)
 
 
-@kernel("aclnnAminmax", "tensor self, ints dim, bool keepDim, out minOut, out maxOut", dtypes=REAL_OR_BOOL)
+@kernel("aclnnAminmax")
 def both_extremes(x: Tensor, dims: list[int], keep: bool, *, minOut: Tensor, maxOut: Tensor) -> tuple[Tensor, Tensor]:
     return _extreme(torch.amin, x, dims, keep, minOut), _extreme(torch.amax, x, dims, keep, maxOut)
 
 
-@kernel("aclnnAminmaxDim", "tensor self, int64 dim, bool keepDim, out minOut, out maxOut", dtypes=REAL_OR_BOOL)
+@kernel("aclnnAminmaxDim")
 def both_extremes_along(x: Tensor, dim: int, keep: bool, *, minOut: Tensor, maxOut: Tensor) -> tuple[Tensor, Tensor]:
     return both_extremes(x, [dim], keep, minOut=minOut, maxOut=maxOut)
 
 
-@kernel("aclnnAminmaxAll", "tensor self, out minOut, out maxOut", dtypes=REAL_OR_BOOL)
+@kernel("aclnnAminmaxAll")
 def both_extremes_overall(x: Tensor, *, minOut: Tensor, maxOut: Tensor) -> tuple[Tensor, Tensor]:
     return both_extremes(x, [], False, minOut=minOut, maxOut=maxOut)
 
@@ -176,11 +172,11 @@ def _spatial_axes(x: Tensor, out: Tensor) -> range:
     return range(2, x.dim())
 
 
-@kernel("aclnnGlobalMaxPool", "tensor self, out out", dtypes="fp16 fp32 fp64")
+@kernel("aclnnGlobalMaxPool")
 def global_max_pool(x: Tensor, *, out: Tensor) -> Tensor:
     return _extreme(torch.amax, x, _spatial_axes(x, out), True, out)
 
 
-@kernel("aclnnGlobalAveragePool", "tensor self, out out", dtypes="floats fp64")
+@kernel("aclnnGlobalAveragePool")
 def global_average_pool(x: Tensor, *, out: Tensor) -> Tensor:
     return _average(x, _spatial_axes(x, out), True, out)

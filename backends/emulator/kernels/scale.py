@@ -9,11 +9,7 @@ import torch
 from harness.backends.emulator.kernel import kernel, require, require_same_dtype, require_shape
 
 
-@kernel(
-    "aclnnScale",
-    "tensor x, tensor scale, tensor? bias, int64 axis, int64 numAxes, bool scaleFromBlob, out y",
-    dtypes="floats",
-)
+@kernel("aclnnScale")
 def scale_kernel(
     x: torch.Tensor,
     scale: torch.Tensor,

@@ -8,17 +8,17 @@ import torch
 from torch import Tensor
 
 from harness.backends.emulator.kernel import axis_of, kernel, require, require_dtype, require_same_dtype, widen
-from harness.backends.emulator.kernels.promotion import ANY, REAL, REAL_OR_BOOL, signed
+from harness.backends.emulator.kernels.promotion import REAL, REAL_OR_BOOL, signed
 from harness.backends.emulator.kernels.reduction import converted
 
 
-@kernel("aclnnCumsum", "tensor self, int64 dim, dtype dtype, out out", dtypes=ANY)
+@kernel("aclnnCumsum")
 def running_sum(x: Tensor, dim: int, dtype: torch.dtype, *, out: Tensor) -> Tensor:
     require_dtype(out, "out", f"{REAL} complex")
     return widen(converted(x, dtype, out)).cumsum(axis_of(dim, x.dim()))
 
 
-@kernel("aclnnCumsumV2", "tensor self, int64 dim, bool exclusive, bool reverse, out out", dtypes=f"{REAL} complex")
+@kernel("aclnnCumsumV2")
 def running_sum_v2(x: Tensor, dim: int, exclusive: bool, reverse: bool, *, out: Tensor) -> Tensor:
     require_same_dtype(self=x, out=out)
     axis = axis_of(dim, x.dim())
@@ -30,19 +30,19 @@ def running_sum_v2(x: Tensor, dim: int, exclusive: bool, reverse: bool, *, out: 
     return (sums.flip(axis) if reverse else sums).reshape(x.shape)
 
 
-@kernel("aclnnCumprod", "tensor input, scalar dim, dtype? dtype, out out", dtypes=f"{REAL} uints")
+@kernel("aclnnCumprod")
 def running_product(x: Tensor, dim: int, dtype: torch.dtype | None, *, out: Tensor) -> Tensor:
     require(isinstance(dim, int), f"dim is {dim} and must be a whole number")
     return signed(widen(converted(x, dtype or x.dtype, out))).cumprod(axis_of(dim, x.dim()))
 
 
-@kernel("aclnnInplaceCumprod", "inout input, scalar dim", dtypes=f"{REAL} uints")
+@kernel("aclnnInplaceCumprod")
 def running_product_in_place(x: Tensor, dim: int) -> Tensor:
     return running_product(x, dim, None, out=x)
 
 
 def _running_extreme(name: str, scan: Callable[[Tensor, int], tuple[Tensor, Tensor]]) -> None:
-    @kernel(f"aclnn{name}", "tensor self, int64 dim, out valuesOut, out indicesOut", dtypes=REAL_OR_BOOL)
+    @kernel(f"aclnn{name}")
     def running_extreme(x: Tensor, dim: int, *, valuesOut: Tensor, indicesOut: Tensor) -> tuple[Tensor, Tensor]:
         require_dtype(valuesOut, "valuesOut", REAL_OR_BOOL)
         require_dtype(indicesOut, "indicesOut", "int32 int64")

@@ -6,33 +6,24 @@ import torch
 from torch import Tensor
 
 from harness.backends.emulator.kernel import axis_of, kernel, require, require_dtype, require_shape, widen
-from harness.backends.emulator.kernels.promotion import REAL, common_dtype, ordered, signed
+from harness.backends.emulator.kernels.promotion import common_dtype, ordered, signed
 
 _SEARCHED = "fp16 fp32 fp64 ints"
-_SEARCH_OPTIONS = "bool outInt32, bool right, tensor? sorter, out out"
 
 
-@kernel("aclnnArgsort", "tensor self, int64 dim, bool descending, out out", dtypes="floats ints uints")
+@kernel("aclnnArgsort")
 def argsort(x: Tensor, dim: int, descending: bool, *, out: Tensor) -> Tensor:
     require_dtype(out, "the index output", "int64")
     return ordered(widen(x)).sort(dim=axis_of(dim, x.dim()), descending=descending, stable=True).indices
 
 
-@kernel(
-    "aclnnSort",
-    "tensor self, bool stable, int64 dim, bool descending, out valuesOut, out indicesOut",
-    dtypes="floats ints uints bool",
-)
+@kernel("aclnnSort")
 def sort(x: Tensor, stable: bool, dim: int, descending: bool, *, indicesOut: Tensor) -> tuple[Tensor, Tensor]:
     indices = argsort(x, dim, descending, out=indicesOut)
     return signed(x).gather(dim, indices), indices
 
 
-@kernel(
-    "aclnnTopk",
-    "tensor self, int64 k, int64 dim, bool largest, bool sorted, out valuesOut, out indicesOut",
-    dtypes=f"{REAL} uints",
-)
+@kernel("aclnnTopk")
 def top(x: Tensor, k: int, dim: int, largest: bool, in_order: bool, *, indicesOut: Tensor) -> tuple[Tensor, Tensor]:
     values, indices = sort(x, True, dim, largest, indicesOut=indicesOut)
     length = x.shape[dim] if x.dim() else 1
@@ -40,8 +31,8 @@ def top(x: Tensor, k: int, dim: int, largest: bool, in_order: bool, *, indicesOu
     return (values.narrow(dim, 0, k), indices.narrow(dim, 0, k)) if x.dim() else (values, indices)
 
 
-@kernel("aclnnSearchSorteds", f"tensor sortedSequence, scalar self, {_SEARCH_OPTIONS}", dtypes=_SEARCHED)
-@kernel("aclnnSearchSorted", f"tensor sortedSequence, tensor self, {_SEARCH_OPTIONS}", dtypes=_SEARCHED)
+@kernel("aclnnSearchSorteds")
+@kernel("aclnnSearchSorted")
 def search(
     sequence: Tensor, wanted: Tensor | float, narrow: bool, right: bool, sorter: Tensor | None, *, out: Tensor
 ) -> Tensor:

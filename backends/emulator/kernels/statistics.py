@@ -11,8 +11,6 @@ from harness.backends.emulator.kernel import kernel, require, require_dtype, req
 from harness.backends.emulator.kernels.promotion import broadcast_shape, require_castable
 from harness.backends.emulator.kernels.reduction import fit, gather_axes
 
-_MOMENTS = "tensor self, ints? dim, int64 correction, bool keepdim"
-
 
 def _moments(x: Tensor, dims: list[int] | None, correction: int, keep: bool) -> tuple[Tensor, Tensor]:
     """The variance and the mean, in two passes."""
@@ -21,7 +19,7 @@ def _moments(x: Tensor, dims: list[int] | None, correction: int, keep: bool) -> 
     return (rows - mean).square().sum(-1) / max(rows.shape[-1] - correction, 0), mean.squeeze(-1)
 
 
-@kernel("aclnnVarMean", f"{_MOMENTS}, out varOut, out meanOut", dtypes="floats")
+@kernel("aclnnVarMean")
 def variance_and_mean(
     x: Tensor, dims: list[int] | None, correction: int, keep: bool, *, varOut: Tensor, meanOut: Tensor
 ) -> tuple[Tensor, Tensor]:
@@ -30,7 +28,7 @@ def variance_and_mean(
     return _moments(x, dims, correction, keep)
 
 
-@kernel("aclnnStdMeanCorrection", f"{_MOMENTS}, out stdOut, out meanOut", dtypes="floats")
+@kernel("aclnnStdMeanCorrection")
 def deviation_and_mean(
     x: Tensor, dims: list[int] | None, correction: int, keep: bool, *, stdOut: Tensor, meanOut: Tensor
 ) -> tuple[Tensor, Tensor]:
@@ -38,19 +36,19 @@ def deviation_and_mean(
     return squared.sqrt(), mean
 
 
-@kernel("aclnnVar", "tensor self, ints? dim, bool unbiased, bool keepdim, out out", dtypes="floats")
-@kernel("aclnnVarCorrection", f"{_MOMENTS}, out out", dtypes="floats")
+@kernel("aclnnVar")
+@kernel("aclnnVarCorrection")
 def variance(x: Tensor, dims: list[int] | None, correction: int, keep: bool, *, out: Tensor) -> Tensor:
     require_dtype(out, "out", "floats")
     return _moments(x, dims, correction, keep)[0]
 
 
-@kernel("aclnnStd", f"{_MOMENTS}, out out", dtypes="floats")
+@kernel("aclnnStd")
 def deviation(x: Tensor, dims: list[int] | None, correction: int, keep: bool, *, out: Tensor) -> Tensor:
     return variance(x, dims, correction, keep, out=out).sqrt()
 
 
-@kernel("aclnnBatchNormStats", "tensor input, double eps, out mean, out invstd", dtypes="floats")
+@kernel("aclnnBatchNormStats")
 def channel_statistics(x: Tensor, eps: float, *, mean: Tensor, invstd: Tensor) -> tuple[Tensor, Tensor]:
     require_dtype(mean, "mean", "fp32")
     require_dtype(invstd, "invstd", "fp32")
@@ -59,7 +57,7 @@ def channel_statistics(x: Tensor, eps: float, *, mean: Tensor, invstd: Tensor) -
     return average, (squared + eps).rsqrt()
 
 
-@kernel("aclnnHistc", "tensor self, int64 bins, scalar min, scalar max, out out", dtypes="fp16 fp32 ints")
+@kernel("aclnnHistc")
 def histogram(x: Tensor, bins: int, low: float, high: float, *, out: Tensor) -> Tensor:
     require_dtype(out, "out", "fp16 fp32 ints")
     require(bins > 0, f"bins is {bins} and must be positive")
@@ -75,7 +73,7 @@ def histogram(x: Tensor, bins: int, low: float, high: float, *, out: Tensor) -> 
     return ((inside - low) * bins / (high - low)).long().clamp(0, bins - 1).bincount(minlength=bins)
 
 
-@kernel("aclnnBincount", "tensor self, tensor? weights, int64 minlength, out out", dtypes="ints")
+@kernel("aclnnBincount")
 def count_values(x: Tensor, weights: Tensor | None, least_length: int, *, out: Tensor) -> Tensor:
     require_dtype(out, "out", "fp32 fp64 int32 int64")
     require(x.dim() == 1, f"self has rank {x.dim()} and must have rank 1")
@@ -88,7 +86,7 @@ def count_values(x: Tensor, weights: Tensor | None, least_length: int, *, out: T
     return torch.zeros_like(out).index_add(0, x.long(), weights.to(out.dtype))
 
 
-@kernel("aclnnKlDiv", "tensor self, tensor target, int64 reduction, bool logTarget, out out", dtypes="floats")
+@kernel("aclnnKlDiv")
 def divergence(x: Tensor, target: Tensor, reduction: int, log_target: bool, *, out: Tensor) -> Tensor:
     """`reduction` is 1 for the mean, 2 for the sum, 3 for the mean over the batch, and otherwise none."""
     require_dtype(target, "target", "floats")

@@ -8,18 +8,16 @@ from functools import reduce
 import torch
 from torch import Tensor
 
-from harness.backends.aclnn.abi import PARAM_NULLPTR
 from harness.backends.emulator.kernel import kernel, require, require_dtype, require_same_dtype, require_shape, widen
 from harness.backends.emulator.kernels.elementwise import Rule, elementwise
 from harness.backends.emulator.kernels.promotion import (
     ANY,
-    REAL,
-    REAL_OR_BOOL,
     broadcast_shape,
     common_dtype,
     require_castable,
     signed,
 )
+from harness.core.statuses import PARAM_NULLPTR
 
 
 def add_product(x: Tensor, a: Tensor, b: Tensor, value: Tensor) -> Tensor:
@@ -42,31 +40,21 @@ def _check_hardtanh(dtype: torch.dtype, x: Tensor, low: float, high: float) -> N
     require(not low > high, f"clipValueMin {low} is above clipValueMax {high}")
 
 
-_SCALED_PAIR = "tensor self, tensor tensor1, tensor tensor2, scalar value"
-elementwise("Addcmul", _SCALED_PAIR, add_product, "floats fp64 int8 int32 int64 uint8")
-elementwise("Addcdiv", _SCALED_PAIR, add_quotient, "floats fp64 int64")
-elementwise("Lerp", "tensor self, tensor end, tensor weight", torch.lerp, "floats", Rule.SAME)
-elementwise("Lerps", "tensor self, tensor end, scalar weight", torch.lerp, "floats", Rule.SAME)
+elementwise("Addcmul", add_product)
+elementwise("Addcdiv", add_quotient)
+elementwise("Lerp", torch.lerp, Rule.SAME)
+elementwise("Lerps", torch.lerp, Rule.SAME)
 
-elementwise("Clamp", "tensor self, scalar? clipValueMin, scalar? clipValueMax", _clamp, REAL_OR_BOOL, in_place=None)
-elementwise(
-    "ClampTensor",
-    "tensor self, tensor? clipValueMin, tensor? clipValueMax",
-    _clamp,
-    REAL,
-    later_dtypes="bool",
-    in_place=None,
-)
-elementwise("ClampMin", "tensor self, scalar clipValueMin", torch.maximum, REAL, in_place=None)
-elementwise("ClampMax", "tensor self, scalar clipValueMax", torch.minimum, REAL)
-elementwise("ClampMinTensor", "tensor self, tensor clipValueMin", torch.maximum, REAL, later_dtypes="bool")
-elementwise("ClampMaxTensor", "tensor self, tensor max", torch.minimum, REAL, later_dtypes="bool")
-elementwise(
-    "Hardtanh", "tensor self, scalar clipValueMin, scalar clipValueMax", _clamp, REAL, Rule.SAME, check=_check_hardtanh
-)
+elementwise("Clamp", _clamp)
+elementwise("ClampTensor", _clamp, later_dtypes="bool")
+elementwise("ClampMin", torch.maximum)
+elementwise("ClampMax", torch.minimum)
+elementwise("ClampMinTensor", torch.maximum, later_dtypes="bool")
+elementwise("ClampMaxTensor", torch.minimum, later_dtypes="bool")
+elementwise("Hardtanh", _clamp, Rule.SAME, check=_check_hardtanh)
 
 
-@kernel("aclnnFusedMulAddN", "tensor x1, tensor x2, tensor x3, out y", dtypes="floats int16 int32")
+@kernel("aclnnFusedMulAddN")
 def multiply_add(x1: Tensor, x2: Tensor, x3: Tensor, *, y: Tensor) -> Tensor:
     require_same_dtype(x1=x1, x2=x2, x3=x3, y=y)
     require_shape(x2, "x2", x1.shape)
@@ -74,9 +62,7 @@ def multiply_add(x1: Tensor, x2: Tensor, x3: Tensor, *, y: Tensor) -> Tensor:
     return widen(x1) * widen(x3).reshape(()) + widen(x2)
 
 
-@kernel(
-    "aclnnAddMatMatElementsPlus", "tensor c, tensor a, tensor b, tensor beta, tensor alpha, out cOut", dtypes="floats"
-)
+@kernel("aclnnAddMatMatElementsPlus")
 def scaled_multiply_add(c: Tensor, a: Tensor, b: Tensor, beta: Tensor, alpha: Tensor, *, cOut: Tensor) -> Tensor:
     require_same_dtype(c=c, a=a, b=b, beta=beta, alpha=alpha, cOut=cOut)
     require(beta.numel() == alpha.numel() == 1, "beta and alpha must have one element each")
@@ -84,7 +70,7 @@ def scaled_multiply_add(c: Tensor, a: Tensor, b: Tensor, beta: Tensor, alpha: Te
     return add_product(widen(c) * beta.item(), widen(a), widen(b), widen(alpha).reshape(()))
 
 
-@kernel("aclnnSWhere", "tensor condition, tensor self, tensor other, out out", dtypes="bool uint8")
+@kernel("aclnnSWhere")
 def where(condition: Tensor, x: Tensor, other: Tensor, *, out: Tensor) -> Tensor:
     require_dtype(x, "self", f"{ANY} uints")
     require_dtype(other, "other", f"{ANY} uints")
@@ -94,8 +80,8 @@ def where(condition: Tensor, x: Tensor, other: Tensor, *, out: Tensor) -> Tensor
     return torch.where(condition.bool(), signed(x.to(dtype)), signed(other.to(dtype)))
 
 
-def _fold(name: str, function: Callable[[Tensor, Tensor], Tensor], dtypes: str, broadcasts: bool = True) -> None:
-    @kernel(f"aclnn{name}", "tensors tensors, out out", dtypes=dtypes)
+def _fold(name: str, function: Callable[[Tensor, Tensor], Tensor], broadcasts: bool = True) -> None:
+    @kernel(f"aclnn{name}")
     def fold(tensors: list[Tensor], *, out: Tensor) -> Tensor:
         require(tensors, "tensors is empty")
         for index, tensor in enumerate(tensors):
@@ -106,7 +92,7 @@ def _fold(name: str, function: Callable[[Tensor, Tensor], Tensor], dtypes: str, 
         return reduce(function, map(widen, tensors))
 
 
-_fold("AddN", torch.add, "floats int32 int64", broadcasts=False)
-_fold("Sum", torch.add, "fp16 fp32 int8 int32 uint8")
-_fold("MaxN", torch.maximum, "floats int8 int32 int64")
-_fold("MinN", torch.minimum, "floats int8 int32 int64 uint8")
+_fold("AddN", torch.add, broadcasts=False)
+_fold("Sum", torch.add)
+_fold("MaxN", torch.maximum)
+_fold("MinN", torch.minimum)

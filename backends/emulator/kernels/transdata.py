@@ -33,7 +33,7 @@ class Atb(IntEnum):
         require(condition, f"{self.name}: {message}", self.value)
 
 
-@kernel("Transdata", "tensor x, int32 transdataType, ints outCrops, ints? rsv, out y")
+@kernel("Transdata")
 def transdata_kernel(
     x: torch.Tensor, direction: int, crops: list[int], reserved: list[int] | None, *, y: torch.Tensor
 ) -> torch.Tensor:
@@ -77,7 +77,7 @@ def _check_crops(x: torch.Tensor, crops: list[int]) -> None:
         )
 
 
-@kernel("aclnnNpuFormatCast", "tensor srcTensor, out dstTensor", dtypes="floats int8 uint8 int32 uint32")
+@kernel("aclnnNpuFormatCast")
 def format_cast_kernel(source: torch.Tensor, *, dstTensor: torch.Tensor) -> torch.Tensor:
     """Between ND and FRACTAL_NZ. The blocked tensor's storage shape counts, and the other one's view."""
     target = dstTensor

@@ -10,7 +10,7 @@ from harness.cli import options
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("before", metavar="A", help="the earlier report.json, or its folder")
     parser.add_argument("after", metavar="B", help="the later one")
-    options.add_error_growth(parser)
+    options.add(parser, "error_growth")
 
 
 def execute(arguments: Namespace) -> int:

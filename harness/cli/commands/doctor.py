@@ -8,6 +8,7 @@ from importlib import metadata
 from typing import TYPE_CHECKING
 
 from harness import __version__
+from harness.cli import options
 from harness.core import extensions
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ _UNUSABLE = 2
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--backend", metavar="BACKEND", help="only this one; exit status 2 where it is not usable")
-    parser.add_argument("--devices", metavar="0,1,...", help="the cards to try (default 0)")
+    options.add(parser, "devices")
 
 
 def execute(arguments: Namespace) -> int:

@@ -5,31 +5,31 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from harness.core.errors import CaseError, HarnessError, unknown
+from harness.core.errors import HarnessError, unknown
+from harness.core.settings import Settings
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("text", nargs="?", default="", help="only operators whose name contains this")
-    parser.add_argument("-p", "--plugin", type=Path, action="append", default=[], help="import it, and add its own")
+    parser.add_argument("-p", "--plugin", type=Path, action="append", default=[], help="add those that it declares")
 
 
 def execute(arguments: Namespace) -> int:
-    from harness.registry import catalog, plugins
+    from harness.registry import plugins
+    from harness.registry.survey import survey
 
-    operators = catalog.operators()
-    if arguments.plugin:
-        try:
-            registry = plugins.load_registry(plugins.expand(arguments.plugin))
-        except CaseError as error:
-            raise HarnessError(str(error)) from None
-        operators = {op: catalog.describe_operator(registry, op) for op in registry.operators()}
+    found = survey(plugins.expand(arguments.plugin), Settings.timeout)
+    if found.problem:
+        raise HarnessError(found.problem)
+    operators = found.registry.operators()
     matching = [op for op in operators if arguments.text.casefold() in op.casefold()]
     if not matching:
         raise HarnessError(unknown("operator", arguments.text, operators))
     for op in matching:
-        facts = dict(operators[op])
-        signature = facts.pop("signature", None)
-        print(f"{op}({signature})" if signature else f"{op}: no emulator kernel")
-        if facts:
-            print("    " + ", ".join(f"{kind}: {name}" for kind, name in facts.items()))
+        spec = found.registry.spec(op)
+        print(f"{op}({spec.signature})" if spec.signature else f"{op}: no signature")
+        defaults = {"golden": spec.golden, "device": spec.device, "torch": spec.torch}
+        defaults["standard"] = spec.standard.name if spec.standard else None
+        if any(defaults.values()):
+            print("    " + ", ".join(f"{kind}: {name}" for kind, name in defaults.items() if name))
     return 0

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 import torch
 
 from harness.compat.atk.acl_types import AclFormat, AclTensorlistStruct, AclTensorStruct
-from harness.compat.atk.task import InputDataset, TaskResult, map_leaves
+from harness.compat.atk.task import InputDataset, TaskResult
 from harness.core.errors import CaseError
+from harness.tensors.nested import map_leaves
 
 if TYPE_CHECKING:
     from harness.compat.atk.pyaclnn import PyAclnnBackend

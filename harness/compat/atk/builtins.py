@@ -1,11 +1,8 @@
 """Registers the executors that ATK has built in."""
 
+from harness.compat.atk import function_api
 from harness.compat.atk.adapters import register
-from harness.compat.atk.function_api import AclnnFunctionApi, FunctionApi, MethodApi, TensorApi, WidenedFunctionApi
+from harness.compat.atk.executor_names import BUILT_IN_EXECUTORS
 
-register("function")(FunctionApi)
-register("function_fp162fp32")(WidenedFunctionApi)
-register("graph_function")(FunctionApi)
-register("method")(MethodApi)
-register("tensor")(TensorApi)
-register("aclnn_function")(AclnnFunctionApi)
+for _name, _class_name in BUILT_IN_EXECUTORS.items():
+    register(_name)(getattr(function_api, _class_name))

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from harness.cases.formats import Format
+from harness.cases.formats import Format, Suite
 from harness.compat.atk.entries import as_whole
 from harness.compat.atk.evaluated import name_problem
 from harness.compat.atk.reader import CaseReader
@@ -37,7 +37,7 @@ class AtkFormat(Format):
             return False
         return bool(_OPENS_A_CASE.match(head) and b'"inputs"' in head and _CASE_KEYS.search(head))
 
-    def read(self, path: Path, plugins: tuple[Path, ...]) -> list[Case]:
+    def read(self, path: Path, suite: Suite) -> list[Case]:
         reader = CaseReader(path)
         cases = []
         problems = []

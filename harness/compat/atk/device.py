@@ -8,7 +8,7 @@ from typing import Any
 
 import torch
 
-from harness.backends.aclnn.buffers import FILLS, bytes_of, still_filled
+from harness.backends.aclnn.buffers import FILLS, still_filled
 from harness.backends.aclnn.call import Call
 from harness.backends.aclnn.runtime import Operator
 from harness.compat.atk.acl_types import running
@@ -17,13 +17,13 @@ from harness.compat.atk.environment import environment_for, is_plugin
 from harness.compat.atk.golden import AtkGolden, construct, copies_of, dataset_of, device_task
 from harness.compat.atk.memory import Memory, Mirror
 from harness.compat.atk.pyaclnn import PyAclnnBackend
-from harness.compat.atk.task import leaves
 from harness.core import dtypes
 from harness.core.dtypes import DType
 from harness.core.errors import CaseError, Unverified
 from harness.core.results import Finding
-from harness.registry.backend import DeviceRun, Job, Slot
-from harness.registry.executors import DeviceExecutor
+from harness.registry.backend import DeviceExecutor, DeviceRun, Job, Slot
+from harness.tensors.nested import leaves
+from harness.tensors.raw import bytes_of
 
 
 class AtkDevice(DeviceExecutor):

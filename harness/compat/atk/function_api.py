@@ -8,10 +8,11 @@ from typing import Any
 import torch
 
 from harness.compat.atk.base_api import AclnnBaseApi, BaseApi
-from harness.compat.atk.task import InputDataset, leaves
+from harness.compat.atk.task import InputDataset
 from harness.core.case import AttrSpec
 from harness.core.errors import CaseError
 from harness.registry.torch_names import resolve
+from harness.tensors.nested import leaves
 
 
 class FunctionApi(BaseApi):

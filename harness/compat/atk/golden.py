@@ -16,11 +16,11 @@ from harness.compat.atk.environment import as_in_atk, environment_for, is_plugin
 from harness.compat.atk.evaluated import check_case
 from harness.compat.atk.npu import is_named_in
 from harness.compat.atk.reader import keyword_name
-from harness.compat.atk.task import InputDataset, OutputData, TaskResult, leaves, map_leaves
+from harness.compat.atk.task import InputDataset, OutputData, TaskResult
 from harness.core.case import Case, Inputs, ListSpec, Spec, TensorSpec, contiguous_strides
 from harness.core.errors import CaseError
-from harness.registry.backend import Job, Slot
-from harness.registry.executors import Golden, Mode
+from harness.registry.backend import Golden, Job, Mode, Slot
+from harness.tensors.nested import leaves, map_leaves
 
 _NODE_NAMES = {"cuda": "gpu"}
 

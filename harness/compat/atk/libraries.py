@@ -13,7 +13,6 @@ from typing import Any
 
 import torch
 
-from harness.backends.aclnn.buffers import bytes_of
 from harness.backends.emulator.runtime import EmulatedRuntime
 from harness.compat.atk.acl_types import INT4, AclrtMemcpyKind, AclTensorStruct, number_of, running_backend
 from harness.compat.atk.memory import Mirror
@@ -23,6 +22,7 @@ from harness.core.case import Layout, contiguous_strides, span
 from harness.core.dtypes import DType
 from harness.core.errors import CaseError, Unverified
 from harness.registry.backend import Slot
+from harness.tensors.raw import bytes_of
 
 _INT4 = DType("int4", "int8", INT4, 1, "int")
 _PHASE_ONE = "GetWorkspaceSize"

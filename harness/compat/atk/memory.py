@@ -12,12 +12,13 @@ from typing import Any
 import torch
 
 from harness.backends.aclnn import abi
-from harness.backends.aclnn.buffers import FILLS, bytes_of, same_bytes
+from harness.backends.aclnn.buffers import FILLS
 from harness.backends.aclnn.call import Call
 from harness.backends.aclnn.descriptors import DeviceTensor
 from harness.compat.atk.acl_types import AclDataType, AclTensorStruct, number_of
 from harness.compat.atk.provenance import Provenance
 from harness.core.errors import CaseError
+from harness.tensors.raw import bytes_of, same_bytes
 
 
 @dataclass(eq=False)

@@ -12,7 +12,7 @@ from typing import Any
 import torch
 from torch.overrides import TorchFunctionMode
 
-from harness.compat.atk.task import leaves
+from harness.tensors.nested import leaves
 
 # These take only a shape or a dtype from their first tensor, or from their second.
 _IGNORE_FIRST = {"zero_", "fill_", "copy_"} | {

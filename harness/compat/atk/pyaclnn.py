@@ -19,14 +19,15 @@ from harness.compat.atk.base_api import BaseApi
 from harness.compat.atk.entries import ATTR_TYPES, element_type
 from harness.compat.atk.environment import unwatched
 from harness.compat.atk.memory import Memory
-from harness.compat.atk.task import InputDataset, TaskResult, leaves
+from harness.compat.atk.task import InputDataset, TaskResult
 from harness.compat.atk.wording import words_of
-from harness.core import dtypes
+from harness.core import dtypes, statuses
 from harness.core.case import Layout, Shape, TensorSpec, overlaps
 from harness.core.errors import CaseError, Refusal, unknown
 from harness.core.headers import parse_prototype
 from harness.core.signature import INTEGER_TYPES, Signature
 from harness.registry.backend import Slot
+from harness.tensors.nested import leaves
 
 _ARRAY_KINDS = {"bool": "bools", "float": "floats", "double": "floats"} | dict.fromkeys(INTEGER_TYPES, "ints")
 _ATTR_BY_VALUE = {bool: "bool", int: "int", float: "float", str: "string"}
@@ -95,7 +96,7 @@ class PyAclnnBackend:
             c_arguments[position] = self._as_type(c_arguments[position], parameter.type)
         if signature and not operator.signature and (problem := abi.mismatch(signature, c_arguments)):
             message = f"{operator.name} was not called: by the executor's own prototype {problem}"
-            raise Refusal(abi.PARAM_INVALID, message, malformed=True)
+            raise Refusal(statuses.PARAM_INVALID, message, malformed=True)
         with unwatched():
             self.memory.upload_edits()
             self._planned = self.call.plan(c_arguments, op)

@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from harness.core.case import Case
+from harness.tensors.nested import leaves, map_leaves
 
 if TYPE_CHECKING:
     from harness.compat.atk.case_config import CaseConfig
@@ -106,21 +107,3 @@ class TaskResult:
 
     def get_backend_name(self) -> str:
         return Node(self.backend, self.name).get_backend_name()
-
-
-def leaves(value: Any) -> Iterator[Any]:
-    """What nested lists, tuples and dicts hold, in order, without None."""
-    if isinstance(value, list | tuple | dict):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from leaves(item)
-    elif value is not None:
-        yield value
-
-
-def map_leaves(function: Callable[[Any], Any], value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: map_leaves(function, item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        items = [map_leaves(function, item) for item in value]
-        return items if isinstance(value, list) else tuple(items)
-    return None if value is None else function(value)

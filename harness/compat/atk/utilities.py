@@ -10,7 +10,8 @@ import numpy as np
 import torch
 
 from harness import __version__
-from harness.compat.atk.task import OutputData, map_leaves
+from harness.compat.atk.task import OutputData
+from harness.tensors.nested import map_leaves
 
 PACKAGE_VERSION = __version__
 DEFAULT_SEED = 1234

@@ -19,13 +19,11 @@ from harness.comparison.standard import Pair
 from harness.compat.pypto.builder import TestBuilder
 from harness.core import dtypes
 from harness.core.case import StandardSpec
-from harness.core.errors import CaseError, DeviceFailure, Skipped
+from harness.core.errors import CaseError, DeviceFailure, Skipped, describe, skip_if_out_of_memory
 from harness.core.results import Comparison, Finding
 from harness.registry.backend import DeviceRun, Slot
-from harness.registry.plugins import describe
-from harness.runner.memory import skip_if_out_of_memory
-from harness.trial.reference import leaves
-from harness.trial.workbench import Workbench
+from harness.registry.workbench import Workbench
+from harness.tensors.nested import leaves
 
 
 class Bench:
@@ -100,9 +98,7 @@ class Bench:
             raise CaseError(f"set_tol: {error}") from None
         self.findings += run.findings
         for position, outputs in enumerate(zip(run.names, run.outputs, expected, strict=True)):
-            comparison = judge(standard, Pair(*outputs, position=position))
-            self.comparisons.append(comparison)
-            self.findings += comparison.findings
+            self.comparisons.append(judge(standard, Pair(*outputs, position=position)))
 
     def _blame_kernel(self, error: Exception) -> NoReturn:
         if isinstance(error, DeviceFailure):

@@ -4,22 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from harness.cases.formats import Format
+from harness.cases.formats import Format, Suite
 from harness.compat.pypto import listing
 from harness.core.case import Case, StandardSpec
-
-if TYPE_CHECKING:
-    from harness.core.results import Result
-    from harness.trial.workbench import Workbench
+from harness.core.results import Observations
+from harness.registry.workbench import Workbench
 
 
 class PyptoFormat(Format):
     def claims(self, path: Path) -> bool:
         return listing.is_builder_test(path)
 
-    def read(self, path: Path, plugins: tuple[Path, ...]) -> list[Case]:
+    def read(self, path: Path, suite: Suite) -> list[Case]:
         op = "pypto." + path.stem.removeprefix("test_")
         tests = listing.list_tests(path)
         return [Case(name, path, op, standard=StandardSpec("allclose"), line=line) for name, line in tests.items()]
@@ -33,7 +30,9 @@ class PyptoFormat(Format):
         if not on_board:
             calculator.ensure_built(notify)
 
-    def execute(self, case: Case, workbench: Workbench) -> Result:
+    @staticmethod
+    def run_program(case: Case, workbench: Workbench, seen: Observations) -> bool:
         from harness.compat.pypto.execution import execute
 
-        return execute(case, workbench)
+        execute(case, workbench, seen)
+        return True

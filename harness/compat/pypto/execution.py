@@ -1,11 +1,9 @@
-"""Running one PyPTO test function in a worker, and what its outcome means."""
+"""Running one PyPTO test function in a worker, and what was seen."""
 
 from __future__ import annotations
 
 import sys
 import tempfile
-import traceback
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -15,15 +13,14 @@ from harness.compat.pypto import marks
 from harness.compat.pypto.bench import Bench, skip_if_unsupported
 from harness.compat.pypto.builder import st_importable
 from harness.core.case import Case
-from harness.core.errors import DeviceFailure, HarnessError, Skipped
-from harness.core.results import BUILT_IN, RED, Result, Source, Status, result_for
-from harness.registry.plugins import describe, import_file
+from harness.core.errors import DeviceFailure, HarnessError, Skipped, describe
+from harness.core.results import BUILT_IN, GOLDEN_ONLY, Observations, Source
+from harness.registry.plugins import import_file
+from harness.registry.workbench import Workbench
 from harness.tensors import data
-from harness.trial.verdict import meaning
-from harness.trial.workbench import Workbench
 
 
-def execute(case: Case, workbench: Workbench) -> Result:
+def execute(case: Case, workbench: Workbench, seen: Observations) -> None:
     workbench.retire()
     with tempfile.TemporaryDirectory(prefix="harness-pypto-", ignore_cleanup_errors=True) as scratch:
         target = _target(workbench, Path(scratch))
@@ -37,23 +34,22 @@ def execute(case: Case, workbench: Workbench) -> Result:
         except BaseException as raised:  # pytest's skip and fail are no Exceptions
             error = raised
     error = bench.error or error
-    status, reason = _verdict(bench, error, target, workbench)
-    shown = (error.__cause__ or error) if error and status in RED else None
-    return replace(
-        result_for(case, status, reason),
-        standard=bench.comparisons[0].standard if bench.comparisons else case.standard.name,
-        outputs=tuple(bench.comparisons),
-        findings=tuple(bench.findings),
-        dtype=bench.dtype,
-        golden_ran=bench.golden_ran,
-        kernel=Source(target.name, BUILT_IN) if bench.comparisons else None,
-        detail="".join(traceback.format_exception(shown, limit=-6))[:4000] if shown else "",
-    )
+    seen.error = _explained(error, bench, target) if error else None
+    seen.outputs, seen.findings = tuple(bench.comparisons), tuple(bench.findings)
+    seen.facts.update(dtype=bench.dtype, golden_ran=bench.golden_ran)
+    if bench.comparisons:
+        seen.facts.update(standard=bench.comparisons[0].standard, kernel=Source(target.name, BUILT_IN))
+    elif not bench.golden_ran:
+        seen.why_not_compared = "the test called no TestBuilder, so nothing was compared"
+    elif workbench.settings.golden_only:
+        seen.why_not_compared = GOLDEN_ONLY
+    else:
+        seen.why_not_compared = "with on_board=False the kernel was only compiled, so nothing was compared"
 
 
 def _target(workbench: Workbench, scratch: Path) -> Target:
     backend = workbench.backend
-    if backend is None or backend.emulated:
+    if backend is None or backend.name == "emu":
         availability.require(on_board=False)
         return Verifier(scratch)
     if backend.name not in ("cann", "torch:npu"):
@@ -74,28 +70,13 @@ def _call_test(case: Case, seed: int) -> None:
         test(**arguments)
 
 
-def _verdict(bench: Bench, error: BaseException | None, target: Target, workbench: Workbench) -> tuple[Status, str]:
-    # A wrong value outweighs whatever ended the test later.
-    reasons = [finding.message for finding in bench.findings if not finding.warning]
-    reasons += [f"{output.name}: {output.reason}" for output in bench.comparisons if not output.passed]
-    if reasons:
-        return "failed", reasons[0]
-    if error:
-        return meaning(_explained(error, bench, target))
-    if bench.comparisons:
-        return "passed", ""
-    if not bench.golden_ran:
-        return "unverified", "the test called no TestBuilder, so nothing was compared"
-    if workbench.settings.golden_only:
-        return "unverified", "the golden ran; --golden-only leaves nothing to compare it with"
-    return "unverified", "with on_board=False the kernel was only compiled, so nothing was compared"
-
-
 def _explained(error: BaseException, bench: Bench, target: Target) -> BaseException:
     if marks.is_skip(error):
         return Skipped(str(error) or "the test skipped itself")
     if isinstance(error, AssertionError) and bench.comparisons:
-        return DeviceFailure(f"the test's own check failed: {describe(error)}")
+        failure = DeviceFailure(f"the test's own check failed: {describe(error)}")
+        failure.__cause__ = error
+        return failure
     try:
         skip_if_unsupported(error, target.pypto)
     except Skipped as skipped:

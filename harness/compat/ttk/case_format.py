@@ -5,10 +5,9 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from harness.cases.formats import Format
-from harness.cases.text import read_text, skim
+from harness.cases.formats import Format, Suite
 from harness.compat.ttk import literals, table
 from harness.compat.ttk.binding import bind
 from harness.compat.ttk.table import Cells
@@ -16,14 +15,11 @@ from harness.compat.ttk.tensors import as_tuple, is_flat, read_tensors
 from harness.core.case import Argument, Case, StandardSpec
 from harness.core.errors import CaseError, InvalidFiles, Problem, Skipped, Unverified
 from harness.core.signature import Signature
-from harness.registry import catalog
-
-if TYPE_CHECKING:
-    from harness.core.results import Result
-    from harness.trial.workbench import Workbench
+from harness.core.text import read_text, skim
+from harness.registry.workbench import Workbench
 
 STANDARD = "ttk_default"
-# Key of Case.extra: the cells, as one literal, of a row whose operator has no built-in signature.
+# Key of Case.extra: the cells, as one literal, of a row whose operator has no spec.
 UNBOUND = "ttk_cells"
 
 _SKIMMED_BYTES = 2**16
@@ -38,37 +34,37 @@ class TtkFormat(Format):
         # An inventory of operators may have an `api_name` column too.
         return any(name.startswith("tensor_") for name in found[2])
 
-    def read(self, path: Path, plugins: tuple[Path, ...] = ()) -> list[Case]:
+    def read(self, path: Path, suite: Suite) -> list[Case]:
         text = read_text(path)
         if mode := _other_mode(text[:_SKIMMED_BYTES]):
             raise InvalidFiles([Problem(path, f"these are TTK's {mode} cases", 1, "", "only its aclnn cases are read")])
         problems: list[Problem] = []
         cases: dict[str, Case] = {}
         for number, (line, cells) in enumerate(table.rows(text, path, problems), 1):
-            op = catalog.operator_name(cells.get("api_name", ""))
+            spec = suite.spec(cells.get("api_name", ""))
+            op = spec.name
             name = cells.get("testcase_name", f"{op}_{number}")
             if name in cases:
                 message = f"repeated case name '{name}', first on line {cases[name].line}"
                 problems.append(Problem(path, message, line, "testcase_name", "rename one"))
-            cases.setdefault(name, _case(Case(name, path, op, line=line), cells, catalog.signature(op)))
+            cases.setdefault(name, _case(Case(name, path, op, line=line), cells, spec.signature))
         if problems or not cases:
             raise InvalidFiles(problems or [Problem(path, "the file has no cases", 1)])
         return list(cases.values())
 
-    def execute(self, case: Case, workbench: Workbench) -> Result | None:
-        """Plugins and CANN's headers may know the signature, and only a worker can ask them."""
-        from harness.trial.verdict import run_case
-
+    @staticmethod
+    def bind(case: Case, workbench: Workbench) -> Case:
+        """The backend may know the signature, as from CANN's headers."""
         cells = dict(case.extra).get(UNBOUND)
         if cells is None:
-            return None
+            return case
         signature = _signature_in_worker(case, workbench)
         if signature is None:
             raise Unverified(f"the signature of {case.op} is not known, and a TTK row does not name its tensors")
         bound = _case(replace(case, extra=()), literals.parse(cells), signature)
         if bound.skip or bound.defect:
             raise Skipped(bound.skip) if bound.skip else CaseError(bound.defect)
-        return run_case(bound, workbench)
+        return bound
 
 
 def _other_mode(text: str) -> str | None:
@@ -90,8 +86,6 @@ def _signature_in_worker(case: Case, workbench: Workbench) -> Signature | None:
     from harness.registry.plugins import load_registry
 
     registry = load_registry(case.plugins)
-    if kernel := registry.find("kernel", case.op):
-        return kernel.value.signature
     backend = workbench.backend
     operator = backend.runtime.operator(case.op, registry) if isinstance(backend, AclnnBackend) else None
     return operator.signature if operator else None

@@ -15,7 +15,7 @@ from harness.core.results import Finding
 from harness.debug.evidence import Evidence
 from harness.debug.hypotheses.layout import Sources, is_output_from
 from harness.debug.numbers import tensor_like, values_of
-from harness.trial.reference import map_leaves
+from harness.tensors.nested import map_leaves
 from harness.trial.trial import Trial
 
 

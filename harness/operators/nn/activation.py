@@ -36,61 +36,56 @@ def _broadcasting(backward: Function) -> Function:
     return lambda grad, x, *rest: backward(*torch.broadcast_tensors(grad, x), *rest)
 
 
-real("Celu", "self alpha", functional.celu, "selfRef")
-real("Elu", "self alpha scale inputScale", aten.elu, "selfRef")
-real("FastGelu", "self", _fast_gelu)
-real("Gelu", "self", partial(_gelu, approximate="tanh"))
-real("GeluV2", "x approximate", _gelu)
-real("Hardshrink", "self lambd", functional.hardshrink)
-real("Hardsigmoid", "self", functional.hardsigmoid, "self")
-real("HardsigmoidV2", "self", functional.hardsigmoid, "self")
-real("Hardswish", "self", functional.hardswish, "self")
-real("Heaviside", "input values", torch.heaviside)
-real("LeakyRelu", "self negativeSlope", functional.leaky_relu, "selfRef")
-real("Logit", "input eps", lambda x, eps: torch.logit(x, eps if eps >= 0 else None))
-real("LogSigmoid", "self", functional.logsigmoid)
-real("Mish", "self", functional.mish, "selfRef")
-real("Prelu", "self weight", _prelu)
+real("Celu", functional.celu, in_place=True)
+real("Elu", aten.elu, in_place=True)
+real("FastGelu", _fast_gelu)
+real("Gelu", partial(_gelu, approximate="tanh"))
+real("GeluV2", _gelu)
+real("Hardshrink", functional.hardshrink)
+real("Hardsigmoid", functional.hardsigmoid, in_place=True)
+real("HardsigmoidV2", functional.hardsigmoid, in_place=True)
+real("Hardswish", functional.hardswish, in_place=True)
+real("Heaviside", torch.heaviside)
+real("LeakyRelu", functional.leaky_relu, in_place=True)
+real("Logit", lambda x, eps: torch.logit(x, eps if eps >= 0 else None))
+real("LogSigmoid", functional.logsigmoid)
+real("Mish", functional.mish, in_place=True)
+real("Prelu", _prelu)
 real(
     "RReluWithNoise",
-    "self noise lower upper training seed offset",
     lambda x, _, lower, upper, training, *stream: functional.rrelu(x, lower, upper, training),
-    "self",
+    in_place=True,
 )
-real("Selu", "self", functional.selu, "selfRef")
-real("Sigmoid", "self", torch.sigmoid, "selfRef")
-real("Silu", "self", functional.silu)
-real("Softplus", "self beta threshold", functional.softplus)
-real("Softshrink", "self lambd", functional.softshrink)
-real("SquaredRelu", "input", lambda x: x.relu() ** 2)
-real("Swish", "self betaOptional?", _swish)
-formula("Erfinv", "self", torch.erfinv, in_place="selfRef")
-formula("Relu", "self", torch.relu, in_place="selfRef")
-formula("Threshold", "self threshold value", integers_exact(torch.threshold), in_place="selfRef")
-formula("AddRelu", "self other alpha", lambda x, y, alpha: torch.add(x, y, alpha=alpha).relu(), in_place="selfRef")
+real("Selu", functional.selu, in_place=True)
+real("Sigmoid", torch.sigmoid, in_place=True)
+real("Silu", functional.silu)
+real("Softplus", functional.softplus)
+real("Softshrink", functional.softshrink)
+real("SquaredRelu", lambda x: x.relu() ** 2)
+real("Swish", _swish)
+formula("Erfinv", torch.erfinv, in_place=True)
+formula("Relu", torch.relu, in_place=True)
+formula("Threshold", integers_exact(torch.threshold), in_place=True)
+formula("AddRelu", lambda x, y, alpha: torch.add(x, y, alpha=alpha).relu(), in_place=True)
 
-real("EluBackward", "gradOutput alpha scale inputScale isResult selfOrResult", aten.elu_backward)
-real("FastGeluBackward", "gradOutput self", backward_of(_fast_gelu))
-real("GeluBackward", "gradOutput self", partial(aten.gelu_backward, approximate="tanh"))
-real("GeluBackwardV2", "gradOutput self approximate", _broadcasting(backward_of(_gelu)))
-real("HardsigmoidBackward", "gradOutput self", aten.hardsigmoid_backward)
-real("HardswishBackward", "gradOutput self", aten.hardswish_backward)
-real("LeakyReluBackward", "gradOutput self negativeSlope selfIsResult", aten.leaky_relu_backward)
-real("LogitGrad", "x dy eps", lambda x, grad, eps: aten.logit_backward(grad, x, eps if eps >= 0 else None))
-real("LogSigmoidBackward", "gradOutput self buffer", lambda grad, x, _: backward_of(functional.logsigmoid)(grad, x))
-real("SeluBackward", "gradOutput result", lambda grad, y: aten.elu_backward(grad, *_SELU, True, y))
-real("SiluBackward", "gradOutput self", aten.silu_backward)
-real("SoftplusBackward", "gradOutput self beta threshold", aten.softplus_backward)
-real("SoftshrinkBackward", "gradOutput self lambda", aten.softshrink_backward)
-real("SwishBackward", "gradOutput self betaOptional?", backward_of(_swish))
-formula("ReluGradV4", "gradOutput self threshold", lambda grad, mask, _: torch.where(mask.bool(), grad, 0))
-formula("SigmoidBackward", "gradOutput output", integers_exact(aten.sigmoid_backward))
-formula("ThresholdBackward", "gradOutput self threshold", integers_exact(aten.threshold_backward))
-several(
-    "PreluBackward",
-    "gradInput gradWeight",
-    lambda gradOutput, self, weight: gradients(_prelu, gradOutput, self, weight),
-)
+real("EluBackward", aten.elu_backward)
+real("FastGeluBackward", backward_of(_fast_gelu))
+real("GeluBackward", partial(aten.gelu_backward, approximate="tanh"))
+real("GeluBackwardV2", _broadcasting(backward_of(_gelu)))
+real("HardsigmoidBackward", aten.hardsigmoid_backward)
+real("HardswishBackward", aten.hardswish_backward)
+real("LeakyReluBackward", aten.leaky_relu_backward)
+real("LogitGrad", lambda x, grad, eps: aten.logit_backward(grad, x, eps if eps >= 0 else None))
+real("LogSigmoidBackward", lambda grad, x, _: backward_of(functional.logsigmoid)(grad, x))
+real("SeluBackward", lambda grad, y: aten.elu_backward(grad, *_SELU, True, y))
+real("SiluBackward", aten.silu_backward)
+real("SoftplusBackward", aten.softplus_backward)
+real("SoftshrinkBackward", aten.softshrink_backward)
+real("SwishBackward", backward_of(_swish))
+formula("ReluGradV4", lambda grad, mask, _: torch.where(mask.bool(), grad, 0))
+formula("SigmoidBackward", integers_exact(aten.sigmoid_backward))
+formula("ThresholdBackward", integers_exact(aten.threshold_backward))
+several("PreluBackward", lambda gradOutput, self, weight: gradients(_prelu, gradOutput, self, weight))
 
 
 def _ge_glu(x: Tensor, dim: int, approximate: int | str | None, left: bool) -> tuple[Tensor, Tensor]:
@@ -132,17 +127,17 @@ def _situ_glu(x: Tensor, dim: int, beta: float, linear_beta: float, left: bool) 
     )
 
 
-real("SituGlu", "x dim beta linearBeta activateLeft", _situ_glu)
-real("SituGluGrad", "gradY x dim beta linearBeta activateLeft", backward_of(_situ_glu))
-real("Glu", "self dim", functional.glu)
-real("SwiGlu", "x dim", lambda x, dim: functional.silu(x.chunk(2, dim)[0]) * x.chunk(2, dim)[1])
-real("ClippedSwiglu", "x groupIndexOptional? dim alpha limit bias interleaved", _clipped_swiglu)
-real("FatreluMul", "input threshold", _fatrelu_mul)
-real("GeluMul", "input approximateOptional?", lambda x, approximate: _ge_glu(x, -1, approximate, True)[0])
-real("GeGlu", "self dim approximate", partial(_ge_glu, left=False))
-real("GeGluV3", "self dim approximate activateLeft", _ge_glu)
-real("GeGluBackward", "gradOutput self gelu dim approximate", _ge_glu_backward)
-real("GeGluV3Backward", "gradOutput self gelu dim approximate activateLeft", _ge_glu_backward)
+real("SituGlu", _situ_glu)
+real("SituGluGrad", backward_of(_situ_glu))
+real("Glu", functional.glu)
+real("SwiGlu", lambda x, dim: functional.silu(x.chunk(2, dim)[0]) * x.chunk(2, dim)[1])
+real("ClippedSwiglu", _clipped_swiglu)
+real("FatreluMul", _fatrelu_mul)
+real("GeluMul", lambda x, approximate: _ge_glu(x, -1, approximate, True)[0])
+real("GeGlu", partial(_ge_glu, left=False))
+real("GeGluV3", _ge_glu)
+real("GeGluBackward", _ge_glu_backward)
+real("GeGluV3Backward", _ge_glu_backward)
 
 
 def _window_softmax(x: Tensor, mask: Tensor | None, bias: Tensor, scale: float, _: Any) -> Tensor:
@@ -153,21 +148,12 @@ def _window_softmax(x: Tensor, mask: Tensor | None, bias: Tensor, scale: float, 
     return scores.softmax(-1).view(x.shape)
 
 
-real("Softmax", "self dim", torch.softmax)
-real("LogSoftmax", "self dim", torch.log_softmax)
-real(
-    "SoftmaxBackward", "gradOutput output dim", lambda grad, y, dim: aten._softmax_backward_data(grad, y, dim, y.dtype)
-)
-real(
-    "LogSoftmaxBackward",
-    "gradOutput output dim",
-    lambda grad, y, dim: aten._log_softmax_backward_data(grad, y, dim, y.dtype),
-)
+real("Softmax", torch.softmax)
+real("LogSoftmax", torch.log_softmax)
+real("SoftmaxBackward", lambda grad, y, dim: aten._softmax_backward_data(grad, y, dim, y.dtype))
+real("LogSoftmaxBackward", lambda grad, y, dim: aten._log_softmax_backward_data(grad, y, dim, y.dtype))
 real(
     "SoftmaxCrossEntropyWithLogits",
-    "features labels",
     lambda x, labels: (functional.cross_entropy(x, labels, reduction="none"), x.softmax(1) - labels),
 )
-real(
-    "MaskedSoftmaxWithRelPosBias", "x attenMaskOptional? relativePosBias scaleValue innerPrecisionMode", _window_softmax
-)
+real("MaskedSoftmaxWithRelPosBias", _window_softmax)

@@ -3,25 +3,25 @@
 from __future__ import annotations
 
 import inspect
-import re
 from functools import partial
 from typing import Any
 
 import torch
 from torch import Tensor
 
+from harness.core import opspec
 from harness.core.case import Case, Inputs
 from harness.core.errors import CaseError
-from harness.operators.formula import Function, formula, in_double
-from harness.registry.executors import FunctionGolden, Golden, Mode
-from harness.registry.names import register
+from harness.operators.formula import Function, formula, in_double, register_default
+from harness.registry.backend import Golden, Mode
+from harness.registry.executors import FunctionGolden
 
 _INTEGER_OF_SIZE = {1: torch.int8, 2: torch.int16, 4: torch.int32, 8: torch.int64}
 
 
-def real(name: str, parameters: str, function: Function, in_place: str | None = None) -> None:
+def real(name: str, function: Function, *, in_place: bool = False) -> None:
     """A `formula` that is computed in fp64."""
-    formula(name, parameters, in_double(function), in_place=in_place)
+    formula(name, in_double(function), in_place=in_place)
 
 
 def _double(value: Any) -> Any:
@@ -57,9 +57,10 @@ def backward_of(forward: Function) -> Function:
 class _Several(Golden):
     pure = True
 
-    def __init__(self, op: str, outputs: str, function: Function) -> None:
+    def __init__(self, op: str, function: Function, dtypes_like: dict[str, str]) -> None:
         self._parameters = list(inspect.signature(function).parameters)
-        self._outputs = {name: like for name, _, like in (word.partition(":") for word in outputs.split())}
+        written = (parameter for parameter in opspec.built_in_signature(op).parameters if parameter.is_written)
+        self._outputs = {parameter.name: dtypes_like.get(parameter.name, parameter.name) for parameter in written}
         named: Any = partial(function)
         named.__name__ = op  # for the errors about its parameters
         self._golden = FunctionGolden(named)
@@ -92,14 +93,13 @@ class _Several(Golden):
         return first if inputs.get(like) is None else inputs[like].dtype
 
 
-def several(name: str, outputs: str, function: Function) -> None:
-    """The golden of `aclnn<name>`, computed in fp64 from parameters by name, with one result for each of `outputs`.
+def several(name: str, function: Function, **dtypes_like: str) -> None:
+    """The golden of `aclnn<name>`, computed in fp64 from parameters by name, with a result for each written tensor.
 
-    A result has the dtype of the first parameter, or of what follows its colon: `dgamma:gamma`, `rstd:fp32`.
-    It is None where the operator leaves it undefined, and is dropped where the case does not compare it.
+    An output has the dtype of the first parameter, unless it is named here: `dgamma="gamma"`, `rstd="fp32"`.
+    A result is None where the operator leaves it undefined, and is dropped where the case does not compare it.
     """
-    words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name).lower()
-    register("golden", f"golden_{words}", _Several(f"aclnn{name}", outputs, function), f"aclnn{name}")
+    register_default(f"aclnn{name}", _Several(f"aclnn{name}", function, dtypes_like))
 
 
 def wanted(results: Any, mask: Any) -> list[Tensor | None]:

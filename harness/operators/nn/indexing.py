@@ -38,22 +38,22 @@ def _expand_jagged(permute: Tensor, starts: Tensor, offsets: Tensor, size: int) 
     return torch.cat([torch.arange(start, start + length, dtype=permute.dtype) for start, length in tables])
 
 
-formula("Embedding", "weight indices", on_bits(lambda weight, indices: weight[indices.long()]))
-formula("Gather", "self dim index", on_bits(lambda x, dim, index: x.gather(dim, index.long())))
-formula("GatherV2", "self dim index", on_bits(_gather_slices))
-formula("GatherV3", "self dim index batchDims mode", on_bits(_gather_slices))
-formula("GatherNd", "self indices negativeIndexSupport", on_bits(lambda x, at, _: x[tuple(at.long().movedim(-1, 0))]))
-formula("Index", "self indices", on_bits(lambda x, indices: x[_key(indices)]))
-formula("IndexSelect", "self dim index", on_bits(torch.index_select))
-formula("Take", "self index", on_bits(lambda x, index: x.take(index.long())))
-formula("MaskedSelect", "self mask", lambda x, mask: x.masked_select(mask.bool()))
-formula("Nonzero", "self", lambda x: x.bool().nonzero().contiguous())
-formula("NonzeroV2", "self", lambda x: x.bool().nonzero().T.contiguous())
+formula("Embedding", on_bits(lambda weight, indices: weight[indices.long()]))
+formula("Gather", on_bits(lambda x, dim, index: x.gather(dim, index.long())))
+formula("GatherV2", on_bits(_gather_slices))
+formula("GatherV3", on_bits(_gather_slices))
+formula("GatherNd", on_bits(lambda x, at, _: x[tuple(at.long().movedim(-1, 0))]))
+formula("Index", on_bits(lambda x, indices: x[_key(indices)]))
+formula("IndexSelect", on_bits(torch.index_select))
+formula("Take", on_bits(lambda x, index: x.take(index.long())))
+formula("MaskedSelect", lambda x, mask: x.masked_select(mask.bool()))
+formula("Nonzero", lambda x: x.bool().nonzero().contiguous())
+formula("NonzeroV2", lambda x: x.bool().nonzero().T.contiguous())
 for _suffix in ("", "Int"):
-    formula(f"RepeatInterleave{_suffix}", "self repeats outputSize", lambda x, n, size: _repeat(x, n, None, size))
-    formula(f"RepeatInterleave{_suffix}WithDim", "self repeats dim outputSize", _repeat)
-formula("RepeatInterleaveTensor", "repeats outputSize", lambda repeats, _: torch.repeat_interleave(repeats))
-formula("ExpandIntoJaggedPermute", "permute inputOffset outputOffset outputSize", _expand_jagged)
+    formula(f"RepeatInterleave{_suffix}", lambda x, n, size: _repeat(x, n, None, size))
+    formula(f"RepeatInterleave{_suffix}WithDim", _repeat)
+formula("RepeatInterleaveTensor", lambda repeats, _: torch.repeat_interleave(repeats))
+formula("ExpandIntoJaggedPermute", _expand_jagged)
 
 
 def _scatter(x: Tensor, dim: int, index: Tensor, source: Tensor, reduce: int = 1, include_self: bool = True) -> Tensor:
@@ -106,27 +106,26 @@ def _scatter_list(
     return list(stacked.movedim(1, axis))
 
 
-def _writes(name: str, parameters: str, function: Function, in_place: str | None = None) -> None:
-    formula(name, parameters, integers_exact(function), in_place=in_place)
+def _writes(name: str, function: Function, *, in_place: bool = False) -> None:
+    formula(name, integers_exact(function), in_place=in_place)
 
 
-formula("ScatterList", "varRef indice updates maskOptional? reduceOptional? axis", _scatter_list)
-_writes("Scatter", "self dim index src reduce", _scatter, "selfRef")
-_writes("ScatterAdd", "self dim index src", _scatter)
-_writes("ScatterReduce", "self dim index src reduce includeSelf", _scatter, "selfRef")
-_writes("ScatterValue", "self dim index value reduce", _scatter_value, "selfRef")
-_writes("IndexAdd", "self dim index source alpha", _index_add)
-_writes("IndexAddV2", "self dim index source alpha mode", _index_add)
-_writes("IndexFill", "self dim index value", _index_fill, "selfRef")
-_writes("IndexFillTensor", "self dim index value", _index_fill, "selfRef")
-_writes("IndexPutImpl", "selfRef indices values accumulate unsafe", _index_put)
-_writes("ScatterNdUpdate", "varRef indices updates", lambda x, at, new: x.index_put(tuple(at.movedim(-1, 0)), new))
-_writes("TfScatterAdd", "varRef indices updates", _tf_scatter_add)
-_writes("InplaceScatterUpdate", "data indices updates axis", _scatter_update)
-_writes("InplaceMaskedScatter", "selfRef mask source", lambda x, mask, source: x.masked_scatter(mask.bool(), source))
+formula("ScatterList", _scatter_list)
+_writes("Scatter", _scatter, in_place=True)
+_writes("ScatterAdd", _scatter)
+_writes("ScatterReduce", _scatter, in_place=True)
+_writes("ScatterValue", _scatter_value, in_place=True)
+_writes("IndexAdd", _index_add)
+_writes("IndexAddV2", _index_add)
+_writes("IndexFill", _index_fill, in_place=True)
+_writes("IndexFillTensor", _index_fill, in_place=True)
+_writes("IndexPutImpl", _index_put)
+_writes("ScatterNdUpdate", lambda x, at, new: x.index_put(tuple(at.movedim(-1, 0)), new))
+_writes("TfScatterAdd", _tf_scatter_add)
+_writes("InplaceScatterUpdate", _scatter_update)
+_writes("InplaceMaskedScatter", lambda x, mask, source: x.masked_scatter(mask.bool(), source))
 real(
     "EmbeddingDenseBackward",
-    "grad indices numWeights paddingIdx scaleGradByFreq",
     lambda grad, at, count, padding, scale: aten.embedding_dense_backward(
         grad, at.long(), count, padding if padding < count else -1, scale
     ),
@@ -147,23 +146,14 @@ def _unique(x: Tensor, dim: int | None) -> tuple[Tensor, Tensor, Tensor]:
     return torch.tensor(values), torch.tensor(inverse).reshape(x.shape if dim is None else -1), torch.tensor(counts)
 
 
-formula("Kthvalue", "self k dim keepdim", _kth)
-formula("Median", "self", torch.median)
-formula("NanMedian", "self", torch.nanmedian)
-formula("MedianDim", "self dim keepDim", lambda x, dim, keepdim: tuple(x.median(dim, keepdim)))
-formula("NanMedianDim", "self dim keepDim", lambda x, dim, keepdim: tuple(x.nanmedian(dim, keepdim)))
-several(
-    "Unique",
-    "valueOut inverseOut",
-    lambda self, sorted, returnInverse: wanted(_unique(self, None)[:2], (True, returnInverse)),
-)
+formula("Kthvalue", _kth)
+formula("Median", torch.median)
+formula("NanMedian", torch.nanmedian)
+formula("MedianDim", lambda x, dim, keepdim: tuple(x.median(dim, keepdim)))
+formula("NanMedianDim", lambda x, dim, keepdim: tuple(x.nanmedian(dim, keepdim)))
+several("Unique", lambda self, sorted, returnInverse: wanted(_unique(self, None)[:2], (True, returnInverse)))
 several(
     "Unique2",
-    "valueOut inverseOut countsOut",
     lambda self, sorted, returnInverse, returnCounts: wanted(_unique(self, None), (True, returnInverse, returnCounts)),
 )
-several(
-    "UniqueDim",
-    "valueOut inverseOut countsOut",
-    lambda self, sorted, returnInverse, dim: wanted(_unique(self, dim), (True, returnInverse, True)),
-)
+several("UniqueDim", lambda self, sorted, returnInverse, dim: wanted(_unique(self, dim), (True, returnInverse, True)))

@@ -43,31 +43,21 @@ def _kl_div_backward(grad: Tensor, x: Tensor, target: Tensor, reduction: int, lo
     return gradients(terms, x.new_ones(()), x)[0] / divisor
 
 
-_PLAIN = "self target reduction"
-formula("L1Loss", _PLAIN, integers_exact(_paired(aten.l1_loss)))
-real("MseLoss", _PLAIN, _paired(aten.mse_loss))
-real("MseLossOut", _PLAIN, _paired(_mse_over_first_axis))
-real("SoftMarginLoss", _PLAIN, _paired(aten.soft_margin_loss))
-real("SmoothL1Loss", f"{_PLAIN} beta", _paired(aten.smooth_l1_loss))
-real("L1LossBackward", f"gradOutput {_PLAIN}", _paired_backward(aten.l1_loss))
-real("MseLossBackward", f"gradOutput {_PLAIN}", _paired_backward(aten.mse_loss))
-real("SoftMarginLossBackward", f"gradOutput {_PLAIN}", _paired_backward(aten.soft_margin_loss))
-real("SmoothL1LossBackward", f"gradOut {_PLAIN} beta", _paired_backward(aten.smooth_l1_loss))
-real("KlDivBackward", f"gradOutput {_PLAIN} logTarget", _kl_div_backward)
+formula("L1Loss", integers_exact(_paired(aten.l1_loss)))
+real("MseLoss", _paired(aten.mse_loss))
+real("MseLossOut", _paired(_mse_over_first_axis))
+real("SoftMarginLoss", _paired(aten.soft_margin_loss))
+real("SmoothL1Loss", _paired(aten.smooth_l1_loss))
+real("L1LossBackward", _paired_backward(aten.l1_loss))
+real("MseLossBackward", _paired_backward(aten.mse_loss))
+real("SoftMarginLossBackward", _paired_backward(aten.soft_margin_loss))
+real("SmoothL1LossBackward", _paired_backward(aten.smooth_l1_loss))
+real("KlDivBackward", _kl_div_backward)
 
-_LOGITS = "self target weightOptional? posWeightOptional? reduction"
-real("BinaryCrossEntropy", "self target weight? reduction", aten.binary_cross_entropy)
-real(
-    "BinaryCrossEntropyBackward",
-    "gradOutput self target weightOptional? reduction",
-    _paired_backward(aten.binary_cross_entropy),
-)
-real("BinaryCrossEntropyWithLogits", _LOGITS, aten.binary_cross_entropy_with_logits)
-real(
-    "BinaryCrossEntropyWithLogitsBackward",
-    f"gradOutput {_LOGITS}",
-    _paired_backward(aten.binary_cross_entropy_with_logits),
-)
+real("BinaryCrossEntropy", aten.binary_cross_entropy)
+real("BinaryCrossEntropyBackward", _paired_backward(aten.binary_cross_entropy))
+real("BinaryCrossEntropyWithLogits", aten.binary_cross_entropy_with_logits)
+real("BinaryCrossEntropyWithLogitsBackward", _paired_backward(aten.binary_cross_entropy_with_logits))
 
 
 def _nll(
@@ -118,22 +108,12 @@ def _chamfer_backward(first: Tensor, second: Tensor, to_second: Tensor, to_first
 
 
 for _name, _backward in (("NLLLoss", aten.nll_loss_backward), ("NLLLoss2d", aten.nll_loss2d_backward)):
-    several(_name, "out totalWeightOut", _nll)
-    real(
-        f"{_name}Backward",
-        "gradOutput self target weight reduction ignoreIndex totalWeight",
-        partial(_nll_backward, _backward),
-    )
+    several(_name, _nll)
+    real(f"{_name}Backward", partial(_nll_backward, _backward))
 real(
     "MultilabelMarginLoss",
-    _PLAIN,
     lambda x, target, reduction: aten.multilabel_margin_loss_forward(x, target.long(), reduction),
 )
-real("ChamferDistanceBackward", "xyz1 xyz2 idx1 idx2 gradDist1 gradDist2", _chamfer_backward)
-several("CrossEntropyLoss", "lossOut logProbOut zlossOut lseForZlossOut", _cross_entropy)
-real(
-    "CrossEntropyLossGrad",
-    "gradLoss logProb target weightOptional? gradZlossOptional? lseForZlossOptional? reductionOptional? ignoreIndex "
-    "labelSmoothing lseSquareScaleForZloss",
-    _cross_entropy_backward,
-)
+real("ChamferDistanceBackward", _chamfer_backward)
+several("CrossEntropyLoss", _cross_entropy)
+real("CrossEntropyLossGrad", _cross_entropy_backward)

@@ -83,31 +83,27 @@ def _rms_norm_backward(dy: Tensor, x: Tensor, rstd: Tensor, gamma: Tensor) -> Re
 for _name in ("LayerNorm", "LayerNormWithImplMode"):
     several(
         _name,
-        "out meanOutOptional rstdOutOptional",
         lambda input, normalizedShape, eps, weightOptional=None, biasOptional=None, implMode=0: torch.native_layer_norm(
             input, normalizedShape, weightOptional, biasOptional, eps
         ),
     )
 several(
     "LayerNormBackward",
-    "gradInputOut gradWeightOut:weightOptional gradBiasOut:weightOptional",
     lambda gradOut, input, normalizedShape, mean, rstd, outputMask, weightOptional=None, biasOptional=None: wanted(
         _layer_gradients(gradOut, input, normalizedShape, mean, rstd, weightOptional), outputMask
     ),
+    gradWeightOut="weightOptional",
+    gradBiasOut="weightOptional",
 )
-several("AddLayerNorm", "yOut meanOut:fp32 rstdOut:fp32 xOut", _add_layer_norm)
-several("AddLayerNormGrad", "dxOut dgammaOut:fp32 dbetaOut:fp32", _add_layer_norm_backward)
-several("DeepNorm", "meanOut:fp32 rstdOut:fp32 yOut", _deep_norm)
-several("DeepNormGrad", "dxOut dgxOut dbetaOut:fp32 dgammaOut:fp32", _deep_norm_backward)
-real("AdaLayerNorm", "x scale shift weightOptional? biasOptional? epsilon", _ada_layer_norm)
-several("RmsNorm", "yOut rstdOut:fp32", _rms_norm)
-several("GemmaRmsNorm", "yOut rstdOut:fp32", lambda x, gamma, epsilon: _rms_norm(x, gamma + 1, epsilon))
-several(
-    "AddRmsNorm",
-    "yOut rstdOut:fp32 xOut",
-    lambda x1, x2, gamma, epsilon: (*_rms_norm(x1 + x2, gamma, epsilon), x1 + x2),
-)
-several("RmsNormGrad", "dxOut dgammaOut:fp32", _rms_norm_backward)
+several("AddLayerNorm", _add_layer_norm, meanOut="fp32", rstdOut="fp32")
+several("AddLayerNormGrad", _add_layer_norm_backward, dgammaOut="fp32", dbetaOut="fp32")
+several("DeepNorm", _deep_norm, meanOut="fp32", rstdOut="fp32")
+several("DeepNormGrad", _deep_norm_backward, dbetaOut="fp32", dgammaOut="fp32")
+real("AdaLayerNorm", _ada_layer_norm)
+several("RmsNorm", _rms_norm, rstdOut="fp32")
+several("GemmaRmsNorm", lambda x, gamma, epsilon: _rms_norm(x, gamma + 1, epsilon), rstdOut="fp32")
+several("AddRmsNorm", lambda x1, x2, gamma, epsilon: (*_rms_norm(x1 + x2, gamma, epsilon), x1 + x2), rstdOut="fp32")
+several("RmsNormGrad", _rms_norm_backward, dgammaOut="fp32")
 
 
 def _batch_norm(
@@ -203,17 +199,14 @@ def _gather_statistics(
     )
 
 
-_RUNNING = "runningMean:runningMean runningVar:runningVar"
-several("BatchNorm", f"{_RUNNING} output saveMean:weight saveInvstd:weight", _batch_norm)
-several("BatchNormBackward", "gradInput gradWeight:weight gradBias:weight", _batch_norm_backward)
-real("BatchNormElemt", "input weight? bias? mean invstd eps", _batch_norm_elementwise)
-several("BatchNormReduceBackward", "sumDy:mean sumDyXmu:mean gradWeight:weight gradBias:weight", _batch_norm_sums)
-real(
-    "BatchNormElemtBackward",
-    "gradOut input mean invstd weight? sumDy sumDyXmu counter",
-    _batch_norm_elementwise_backward,
+several("BatchNorm", _batch_norm, saveMean="weight", saveInvstd="weight")
+several("BatchNormBackward", _batch_norm_backward, gradWeight="weight", gradBias="weight")
+real("BatchNormElemt", _batch_norm_elementwise)
+several(
+    "BatchNormReduceBackward", _batch_norm_sums, sumDy="mean", sumDyXmu="mean", gradWeight="weight", gradBias="weight"
 )
-several("BatchNormGatherStatsWithCounts", f"{_RUNNING} meanAll:mean invstdAll:mean", _gather_statistics)
+real("BatchNormElemtBackward", _batch_norm_elementwise_backward)
+several("BatchNormGatherStatsWithCounts", _gather_statistics, meanAll="mean", invstdAll="mean")
 
 
 def _swish(x: Tensor, slope: float) -> Tensor:
@@ -252,35 +245,34 @@ def _group_norm_swish_backward(
     return wanted(_group_gradients(grad, x, mean, rstd, gamma, numGroups), (True, dgammaIsRequire, dbetaIsRequire))
 
 
-_GROUP_RESULTS = "out meanOut rstdOut"
 several(
     "GroupNorm",
-    _GROUP_RESULTS,
     lambda self, N, C, HxW, group, eps, gamma=None, beta=None: _group_norm(self, gamma, beta, group, eps, None),
 )
 for _name in ("GroupNormSilu", "GroupNormSiluV2"):
     several(
         _name,
-        _GROUP_RESULTS,
         lambda self, group, eps, gamma=None, beta=None, activateSilu=True: _group_norm(
             self, gamma, beta, group, eps, 1 if activateSilu else None
         ),
     )
 several(
     "GroupNormSwish",
-    "yOut meanOut:gamma rstdOut:gamma",
     lambda x, gamma, beta, numGroups, eps, activateSwish, swishScale, dataFormatOptional=None: _group_norm(
         x, gamma, beta, numGroups, eps, swishScale if activateSwish else None
     ),
+    meanOut="gamma",
+    rstdOut="gamma",
 )
 several(
     "GroupNormBackward",
-    "gradInput gradGammaOut:mean gradBetaOut:mean",
     lambda gradOut, input, mean, rstd, N, C, HxW, group, outputMask, gamma=None: wanted(
         _group_gradients(gradOut, input, mean, rstd, gamma, group), outputMask
     ),
+    gradGammaOut="mean",
+    gradBetaOut="mean",
 )
-several("GroupNormSwishGrad", "dxOut dgammaOut:gamma dbetaOut:gamma", _group_norm_swish_backward)
+several("GroupNormSwishGrad", _group_norm_swish_backward, dgammaOut="gamma", dbetaOut="gamma")
 
 
 def _vector_norm(x: Tensor, p: float, dims: list[int] | None, keepdim: bool, dtype: Any = None) -> Tensor:
@@ -288,7 +280,7 @@ def _vector_norm(x: Tensor, p: float, dims: list[int] | None, keepdim: bool, dty
     return torch.linalg.vector_norm(x.double(), p, dims or None, keepdim).to(x.dtype)
 
 
-formula("Norm", "self pScalar dim keepdim", _vector_norm)
-formula("LinalgVectorNorm", "self ord dims? keepDims dtype", _vector_norm)
-real("Renorm", "self p dim maxNorm", torch.renorm, "selfRef")
-real("EmbeddingRenorm", "selfRef indices maxNorm normType", lambda x, *rest: torch.embedding_renorm_(x.clone(), *rest))
+formula("Norm", _vector_norm)
+formula("LinalgVectorNorm", _vector_norm)
+real("Renorm", torch.renorm, in_place=True)
+real("EmbeddingRenorm", lambda x, *rest: torch.embedding_renorm_(x.clone(), *rest))

@@ -64,37 +64,24 @@ def _onnx_max_pool(x: Tensor, kernel: Ints, strides: Ints, auto_pad: int, pads: 
     return pooled[..., :rows, :columns].to(x.dtype)
 
 
-_AVERAGING = "ceilMode countIncludePad divisorOverride"
-_WINDOW = "kernelSize stride padding"
 _average_2d, _average_3d = partial(_average, aten.avg_pool2d), partial(_average, aten.avg_pool3d)
-real("AvgPool2d", f"self kernelSize strides paddings {_AVERAGING} cubeMathType", _average_2d)
-real("AvgPool3d", f"self {_WINDOW} {_AVERAGING}", _average_3d)
-real("AvgPool2dBackward", f"gradOutput self {_WINDOW} {_AVERAGING} cubeMathType", backward_of(_average_2d))
-real("AvgPool3dBackward", f"gradOutput self {_WINDOW} {_AVERAGING}", backward_of(_average_3d))
-formula("MaxPool", "self kernelShape strides autoPad pads dilations ceilMode", _onnx_max_pool)
+real("AvgPool2d", _average_2d)
+real("AvgPool3d", _average_3d)
+real("AvgPool2dBackward", backward_of(_average_2d))
+real("AvgPool3dBackward", backward_of(_average_3d))
+formula("MaxPool", _onnx_max_pool)
 
-for _axes, _max_pool, _reserved in ((2, "MaxPool2dWithIndices", ""), (3, "MaxPool3dWithArgmax", "stride padding")):
+for _axes, _max_pool in ((2, "MaxPool2dWithIndices"), (3, "MaxPool3dWithArgmax")):
     _sliding, _adaptive = f"max_pool{_axes}d_with_indices", f"adaptive_max_pool{_axes}d"
     _mean = getattr(aten, f"adaptive_avg_pool{_axes}d")
-    real(f"AdaptiveAvgPool{_axes}d", "self outputSize", _mean)
-    real(f"AdaptiveAvgPool{_axes}dBackward", "gradOutput self", partial(_adaptive_backward, _mean, _axes))
-    formula(
-        _max_pool, f"self {_WINDOW} dilation ceilMode", partial(_with_indices, getattr(aten, _sliding), torch.int32)
-    )
-    real(
-        f"{_max_pool}Backward",
-        f"gradOutput self indices {_WINDOW} dilation ceilMode",
-        partial(_max_backward, getattr(aten, f"{_sliding}_backward")),
-    )
+    real(f"AdaptiveAvgPool{_axes}d", _mean)
+    real(f"AdaptiveAvgPool{_axes}dBackward", partial(_adaptive_backward, _mean, _axes))
+    formula(_max_pool, partial(_with_indices, getattr(aten, _sliding), torch.int32))
+    real(f"{_max_pool}Backward", partial(_max_backward, getattr(aten, f"{_sliding}_backward")))
     formula(
         f"AdaptiveMaxPool{_axes}d",
-        "self outputSize",
         partial(_with_indices, getattr(aten, _adaptive), torch.int64 if _axes == 2 else torch.int32),
     )
-    real(
-        f"AdaptiveMaxPool{_axes}dBackward",
-        "gradOutput self indices",
-        partial(_max_backward, getattr(aten, f"{_adaptive}_backward")),
-    )
-    formula(f"MaxUnpool{_axes}d", f"self indices outputSize {_reserved}", on_bits(_unpool))
-    formula(f"MaxUnpool{_axes}dBackward", f"gradOutput self indices outputSize {_reserved}", on_bits(_unpool_backward))
+    real(f"AdaptiveMaxPool{_axes}dBackward", partial(_max_backward, getattr(aten, f"{_adaptive}_backward")))
+    formula(f"MaxUnpool{_axes}d", on_bits(_unpool))
+    formula(f"MaxUnpool{_axes}dBackward", on_bits(_unpool_backward))

@@ -38,14 +38,14 @@ def _einsum(tensors: list[Tensor], equation: str) -> Tensor:
 
 
 for _name in ("Matmul", "Mm", "BatchMatMul"):
-    real(_name, "self mat2 cubeMathType", lambda left, right, _: left.matmul(right))
-real("Mv", "self vec cubeMathType", lambda matrix, vector, _: matrix.mv(vector))
-real("Addmm", "self mat1 mat2 beta alpha cubeMathType", _adding(torch.addmm), "selfRef")
-real("Baddbmm", "self batch1 batch2 beta alpha cubeMathType", _adding(torch.baddbmm), "selfRef")
-real("Addbmm", "self batch1 batch2 beta alpha cubeMathType", _adding(_addbmm), "selfRef")
-real("Gemm", "A B C alpha beta transA transB cubeMathType", _gemm)
-formula("Addmv", "self mat vec alpha beta cubeMathType", _addmv)
-formula("Einsum", "tensors equation", _einsum)
+    real(_name, lambda left, right, _: left.matmul(right))
+real("Mv", lambda matrix, vector, _: matrix.mv(vector))
+real("Addmm", _adding(torch.addmm), in_place=True)
+real("Baddbmm", _adding(torch.baddbmm), in_place=True)
+real("Addbmm", _adding(_addbmm), in_place=True)
+real("Gemm", _gemm)
+formula("Addmv", _addmv)
+formula("Einsum", _einsum)
 
 
 def _convolution(
@@ -93,17 +93,10 @@ def _convolution_backward(
     return wanted(gradients(forward, gradOutput, input, weight, weight.new_zeros(gradOutput.shape[1])), outputMask)
 
 
-real(
-    "Convolution",
-    "input weight bias? stride padding dilation transposed outputPadding groups cubeMathType",
-    _convolution,
-)
-several("ConvolutionBackward", "gradInput gradWeight:weight gradBias", _convolution_backward)
-real(
-    "ConvTbc", "self weight bias pad cubeMathType", lambda x, weight, bias, pad, _: torch.conv_tbc(x, weight, bias, pad)
-)
+real("Convolution", _convolution)
+several("ConvolutionBackward", _convolution_backward, gradWeight="weight")
+real("ConvTbc", lambda x, weight, bias, pad, _: torch.conv_tbc(x, weight, bias, pad))
 real(
     "ConvTbcBackward",
-    "self input weight bias pad cubeMathType",
     lambda grad, x, weight, bias, pad, _: gradients(partial(torch.conv_tbc, pad=pad), grad, x, weight, bias),
 )

@@ -15,5 +15,5 @@ def _bernoulli(x: Tensor, probability: Tensor | float, seed: int, offset: int) -
     return torch.tensor(generator.binomial(1, chances.numpy())).to(x.dtype)
 
 
-formula("Bernoulli", "self prob seed offset", _bernoulli, in_place="selfRef")
-formula("BernoulliTensor", "self prob seed offset", _bernoulli, in_place="selfRef")
+formula("Bernoulli", _bernoulli, in_place=True)
+formula("BernoulliTensor", _bernoulli, in_place=True)

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from harness.core import codec
 from harness.core.results import Comparison, Result
-from harness.reports import codec
 from harness.reports.journal import StoredResults
 from harness.reports.report import Report
 from harness.reports.text import CHANGE_TITLES

@@ -9,6 +9,8 @@ from pathlib import Path
 
 from harness.core.case import Case, ListSpec, NpyFile, Spec, TensorSpec
 from harness.core.errors import HarnessError
+from harness.registry import dependencies
+from harness.registry.survey import survey
 
 Bundle = dict[Path, bytes]  # by absolute path
 
@@ -16,12 +18,16 @@ _MAX_NEIGHBOUR_BYTES = 16 * 2**20
 _MAX_BYTES = 2**30
 
 
-def pack(cases: Sequence[Case]) -> Bundle:
-    """The case file, its arrays, its plugins, the files beside those, and the Python modules below them."""
+def pack(cases: Sequence[Case], seconds: float) -> Bundle:
+    """All that the results are known to depend on, and what lies beside the plugins, for a golden to read later."""
     first = cases[0]
-    arrays = {tensor.data.path for case in cases for tensor in case.tensors() if isinstance(tensor.data, NpyFile)}
     programs = [*first.plugins, *([first.file] if first.file.suffix == ".py" else [])]
-    files = {first.file, *arrays, *programs, *(file for program in programs for file in _neighbours(program.parent))}
+    imported = (Path(name) for name in survey(first.plugins, seconds).read if not name.startswith("$"))
+    files = {
+        *(file for case in cases for file in dependencies.declared(case)),
+        *(file for file in imported if file.is_file()),
+        *(file for program in programs for file in _neighbours(program.parent)),
+    }
     try:
         if sum(file.stat().st_size for file in files) > _MAX_BYTES:
             raise HarnessError(f"{first.file} and the files that it needs hold over 1 GiB, too much to send to Ray")

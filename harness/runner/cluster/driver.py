@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import Any
 
 from harness import __version__
-from harness.core.case import Case
+from harness.core.case import Case, result_for
 from harness.core.errors import HarnessError
-from harness.core.results import Result, result_for
+from harness.core.results import Result
 from harness.core.settings import Settings
 from harness.registry.backend import Backend, create_backend, require_backend
 from harness.runner.cluster import bundle, node
@@ -75,7 +75,10 @@ class Cluster:
         by_file: defaultdict[Path, list[Order]] = defaultdict(list)
         for order in orders:
             by_file[order.case.file].append(order)
-        files = {file: ray.put(bundle.pack([order.case for order in group])) for file, group in by_file.items()}
+        files = {
+            file: ray.put(bundle.pack([order.case for order in group], self._settings.timeout))
+            for file, group in by_file.items()
+        }
         batches = [batch for group in by_file.values() for batch in _batches(group)]
         waiting = deque(sorted(batches, key=lambda batch: -_peak(batch)))
         task = ray.remote(num_cpus=1, max_retries=_RETRIES, max_calls=0, scheduling_strategy="SPREAD")(node.run_batch)

@@ -11,15 +11,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from harness import __version__
-from harness.cases import formats
+from harness.core import codec
 from harness.core.case import Case
 from harness.core.errors import HarnessError
 from harness.core.results import Result
 from harness.core.settings import Settings
 from harness.registry.backend import backend_for
-from harness.reports import codec
 from harness.runner.cluster import bundle
-from harness.runner.pool import Order, Pool
+from harness.runner.pool import Order, Pool, prepare
 
 # Ray says through these which card a task has, and the task sees that card as number 0.
 _VISIBLE_CARDS = ("ASCEND_RT_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES")
@@ -48,7 +47,8 @@ class _Station:
         self.root = Path(tempfile.mkdtemp(prefix="harness-ray-"))
         self.out = self.root / ".out"
         settings = replace(assignment.settings, jobs=1, devices=(0,), ray=None, out=self.out)
-        self.pool = Pool(settings, backend_for(settings))
+        self.backend = backend_for(settings)
+        self.pool = Pool(settings, self.backend)
         atexit.register(self.close)
 
     def close(self) -> None:
@@ -66,7 +66,7 @@ def run_batch(assignment: Assignment, files: bundle.Bundle, cases: list[Case]) -
         station = _station(assignment)
         bundle.unpack(files, station.root)
         here = [bundle.moved(case, assignment.start, station.root) for case in cases]
-        formats.prepare(here, print)
+        prepare(here, station.backend, print)
         results = {case.id: result for case, result in station.pool.run(map(Order, here))}
     except HarnessError as error:
         return HarnessError(f"on the Ray node {os.uname().nodename}: {error}")
@@ -92,4 +92,5 @@ def _answer(result: Result, case: Case, copy: Case, station: _Station) -> Answer
     text = codec.dumps(result)
     for there, here in zip((case.file, *case.plugins), (copy.file, *copy.plugins), strict=True):
         text = text.replace(json.dumps(str(here))[1:-1], json.dumps(str(there))[1:-1])
+    text = text.replace(json.dumps(str(station.root.resolve()))[1:-1], "")
     return Answer(codec.result_from(json.loads(text)), saved)

@@ -36,7 +36,7 @@ def test_a_header_as_people_write_it(tmp_path):
         "tensor x, tensor? biasOptional, tensors list, inout tensor stateRef, int64 axis, int32 count, uint32 arg6, "
         "string mode, dtype dtype, tensor out, tensor indices, int8 cubeMathType"
     )
-    assert (prototype.header, prototype.likely_outputs) == (header, {"out", "indices"})
+    assert (prototype.file, prototype.likely_outputs) == (str(header), {"out", "indices"})
     assert find_prototype("aclnnAbsent", (tmp_path,)) is None
 
 

@@ -9,7 +9,7 @@ from harness.core.errors import HarnessError
 from harness.core.settings import Settings
 from harness.registry.backend import choose_backend
 from harness.runner.pool import Pool
-from harness.trial.verdict import run_case
+from harness.trial.steps import run_case
 
 PLUS = "op: aclnnPlus\ncases: [{name: a, shape: [5], inputs: {x: {}, y: {}}}]"
 LEAST = {"aclInit", "aclrtSetDevice", "aclrtCreateStream", "aclrtMalloc", "aclrtFree", "aclrtMemcpy"}

@@ -8,6 +8,7 @@ from compat.atk.suites import attr, case, entry, tensor, write_suite
 from hypothesis import given
 from hypothesis import strategies as st
 
+from harness.cases.formats import Suite
 from harness.compat.atk import case_format
 from harness.compat.atk.case_config import case_config_of
 from harness.compat.atk.case_format import AtkFormat
@@ -40,7 +41,7 @@ def spec_of(parameter):
 
 def problems_of(path):
     with pytest.raises(InvalidFiles) as invalid:
-        AtkFormat().read(path, ())
+        AtkFormat().read(path, Suite())
     return invalid.value.problems
 
 
@@ -149,7 +150,7 @@ def test_files_as_people_save_them_read_alike(tmp_path):
     ]:
         text = json.dumps([case(tensor("输入", dtype=dtype))], indent=2, ensure_ascii=False)
         path.write_text(text, encoding=encoding, newline=newline)
-        [read] = AtkFormat().read(path, ())
+        [read] = AtkFormat().read(path, Suite())
         results.append((read.name, read.line, read.arguments, case_config_of(read).inputs[0].dtype))
     assert results[0] == results[1] == results[2]
 
@@ -259,7 +260,9 @@ def test_equal_parts_of_cases_are_shared(tmp_path):
 
 def test_reading_needs_no_torch(tmp_path):
     script = "import sys, pathlib, harness.compat.atk.case_format as f, harness.compat.atk.scope\n"
-    script += "assert f.AtkFormat().read(pathlib.Path(sys.argv[1]), ()) and not {'torch', 'numpy'} & set(sys.modules)"
+    script += (
+        "assert f.AtkFormat().read(pathlib.Path(sys.argv[1]), f.Suite()) and not {'torch', 'numpy'} & set(sys.modules)"
+    )
     subprocess.run([sys.executable, "-c", script, write_suite(tmp_path, [case()])], check=True)
 
 
@@ -267,5 +270,5 @@ def test_reading_needs_no_torch(tmp_path):
 def test_whole_numbers_as_a_spreadsheet_leaves_them(tmp_path, size):
     file = tmp_path / "atk_x.json"
     file.write_text(json.dumps([case(tensor("x", [size, 2])) | {"id": size}]))
-    (read,) = AtkFormat().read(file, ())
+    (read,) = AtkFormat().read(file, Suite())
     assert (read.name, read.defect, read.spec("x").shape) == ("8", None, (8, 2))

@@ -4,7 +4,7 @@ from compat.atk.suites import assert_ended, assert_passed, attr, case, entry, te
 
 from harness.compat.atk.reader import CaseReader
 from harness.core.errors import CaseError
-from harness.registry.executors import Mode
+from harness.registry.backend import Mode
 from harness.registry.names import shared_registry
 from harness.tensors import data
 

@@ -1,5 +1,6 @@
 import pytest
 
+from harness.cases.formats import Suite
 from harness.compat.pypto import listing
 from harness.compat.pypto.case_format import PyptoFormat
 from harness.core.errors import InvalidFiles
@@ -10,7 +11,7 @@ IMPORT = "from st.pypto_test import TestBuilder\n"
 def test_tests_are_listed_without_running_the_file(write, tmp_path):
     body = "def test_a(): ...\ndef helper(): ...\nclass TestMore:\n    def test_b(self): ...\n"
     path = write("test_add.py", f"{IMPORT}open({str(tmp_path / 'ran')!r}, 'w')\n{body}")
-    cases = PyptoFormat().read(path, ())
+    cases = PyptoFormat().read(path, Suite())
     assert [(case.name, case.line, case.op) for case in cases] == [
         ("test_a", 3, "pypto.add"),
         ("TestMore::test_b", 6, "pypto.add"),

@@ -23,14 +23,13 @@ _GELU_CUBIC = 0.044715 * _GELU_LINEAR
 Formula = Callable[..., Tensor]
 
 
-def _forward(op: str, formula: Formula, scalars: str = "", **rules: Any) -> None:
-    parameters = ["tensor self", *(f"scalar {name}" for name in scalars.split()), "out out"]
-    operator(op, ", ".join(parameters), **rules)(formula)
+def _forward(op: str, formula: Formula, **rules: Any) -> None:
+    operator(op, **rules)(formula)
 
 
-def _backward(op: str, rest: str, formula: Formula, **rules: Any) -> None:
-    """`rest` is the signature after `gradOutput`. Tensors have one shape, unless some may broadcast."""
-    operator(op, f"tensor gradOutput, {rest}", same_shape="" if "broadcast" in rules else "*", **rules)(formula)
+def _backward(op: str, formula: Formula, **rules: Any) -> None:
+    """Tensors have one shape, unless some may broadcast."""
+    operator(op, same_shape="" if "broadcast" in rules else "*", **rules)(formula)
 
 
 def sigmoid(x: Tensor) -> Tensor:
@@ -126,11 +125,7 @@ def _prelu_slopes(x: Tensor, weight: Tensor) -> Tensor:
     return weight.reshape([weight.numel() if axis == 1 else 1 for axis in range(x.dim())])
 
 
-@operator(
-    "aclnnPreluBackward",
-    "tensor gradOutput, tensor self, tensor weight, out gradInput, out gradWeight",
-    same_dtype="*",
-)
+@operator("aclnnPreluBackward", same_dtype="*")
 def _prelu_backward(grad: Tensor, x: Tensor, weight: Tensor) -> tuple[Tensor, Tensor]:
     grad = expanded(grad, "gradOutput", x.shape)
     slopes = _prelu_slopes(x, weight)
@@ -138,12 +133,7 @@ def _prelu_backward(grad: Tensor, x: Tensor, weight: Tensor) -> tuple[Tensor, Te
     return where(x > 0, grad, grad * slopes), total(where(x > 0, 0, grad * x), shared).reshape(weight.shape)
 
 
-@operator(
-    "aclnnRReluWithNoise",
-    "tensor self, tensor noise, scalar lower, scalar upper, bool training, int64 seed, int64 offset, out out",
-    same_dtype="*",
-    in_place="self",
-)
+@operator("aclnnRReluWithNoise", same_dtype="*", in_place=True)
 def _rrelu(x: Tensor, noise: Tensor, lower: float, upper: float, training: bool, seed: int, offset: int) -> Tensor:
     require(noise.numel() >= x.numel(), "noise is smaller than self")
     if training:
@@ -166,117 +156,53 @@ _TWIN: dict[str, Any] = {"in_place": "selfRef"}
 _SAME: dict[str, Any] = {"same_dtype": "*"}
 _EITHER: dict[str, Any] = {"broadcast": "gradOutput self"}
 
-_forward("aclnnRelu", lambda x: _threshold(x, 0, 0), dtypes="floats int8 int32 int64", **_SAME, **_TWIN)
-_forward("aclnnThreshold", _threshold, "threshold value", dtypes="floats ints", **_TWIN)
-_forward("aclnnLeakyRelu", lambda x, slope: where(x > 0, x, x * slope), "negativeSlope", **_TWIN)
-_forward("aclnnElu", _elu, "alpha scale inputScale", **_TWIN)
-_forward("aclnnCelu", _celu, "alpha", **_TWIN)
-_forward("aclnnSelu", lambda x: _elu(x, _SELU_ALPHA, _SELU_SCALE, 1), dtypes="floats int8 int32", **_SAME, **_TWIN)
-_forward("aclnnSigmoid", sigmoid, **_TWIN)
+_forward("aclnnRelu", lambda x: _threshold(x, 0, 0), **_SAME, in_place=True)
+_forward("aclnnThreshold", _threshold, in_place=True)
+_forward("aclnnLeakyRelu", lambda x, slope: where(x > 0, x, x * slope), in_place=True)
+_forward("aclnnElu", _elu, in_place=True)
+_forward("aclnnCelu", _celu, in_place=True)
+_forward("aclnnSelu", lambda x: _elu(x, _SELU_ALPHA, _SELU_SCALE, 1), **_SAME, in_place=True)
+_forward("aclnnSigmoid", sigmoid, in_place=True)
 _forward("aclnnLogSigmoid", log_sigmoid, **_SAME)
 _forward("aclnnSilu", swish, **_SAME)
-_forward("aclnnMish", lambda x: x * torch.tanh(_softplus(x)), **_SAME, **_TWIN)
+_forward("aclnnMish", lambda x: x * torch.tanh(_softplus(x)), **_SAME, in_place=True)
 _forward("aclnnGelu", lambda x: gelu(x, "tanh"), **_SAME)
 _forward("aclnnFastGelu", lambda x: swish(x, _FAST_GELU_SLOPE), **_SAME)
-_forward("aclnnSoftplus", _softplus, "beta threshold")
-_forward("aclnnHardswish", lambda x: x * _hardsigmoid(x), in_place="self")
-_forward("aclnnHardshrink", lambda x, lambd: x.masked_fill(x.abs() <= lambd, 0), "lambd")
-_forward("aclnnSoftshrink", lambda x, lambd: where(_shrunk(x, lambd), 0, x - lambd * x.sign()), "lambd")
-_forward("aclnnErfinv", lambda x: torch.erfinv(x), dtypes="floats ints bool", **_TWIN)
+_forward("aclnnSoftplus", _softplus)
+_forward("aclnnHardswish", lambda x: x * _hardsigmoid(x), in_place=True)
+_forward("aclnnHardshrink", lambda x, lambd: x.masked_fill(x.abs() <= lambd, 0))
+_forward("aclnnSoftshrink", lambda x, lambd: where(_shrunk(x, lambd), 0, x - lambd * x.sign()))
+_forward("aclnnErfinv", lambda x: torch.erfinv(x), in_place=True)
 for _op in ("aclnnHardsigmoid", "aclnnHardsigmoidV2"):
-    _forward(_op, lambda x: _hardsigmoid(x).to(x.dtype), dtypes="floats int32", in_place="self", **_SAME)
+    _forward(_op, lambda x: _hardsigmoid(x).to(x.dtype), in_place=True, **_SAME)
 
-operator("aclnnSwish", "tensor self, scalar? betaOptional, out out", **_SAME)(swish)
-operator("aclnnGeluV2", "tensor x, int64 approximate, out y", **_SAME)(gelu)
-operator("aclnnSquaredRelu", "tensor input, out out", **_SAME)(lambda x: _threshold(x, 0, 0).square())
-operator("aclnnLogit", "tensor input, double eps, out out", **_SAME)(_logit)
-operator("aclnnLogitGrad", "tensor x, tensor dy, double eps, out out", same_shape="*", **_SAME)(_logit_backward)
-operator("aclnnPrelu", "tensor self, tensor weight, out out")(lambda x, w: where(x > 0, x, x * _prelu_slopes(x, w)))
-operator("aclnnHeaviside", "tensor input, tensor values, out out", broadcast="input values")(
-    lambda x, values: where(x == 0, values, x > 0)
-)
-operator(
-    "aclnnAddRelu",
-    "tensor self, tensor other, scalar alpha, out out",
-    dtypes="floats ints",
-    broadcast="self other",
-    **_TWIN,
-)(_add_relu)
+operator("aclnnSwish", **_SAME)(swish)
+operator("aclnnGeluV2", **_SAME)(gelu)
+operator("aclnnSquaredRelu", **_SAME)(lambda x: _threshold(x, 0, 0).square())
+operator("aclnnLogit", **_SAME)(_logit)
+operator("aclnnLogitGrad", same_shape="*", **_SAME)(_logit_backward)
+operator("aclnnPrelu")(lambda x, w: where(x > 0, x, x * _prelu_slopes(x, w)))
+operator("aclnnHeaviside", broadcast="input values")(lambda x, values: where(x == 0, values, x > 0))
+operator("aclnnAddRelu", broadcast="self other", in_place=True)(_add_relu)
 
-_backward(
-    "aclnnThresholdBackward",
-    "tensor self, scalar threshold, out out",
-    lambda grad, x, threshold: where(x <= threshold, 0, grad),
-    dtypes="floats int8 uint8 int32 int64",
-    **_SAME,
-    **_EITHER,
-)
-_backward(
-    "aclnnReluGradV4",
-    "tensor self, scalar threshold, out out",
-    _relu_grad_by_mask,
-    dtypes="floats int8 uint8 int32",
-    same_dtype="gradOutput out",
-    typed={"self": "uint8"},
-)
-_backward(
-    "aclnnLeakyReluBackward",
-    "tensor self, scalar negativeSlope, bool selfIsResult, out out",
-    _leaky_relu_backward,
-    dtypes="floats fp64",
-    **_EITHER,
-)
-_backward(
-    "aclnnEluBackward",
-    "scalar alpha, scalar scale, scalar inputScale, bool isResult, tensor selfOrResult, out gradInput",
-    _elu_backward,
-    same_dtype="gradOutput selfOrResult",
-)
-_backward(
-    "aclnnSeluBackward",
-    "tensor result, out gradInput",
-    lambda grad, y: _elu_backward(grad, _SELU_ALPHA, _SELU_SCALE, 1, True, y),
-    dtypes="floats int8 int32",
-)
-_backward(
-    "aclnnSigmoidBackward",
-    "tensor output, out gradInput",
-    lambda grad, y: grad * ((1 - y) * y).conj(),
-    dtypes="floats fp64 complex",
-    broadcast="gradOutput output",
-)
-_backward(
-    "aclnnLogSigmoidBackward",
-    "tensor self, tensor buffer, out gradInput",
-    lambda grad, x, buffer: grad * sigmoid(-x),
-    **_SAME,
-)
-_backward("aclnnSiluBackward", "tensor self, out gradInput", swish_backward, **_EITHER)
-_backward("aclnnSwishBackward", "tensor self, scalar? betaOptional, out gradInput", swish_backward, **_SAME)
-_backward("aclnnGeluBackward", "tensor self, out gradInput", lambda grad, x: gelu_backward(grad, x, "tanh"), **_EITHER)
-_backward("aclnnGeluBackwardV2", "tensor self, string approximate, out gradInput", gelu_backward, **_EITHER)
-_backward(
-    "aclnnFastGeluBackward",
-    "tensor self, out gradInput",
-    lambda grad, x: swish_backward(grad, x, _FAST_GELU_SLOPE),
-    **_SAME,
-)
+_backward("aclnnThresholdBackward", lambda grad, x, threshold: where(x <= threshold, 0, grad), **_SAME, **_EITHER)
+_backward("aclnnReluGradV4", _relu_grad_by_mask, same_dtype="gradOutput out", typed={"self": "uint8"})
+_backward("aclnnLeakyReluBackward", _leaky_relu_backward, **_EITHER)
+_backward("aclnnEluBackward", _elu_backward, same_dtype="gradOutput selfOrResult")
+_backward("aclnnSeluBackward", lambda grad, y: _elu_backward(grad, _SELU_ALPHA, _SELU_SCALE, 1, True, y))
+_backward("aclnnSigmoidBackward", lambda grad, y: grad * ((1 - y) * y).conj(), broadcast="gradOutput output")
+_backward("aclnnLogSigmoidBackward", lambda grad, x, buffer: grad * sigmoid(-x), **_SAME)
+_backward("aclnnSiluBackward", swish_backward, **_EITHER)
+_backward("aclnnSwishBackward", swish_backward, **_SAME)
+_backward("aclnnGeluBackward", lambda grad, x: gelu_backward(grad, x, "tanh"), **_EITHER)
+_backward("aclnnGeluBackwardV2", gelu_backward, **_EITHER)
+_backward("aclnnFastGeluBackward", lambda grad, x: swish_backward(grad, x, _FAST_GELU_SLOPE), **_SAME)
 _backward(
     "aclnnSoftplusBackward",
-    "tensor self, scalar beta, scalar threshold, out gradInput",
     lambda grad, x, beta, threshold: where(x * beta > threshold, grad, grad * sigmoid(x * beta)),
-    dtypes="floats fp64",
 )
-_backward("aclnnHardsigmoidBackward", "tensor self, out out", lambda grad, x: where(x.abs() < 3, grad / 6, 0))
+_backward("aclnnHardsigmoidBackward", lambda grad, x: where(x.abs() < 3, grad / 6, 0))
 _backward(
-    "aclnnHardswishBackward",
-    "tensor self, out out",
-    lambda grad, x: where(x <= -3, 0, where(x < 3, grad * (x / 3 + 0.5), grad)),
-    **_SAME,
+    "aclnnHardswishBackward", lambda grad, x: where(x <= -3, 0, where(x < 3, grad * (x / 3 + 0.5), grad)), **_SAME
 )
-_backward(
-    "aclnnSoftshrinkBackward",
-    "tensor self, scalar lambda, out gradInput",
-    lambda grad, x, lambd: where(_shrunk(x, lambd), 0, grad),
-    **_EITHER,
-)
+_backward("aclnnSoftshrinkBackward", lambda grad, x, lambd: where(_shrunk(x, lambd), 0, grad), **_EITHER)

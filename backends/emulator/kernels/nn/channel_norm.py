@@ -38,13 +38,7 @@ def _moved(running: Tensor | None, value: Tensor, momentum: float) -> Tensor | N
     return running * (1 - momentum) + value * momentum
 
 
-@_norm(
-    "aclnnBatchNorm",
-    "tensor input, tensor? weight, tensor? bias, inout? runningMean, inout? runningVar, bool training, "
-    "double momentum, double eps, out output, out? saveMean, out? saveInvstd",
-    formats=_FORMATS,
-    same_dtype="input output",
-)
+@_norm("aclnnBatchNorm", formats=_FORMATS, same_dtype="input output")
 def batch_norm(
     x: Tensor,
     weight: Tensor | None,
@@ -67,14 +61,7 @@ def batch_norm(
     return [*running, _scaled(standard, weight, bias), mean.flatten(), squares / count]
 
 
-@_norm(
-    "aclnnBatchNormBackward",
-    "tensor gradOut, tensor input, tensor? weight, tensor? runningMean, tensor? runningVar, tensor? saveMean, "
-    "tensor? saveInvstd, bool training, double eps, bools outputMask, out? gradInput, out? gradWeight, out? gradBias",
-    formats=_FORMATS,
-    same_dtype="gradOut input gradInput",
-    same_shape="gradOut input",
-)
+@_norm("aclnnBatchNormBackward", formats=_FORMATS, same_dtype="gradOut input gradInput", same_shape="gradOut input")
 def batch_norm_backward(
     grad: Tensor,
     x: Tensor,
@@ -95,11 +82,7 @@ def batch_norm_backward(
     return masked((_scaled(of_standard, weight, None), (grad * standard).sum(_others(x)), grad.sum(_others(x))), mask)
 
 
-@_norm(
-    "aclnnBatchNormElemt",
-    "tensor input, tensor? weight, tensor? bias, tensor mean, tensor invstd, double eps, out output",
-    same_dtype="*",
-)
+@_norm("aclnnBatchNormElemt", same_dtype="*")
 def batch_norm_elementwise(
     x: Tensor, weight: Tensor | None, bias: Tensor | None, mean: Tensor, invstd: Tensor, eps: float
 ) -> Tensor:
@@ -107,13 +90,7 @@ def batch_norm_elementwise(
     return _scaled((x - _channels(x, "mean", mean)) * _channels(x, "invstd", invstd), weight, bias)
 
 
-@_norm(
-    "aclnnBatchNormReduceBackward",
-    "tensor gradOut, tensor input, tensor mean, tensor invstd, tensor? weight, bool inputG, bool weightG, bool biasG, "
-    "out? sumDy, out? sumDyXmu, out? gradWeight, out? gradBias",
-    same_dtype="gradOut input",
-    same_shape="gradOut input",
-)
+@_norm("aclnnBatchNormReduceBackward", same_dtype="gradOut input", same_shape="gradOut input")
 def batch_norm_sums(
     grad: Tensor, x: Tensor, mean: Tensor, invstd: Tensor, weight: Tensor | None, of_input: bool, *of_affine: bool
 ) -> list[Tensor | None]:
@@ -123,13 +100,7 @@ def batch_norm_sums(
     return masked((plain, centred, of_weight, plain), (of_input, of_input, *of_affine))
 
 
-@_norm(
-    "aclnnBatchNormElemtBackward",
-    "tensor gradOut, tensor input, tensor mean, tensor invstd, tensor? weight, tensor sumDy, tensor sumDyXmu, "
-    "tensor counter, out gradInput",
-    same_shape="gradOut input",
-    typed={"counter": "int32 fp16 fp32"},
-)
+@_norm("aclnnBatchNormElemtBackward", same_shape="gradOut input", typed={"counter": "int32 fp16 fp32"})
 def batch_norm_elementwise_backward(
     grad: Tensor,
     x: Tensor,
@@ -145,12 +116,7 @@ def batch_norm_elementwise_backward(
     return _scaled((grad - _channels(x, "sumDy", plain) / count - projection) * invstd, weight, None)
 
 
-@_norm(
-    "aclnnBatchNormGatherStatsWithCounts",
-    "tensor input, tensor mean, tensor invstd, inout? runningMean, inout? runningVar, double momentum, double eps, "
-    "tensor counts, out meanAll, out invstdAll",
-    same_shape="mean invstd",
-)
+@_norm("aclnnBatchNormGatherStatsWithCounts", same_shape="mean invstd")
 def gather_statistics(
     x: Tensor,
     means: Tensor,
@@ -188,12 +154,7 @@ def _require_sizes(x: Tensor, *sizes: int) -> None:
     require(sizes == (*x.shape[:2], x.shape[2:].numel()), f"N, C and HxW are {sizes} for the shape {list(x.shape)}")
 
 
-_AFFINE = "tensor self, tensor? gamma, tensor? beta"
-_SIZES = "int64 N, int64 C, int64 HxW, int64 group"
-_RESULTS = "out out, out meanOut, out rstdOut"
-
-
-@_norm("aclnnGroupNorm", f"{_AFFINE}, {_SIZES}, double eps, {_RESULTS}", same_dtype="*")
+@_norm("aclnnGroupNorm", same_dtype="*")
 def group_norm(
     x: Tensor, gamma: Tensor | None, beta: Tensor | None, n: int, c: int, pixels: int, groups: int, eps: float
 ) -> Three:
@@ -201,22 +162,15 @@ def group_norm(
     return _group_norm(x, gamma, beta, groups, eps, None)
 
 
-@_norm("aclnnGroupNormSilu", f"{_AFFINE}, int64 group, double eps, {_RESULTS}", same_dtype="self out")
-@_norm(
-    "aclnnGroupNormSiluV2", f"{_AFFINE}, int64 group, double eps, bool activateSilu, {_RESULTS}", same_dtype="self out"
-)
+@_norm("aclnnGroupNormSilu", same_dtype="self out")
+@_norm("aclnnGroupNormSiluV2", same_dtype="self out")
 def group_norm_silu(
     x: Tensor, gamma: Tensor | None, beta: Tensor | None, groups: int, eps: float, activate: bool = True
 ) -> Three:
     return _group_norm(x, gamma, beta, groups, eps, 1 if activate else None)
 
 
-@_norm(
-    "aclnnGroupNormSwish",
-    "tensor x, tensor gamma, tensor beta, int64 numGroups, string? dataFormatOptional, double eps, bool activateSwish, "
-    "double swishScale, out yOut, out meanOut, out rstdOut",
-    same_dtype="x yOut",
-)
+@_norm("aclnnGroupNormSwish", same_dtype="x yOut")
 def group_norm_swish(
     x: Tensor, gamma: Tensor, beta: Tensor, groups: int, layout: str | None, eps: float, activate: bool, slope: float
 ) -> Three:
@@ -235,13 +189,7 @@ def _group_gradients(grad: Tensor, standard: Tensor, rstd: Tensor, gamma: Tensor
     return of_input.reshape(grad.shape), (grad * standard).sum(_others(grad)), grad.sum(_others(grad))
 
 
-@_norm(
-    "aclnnGroupNormBackward",
-    f"tensor gradOut, tensor input, tensor mean, tensor rstd, tensor? gamma, {_SIZES}, bools outputMask, "
-    "out? gradInput, out? gradGammaOut, out? gradBetaOut",
-    same_dtype="gradOut input gradInput",
-    same_shape="gradOut input",
-)
+@_norm("aclnnGroupNormBackward", same_dtype="gradOut input gradInput", same_shape="gradOut input")
 def group_norm_backward(
     grad: Tensor,
     x: Tensor,
@@ -258,14 +206,7 @@ def group_norm_backward(
     return masked(_group_gradients(grad, _group_standard(x, mean, rstd, groups), rstd, gamma, groups), mask)
 
 
-@_norm(
-    "aclnnGroupNormSwishGrad",
-    "tensor dy, tensor mean, tensor rstd, tensor x, tensor gamma, tensor beta, int64 numGroups, "
-    "string? dataFormatOptional, double swishScale, bool dgammaIsRequire, bool dbetaIsRequire, "
-    "out dxOut, out dgammaOut, out dbetaOut",
-    same_dtype="dy x dxOut",
-    same_shape="dy x",
-)
+@_norm("aclnnGroupNormSwishGrad", same_dtype="dy x dxOut", same_shape="dy x")
 def group_norm_swish_backward(
     grad: Tensor,
     mean: Tensor,

@@ -9,7 +9,7 @@ from torch import Tensor, where
 
 from harness.backends.emulator.kernel import require, require_rank, require_shape
 from harness.backends.emulator.kernels.nn.declare import INDEX, operator
-from harness.backends.emulator.kernels.nn.loss import MEAN, NONE, PAIR, one_element, reduced, require_reduction
+from harness.backends.emulator.kernels.nn.loss import MEAN, NONE, one_element, reduced, require_reduction
 from harness.backends.emulator.kernels.nn.softmax import log_softmax
 
 _REDUCTIONS = ("none", "mean", "sum")
@@ -62,18 +62,14 @@ def _nll_backward(
     return where(chosen, (-weights * grad)[..., None], 0).movedim(-1, axis)
 
 
-_CLASSES = f"{PAIR}, tensor weight, int64 reduction, int64 ignoreIndex"
 _labelled = partial(operator, same_dtype="gradOutput self weight totalWeight", typed={"target": f"{INDEX} uint8"})
 for _op, _ranks in (("aclnnNLLLoss", (1, 2)), ("aclnnNLLLoss2d", (4, 4))):
-    _labelled(_op, f"{_CLASSES}, out out, out totalWeightOut", ranks=_ranks)(_nll)
-    _labelled(f"{_op}Backward", f"tensor gradOutput, {_CLASSES}, tensor totalWeight, out out")(
-        partial(_nll_backward, _ranks)
-    )
+    _labelled(_op, ranks=_ranks)(_nll)
+    _labelled(f"{_op}Backward")(partial(_nll_backward, _ranks))
 
 
 @operator(
     "aclnnMultilabelMarginLoss",
-    f"{PAIR}, int64 reduction, out out, out isTarget",
     ranks=(1, 2),
     same_dtype="self out isTarget",
     same_shape="self target",
@@ -102,15 +98,8 @@ def _smoothed_labels(
     return labels / weights.sum() if reduction in (None, "mean") else labels
 
 
-_SMOOTHING = "string? reductionOptional, int64 ignoreIndex, double labelSmoothing, double lseSquareScaleForZloss"
-
-
 @operator(
-    "aclnnCrossEntropyLoss",
-    f"tensor input, tensor target, tensor? weightOptional, {_SMOOTHING}, bool returnZloss, "
-    "out lossOut, out logProbOut, out zlossOut, out lseForZlossOut",
-    same_dtype="input lossOut logProbOut",
-    typed={"target": INDEX, "weightOptional": "fp32"},
+    "aclnnCrossEntropyLoss", same_dtype="input lossOut logProbOut", typed={"target": INDEX, "weightOptional": "fp32"}
 )
 def cross_entropy(
     x: Tensor,
@@ -129,11 +118,7 @@ def cross_entropy(
 
 
 @operator(
-    "aclnnCrossEntropyLossGrad",
-    "tensor gradLoss, tensor logProb, tensor target, tensor? weightOptional, tensor? gradZlossOptional, "
-    f"tensor? lseForZlossOptional, {_SMOOTHING}, out out",
-    same_dtype="gradLoss logProb out",
-    typed={"target": "int64", "weightOptional": "fp32"},
+    "aclnnCrossEntropyLossGrad", same_dtype="gradLoss logProb out", typed={"target": "int64", "weightOptional": "fp32"}
 )
 def cross_entropy_backward(
     grad: Tensor,

@@ -18,7 +18,6 @@ from harness.backends.emulator.kernels.nn.declare import (
 )
 
 _FORMATS = "NCL NCHW NCDHW"
-_GEOMETRY = "ints stride, ints padding, ints dilation, bool transposed, ints outputPadding"
 
 
 @dataclass(frozen=True)
@@ -107,13 +106,7 @@ def _filter(
     return _Filter(weight, stride, list(pairs), dilation, groups)
 
 
-@operator(
-    "aclnnConvolution",
-    f"tensor input, tensor weight, tensor? bias, {_GEOMETRY}, int64 groups, out output, int8 cubeMathType",
-    ranks=(3, 5),
-    formats=_FORMATS,
-    typed={"*": "floats"},
-)
+@operator("aclnnConvolution", ranks=(3, 5), formats=_FORMATS, typed={"*": "floats"})
 def convolution(
     x: Tensor,
     weight: Tensor,
@@ -135,14 +128,7 @@ def convolution(
     return result + bias.reshape(-1, *[1] * (x.dim() - 2))
 
 
-@operator(
-    "aclnnConvolutionBackward",
-    f"tensor gradOutput, tensor input, tensor weight, ints? biasSizes, {_GEOMETRY}, int32 groups, bools outputMask, "
-    "int8 cubeMathType, out? gradInput, out? gradWeight, out? gradBias",
-    ranks=(3, 5),
-    formats=_FORMATS,
-    typed={"*": "floats"},
-)
+@operator("aclnnConvolutionBackward", ranks=(3, 5), formats=_FORMATS, typed={"*": "floats"})
 def convolution_backward(
     grad: Tensor,
     x: Tensor,
@@ -180,25 +166,12 @@ def _time_filter(x: Tensor, weight: Tensor, bias: Tensor, pad: int, mode: int) -
     return _filter(x, weight.permute(2, 1, 0), [1], [pad], [1], 1)
 
 
-@operator(
-    "aclnnConvTbc",
-    "tensor self, tensor weight, tensor bias, int64 pad, out output, int8 cubeMathType",
-    formats="ND NCL",
-    same_dtype="self weight output",
-    typed={"bias": "floats"},
-)
+@operator("aclnnConvTbc", formats="ND NCL", same_dtype="self weight output", typed={"bias": "floats"})
 def conv_tbc(x: Tensor, weight: Tensor, bias: Tensor, pad: int, mode: int) -> Tensor:
     return _time_filter(x, weight, bias, pad, mode).to_narrow(x.permute(1, 2, 0)).permute(2, 0, 1) + bias
 
 
-@operator(
-    "aclnnConvTbcBackward",
-    "tensor self, tensor input, tensor weight, tensor bias, int64 pad, int8 cubeMathType, "
-    "out gradInput, out gradWeight, out gradBias",
-    ranks=(3, 3),
-    formats="ND NCL",
-    same_dtype="self input weight bias",
-)
+@operator("aclnnConvTbcBackward", ranks=(3, 3), formats="ND NCL", same_dtype="self input weight bias")
 def conv_tbc_backward(grad: Tensor, x: Tensor, weight: Tensor, bias: Tensor, pad: int, mode: int) -> list[Tensor]:
     taps = _time_filter(x, weight, bias, pad, mode)
     wide, narrow = x.permute(1, 2, 0), grad.permute(1, 2, 0)

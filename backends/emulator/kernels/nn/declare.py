@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import torch
@@ -12,7 +12,6 @@ from torch import Tensor
 
 from harness.backends.emulator.kernel import (
     Kernel,
-    dtype_set,
     format_of,
     refuse,
     require,
@@ -22,8 +21,9 @@ from harness.backends.emulator.kernel import (
     require_shape,
     widen,
 )
+from harness.core import opspec
 from harness.core.errors import Unverified
-from harness.core.signature import Parameter, Signature
+from harness.core.signature import Parameter
 from harness.registry.names import register
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -41,7 +41,6 @@ _WIDE_UNSIGNED = ("torch.uint16", "torch.uint32", "torch.uint64")
 class Rules:
     """What phase one checks. A rule names parameters, or `*` for all tensors; NULL ones are passed over."""
 
-    dtypes: str = "floats"  # of the first tensor
     ranks: tuple[int, int] = (0, 8)  # least and greatest, of the first tensor
     formats: str = ""  # of every tensor that has the first one's rank
     same_dtype: str = ""
@@ -67,34 +66,27 @@ class Rules:
             broadcast_shape(*(tensor.shape for _, tensor in _tensors(arguments, self.broadcast)))
 
 
-def operator(
-    op: str, signature: str, *, in_place: str = "", moves: bool = False, **rules: Any
-) -> Callable[[Function], Function]:
+def operator(op: str, *, in_place: bool = False, moves: bool = False, **rules: Any) -> Callable[[Function], Function]:
     """Like `kernel`, with `rules` as in `Rules`. The function gets narrow floats as fp32, and writes to no input.
 
     `moves` is for an operator that does no arithmetic, whose floats stay as they are.
-    `in_place` also declares the `aclnnInplace` twin, and is what the twin calls its first parameter.
+    With `in_place`, the function also serves the `aclnnInplace` twin.
     """
     checks = Rules(**rules)
 
     def decorate(function: Function) -> Function:
-        parsed = Signature.parse(signature)
-        first, *others = parsed.parameters
-        _register(op, parsed, first.name, checks, moves, function)
-        if in_place:
-            written = replace(first, name=in_place, role="inout")
-            twin = Signature((written, *(other for other in others if not other.is_pure_output)))
-            _register(op.replace("aclnn", "aclnnInplace", 1), twin, first.name, checks, moves, function)
+        # The rules call the first parameter by this name in the twin too.
+        first = opspec.built_in_signature(op).parameters[0].name
+        for each in (op, opspec.in_place_twin(op)) if in_place else (op,):
+            _register(each, first, checks, moves, function)
         return function
 
     return decorate
 
 
-def _register(
-    op: str, signature: Signature, first: str, rules: Rules, moves: bool, function: Callable[..., Any]
-) -> None:
-    names = [first, *(p.name for p in signature.parameters[1:] if not p.is_pure_output)]
-    outputs = tuple(p.name for p in signature.parameters if p.is_pure_output)
+def _register(op: str, first: str, rules: Rules, moves: bool, function: Callable[..., Any]) -> None:
+    signature = opspec.built_in_signature(op)
+    names = [first, *(parameter.name for parameter in signature.inputs[1:])]
     written = [p for p in signature.parameters if p.is_written]
     wanted = [name for name, p in inspect.signature(function).parameters.items() if p.kind == p.KEYWORD_ONLY]
 
@@ -105,7 +97,7 @@ def _register(
             _check_cast(result, written[0], targets.get(written[0].name, inputs[0]))
         return result
 
-    register("kernel", op, Kernel(signature, run, dtype_set(rules.dtypes), outputs))
+    register("kernel", op, Kernel(signature, run, signature.outputs))
 
 
 def _operand(value: Any, moves: bool) -> Any:

@@ -18,25 +18,19 @@ def _halves(x: Tensor, dim: int, interleaved: bool = False) -> tuple[Tensor, Ten
     return first, second
 
 
-@operator("aclnnGlu", "tensor self, int64 dim, out out", dtypes="floats fp64")
+@operator("aclnnGlu")
 def glu(x: Tensor, dim: int) -> Tensor:
     linear, gate = _halves(x, dim)
     return linear * sigmoid(gate)
 
 
-@operator("aclnnSwiGlu", "tensor x, int64 dim, out out", same_dtype="*")
+@operator("aclnnSwiGlu", same_dtype="*")
 def swi_glu(x: Tensor, dim: int) -> Tensor:
     gate, linear = _halves(x, dim)
     return swish(gate) * linear
 
 
-@operator(
-    "aclnnClippedSwiglu",
-    "tensor x, tensor? groupIndexOptional, int64 dim, double alpha, double limit, double bias, bool interleaved, "
-    "out out",
-    same_dtype="x out",
-    typed={"groupIndexOptional": "int64"},
-)
+@operator("aclnnClippedSwiglu", same_dtype="x out", typed={"groupIndexOptional": "int64"})
 def clipped_swiglu(
     x: Tensor,
     groups: Tensor | None,
@@ -60,38 +54,28 @@ def clipped_swiglu(
     return result.reshape(shape)
 
 
-@operator("aclnnGeluMul", "tensor input, string? approximateOptional, out out", ranks=(2, 8), same_dtype="*")
+@operator("aclnnGeluMul", ranks=(2, 8), same_dtype="*")
 def gelu_mul(x: Tensor, approximate: str | None) -> Tensor:
     return ge_glu(x, -1, approximate, True)[0]
 
 
-@operator("aclnnFatreluMul", "tensor input, tensor threshold, out out", ranks=(2, 8), same_dtype="*")
+@operator("aclnnFatreluMul", ranks=(2, 8), same_dtype="*")
 def fatrelu_mul(x: Tensor, threshold: Tensor) -> Tensor:
     require(threshold.numel() == 1, f"threshold holds {threshold.numel()} elements and must hold one")
     gate, linear = _halves(x, -1)
     return gate.masked_fill(gate < threshold.reshape(()), 0) * linear
 
 
-@operator("aclnnGeGlu", "tensor self, int64 dim, int64 approximate, out out, out outGelu", same_dtype="*")
-@operator(
-    "aclnnGeGluV3", "tensor self, int64 dim, int64 approximate, bool activateLeft, out out, out outGelu", same_dtype="*"
-)
+@operator("aclnnGeGlu", same_dtype="*")
+@operator("aclnnGeGluV3", same_dtype="*")
 def ge_glu(x: Tensor, dim: int, approximate: int | str | None, left: bool = False) -> tuple[Tensor, Tensor]:
     first, second = _halves(x, dim)
     activated = gelu(first if left else second, approximate)
     return activated * (second if left else first), activated
 
 
-_BACKWARD = "tensor gradOutput, tensor self, tensor gelu, int64 dim, int64 approximate"
-
-
-@operator("aclnnGeGluBackward", f"{_BACKWARD}, out gradInput", same_dtype="*", same_shape="gradOutput gelu")
-@operator(
-    "aclnnGeGluV3Backward",
-    f"{_BACKWARD}, bool activateLeft, out gradInput",
-    same_dtype="*",
-    same_shape="gradOutput gelu",
-)
+@operator("aclnnGeGluBackward", same_dtype="*", same_shape="gradOutput gelu")
+@operator("aclnnGeGluV3Backward", same_dtype="*", same_shape="gradOutput gelu")
 def ge_glu_backward(
     grad: Tensor, x: Tensor, activated: Tensor, dim: int, approximate: int, left: bool = False
 ) -> Tensor:
@@ -109,16 +93,13 @@ def _situ_parts(x: Tensor, dim: int, beta: float, linear_beta: float, left: bool
     return gate, torch.tanh(gate / beta), linear_beta * torch.tanh(up / linear_beta) if linear_beta > 0 else up
 
 
-_SITU = "tensor x, int64 dim, double beta, double linearBeta, bool activateLeft, out out"
-
-
-@operator("aclnnSituGlu", _SITU, same_dtype="*")
+@operator("aclnnSituGlu", same_dtype="*")
 def situ_glu(x: Tensor, dim: int, beta: float, linear_beta: float, left: bool) -> Tensor:
     gate, tanh, up = _situ_parts(x, dim, beta, linear_beta, left)
     return beta * tanh * sigmoid(gate) * up
 
 
-@operator("aclnnSituGluGrad", f"tensor gradY, {_SITU}", same_dtype="*")
+@operator("aclnnSituGluGrad", same_dtype="*")
 def situ_glu_backward(grad: Tensor, x: Tensor, dim: int, beta: float, linear_beta: float, left: bool) -> Tensor:
     gate, tanh, up = _situ_parts(x, dim, beta, linear_beta, left)
     require_shape(grad, "gradY", gate.shape)

@@ -12,9 +12,9 @@ import torch
 from torch import Tensor
 
 from harness.backends.emulator.kernel import axis_of, require, require_rank, require_shape
-from harness.backends.emulator.kernels.nn.declare import ANY, INDEX, REAL, broadcast_shape, operator
+from harness.backends.emulator.kernels.nn.declare import INDEX, broadcast_shape, operator
 
-_reading = partial(operator, dtypes=ANY, same_dtype="self weight out", typed={"index indices": INDEX}, moves=True)
+_reading = partial(operator, same_dtype="self weight out", typed={"index indices": INDEX}, moves=True)
 
 
 def addresses(x: Tensor) -> Tensor:
@@ -63,14 +63,14 @@ def picked(x: Tensor, positions: Tensor) -> Tensor:
     return x.reshape(-1).index_select(0, positions.reshape(-1)).view(positions.shape)
 
 
-@_reading("aclnnGatherV2", "tensor self, int64 dim, tensor index, out out")
+@_reading("aclnnGatherV2")
 def gather_slices(x: Tensor, dim: int, index: Tensor) -> Tensor:
     axis = axis_of(dim, x.dim())
     slices = torch.atleast_1d(x).index_select(axis, index.reshape(-1))
     return slices.reshape((*x.shape[:axis], *index.shape, *x.shape[axis + 1 :]))
 
 
-@_reading("aclnnGatherV3", "tensor self, int64 dim, tensor index, int64 batchDims, int64 mode, out out")
+@_reading("aclnnGatherV3")
 def gather_batches(x: Tensor, dim: int, index: Tensor, batch_dims: int, mode: int) -> Tensor:
     axis = axis_of(dim, x.dim())
     require(0 <= mode <= 2, f"mode is {mode}, outside 0 to 2")
@@ -82,56 +82,40 @@ def gather_batches(x: Tensor, dim: int, index: Tensor, batch_dims: int, mode: in
     return torch.stack([gather_batches(part, axis - 1, picks, batch_dims - 1, mode) for part, picks in pairs])
 
 
-@_reading("aclnnIndexSelect", "tensor self, int64 dim, tensor index, out out")
+@_reading("aclnnIndexSelect")
 def index_select(x: Tensor, dim: int, index: Tensor) -> Tensor:
     require_rank(index, "index", 0, 1)
     axis = axis_of(dim, x.dim())
     return x[(slice(None),) * axis + (index.reshape(-1).long(),)] if x.dim() else x
 
 
-_reading("aclnnEmbedding", "tensor weight, tensor indices, out out", ranks=(2, 2))(
-    lambda weight, indices: gather_slices(weight, 0, indices)
-)
-_reading("aclnnGather", "tensor self, int64 dim, tensor index, out out")(
-    lambda x, dim, index: picked(x, along_axis(x, dim, index))
-)
-_reading("aclnnTake", "tensor self, tensor index, out out")(
-    lambda x, index: picked(x, torch.where(index < 0, index + x.numel(), index))
-)
-_reading("aclnnIndex", "tensor self, tensors indices, out out", typed={"indices": f"{INDEX} bool"})(
-    lambda x, indices: picked(x, by_indices(x, indices))
-)
+_reading("aclnnEmbedding", ranks=(2, 2))(lambda weight, indices: gather_slices(weight, 0, indices))
+_reading("aclnnGather")(lambda x, dim, index: picked(x, along_axis(x, dim, index)))
+_reading("aclnnTake")(lambda x, index: picked(x, torch.where(index < 0, index + x.numel(), index)))
+_reading("aclnnIndex", typed={"indices": f"{INDEX} bool"})(lambda x, indices: picked(x, by_indices(x, indices)))
 
 
-@_reading("aclnnGatherNd", "tensor self, tensor indices, bool negativeIndexSupport, out out", ranks=(1, 8))
+@_reading("aclnnGatherNd", ranks=(1, 8))
 def gather_nd(x: Tensor, indices: Tensor, negatives: bool) -> Tensor:
     if not negatives and (indices < 0).any():
         raise IndexError("an index is negative, and negativeIndexSupport is not set")
     return picked(x, by_coordinates(x, indices))
 
 
-@_reading(
-    "aclnnMaskedSelect",
-    "tensor self, tensor mask, dynamic out",
-    dtypes=f"{REAL} bool",
-    broadcast="self mask",
-    typed={"mask": "bool uint8"},
-)
+@_reading("aclnnMaskedSelect", broadcast="self mask", typed={"mask": "bool uint8"})
 def masked_select(x: Tensor, mask: Tensor) -> Tensor:
     x, mask = torch.broadcast_tensors(x, mask)
     return picked(x, addresses(x)[mask.bool()])
 
 
-@operator("aclnnNonzero", "tensor self, dynamic out", dtypes=f"{REAL} uints bool", typed={"out": "int64"})
+@operator("aclnnNonzero", typed={"out": "int64"})
 def coordinates(x: Tensor) -> Tensor:
     flat = addresses(x)[x != 0].reshape(-1, 1)
     spans = torch.tensor([x.shape[axis + 1 :].numel() for axis in range(x.dim())], dtype=torch.int64)
     return flat // spans % torch.tensor(x.shape, dtype=torch.int64)
 
 
-operator("aclnnNonzeroV2", "tensor self, dynamic out", dtypes=f"{REAL} uints bool", typed={"out": "int64"})(
-    lambda x: coordinates(x).T
-)
+operator("aclnnNonzeroV2", typed={"out": "int64"})(lambda x: coordinates(x).T)
 
 
 def _repeated(x: Tensor, repeats: Tensor | int, dim: int | None, output_size: int) -> Tensor:
@@ -147,30 +131,16 @@ def _repeated(x: Tensor, repeats: Tensor | int, dim: int | None, output_size: in
     return x.index_select(axis, torch.searchsorted(ends, torch.arange(int(ends[-1]) if size else 0), right=True))
 
 
-_repeating = partial(_reading, dtypes="floats ints bool", typed={"repeats": INDEX})
-for _suffix, _type in (("", "tensor"), ("Int", "int64")):
-    _start = f"tensor self, {_type} repeats"
-    _repeating(f"aclnnRepeatInterleave{_suffix}", f"{_start}, int64 outputSize, out out")(
-        lambda x, repeats, size: _repeated(x, repeats, None, size)
-    )
-    _repeating(f"aclnnRepeatInterleave{_suffix}WithDim", f"{_start}, int64 dim, int64 outputSize, out out")(_repeated)
-operator(
-    "aclnnRepeatInterleaveTensor",
-    "tensor repeats, int64 outputSize, out out",
-    dtypes=INDEX,
-    ranks=(1, 1),
-    same_dtype="*",
-)(lambda repeats, size: _repeated(addresses(repeats), repeats, None, size))
-
-
-@operator(
-    "aclnnExpandIntoJaggedPermute",
-    "tensor permute, tensor inputOffset, tensor outputOffset, int64 outputSize, out outputPermuteOut",
-    dtypes="int32",
-    ranks=(1, 1),
-    same_dtype="*",
-    same_shape="inputOffset outputOffset",
+_repeating = partial(_reading, typed={"repeats": INDEX})
+for _suffix in ("", "Int"):
+    _repeating(f"aclnnRepeatInterleave{_suffix}")(lambda x, repeats, size: _repeated(x, repeats, None, size))
+    _repeating(f"aclnnRepeatInterleave{_suffix}WithDim")(_repeated)
+operator("aclnnRepeatInterleaveTensor", ranks=(1, 1), same_dtype="*")(
+    lambda repeats, size: _repeated(addresses(repeats), repeats, None, size)
 )
+
+
+@operator("aclnnExpandIntoJaggedPermute", ranks=(1, 1), same_dtype="*", same_shape="inputOffset outputOffset")
 def expand_jagged(permute: Tensor, input_offsets: Tensor, output_offsets: Tensor, size: int) -> Tensor:
     require_shape(input_offsets, "inputOffset", (len(permute) + 1,))
     position = torch.arange(size)

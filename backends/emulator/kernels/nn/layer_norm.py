@@ -47,14 +47,8 @@ def _per_row(statistic: Tensor, name: str, x: Tensor, axes: range) -> Tensor:
     return statistic.reshape((*rows, *[1] * len(axes)))
 
 
-_LAYER_NORM = (
-    "tensor input, ints normalizedShape, tensor? weightOptional, tensor? biasOptional, double eps, "
-    "out out, out? meanOutOptional, out? rstdOutOptional"
-)
-
-
-@_norm("aclnnLayerNorm", _LAYER_NORM, same_dtype="input out")
-@_norm("aclnnLayerNormWithImplMode", f"{_LAYER_NORM}, int32 implMode", same_dtype="input out")
+@_norm("aclnnLayerNorm", same_dtype="input out")
+@_norm("aclnnLayerNormWithImplMode", same_dtype="input out")
 def layer_norm(
     x: Tensor, shape: Sequence[int], weight: Tensor | None, bias: Tensor | None, eps: float, mode: int = 0
 ) -> Three:
@@ -70,12 +64,7 @@ def _gradients(grad: Tensor, x: Tensor, axes: range, mean: Tensor, rstd: Tensor,
     return of_input, total(grad * standard, range(axes.start)), total(grad, range(axes.start))
 
 
-@_norm(
-    "aclnnLayerNormBackward",
-    "tensor gradOut, tensor input, ints normalizedShape, tensor mean, tensor rstd, tensor? weightOptional, "
-    "tensor? biasOptional, bools outputMask, out? gradInputOut, out? gradWeightOut, out? gradBiasOut",
-    same_shape="gradOut input",
-)
+@_norm("aclnnLayerNormBackward", same_shape="gradOut input")
 def layer_norm_backward(
     grad: Tensor,
     x: Tensor,
@@ -89,12 +78,7 @@ def layer_norm_backward(
     return masked(_gradients(grad, x, _trailing(x, shape, weight=weight, bias=bias), mean, rstd, weight), mask)
 
 
-@_fused(
-    "aclnnAddLayerNorm",
-    "tensor x1, tensor x2, tensor gamma, tensor beta, tensor? biasOptional, double epsilon, bool additionalOutput, "
-    "out yOut, out meanOut, out rstdOut, out xOut",
-    same_shape="x1 x2",
-)
+@_fused("aclnnAddLayerNorm", same_shape="x1 x2")
 def add_layer_norm(
     x1: Tensor, x2: Tensor, gamma: Tensor, beta: Tensor, bias: Tensor | None, eps: float, with_sum: bool
 ) -> list[Tensor | None]:
@@ -103,13 +87,7 @@ def add_layer_norm(
     return [*layer_norm(x, gamma.shape, gamma, beta, eps), x if with_sum else None]
 
 
-@_fused(
-    "aclnnAddLayerNormGrad",
-    "tensor dy, tensor x1, tensor x2, tensor rstd, tensor mean, tensor gamma, tensor? dsumOptional, "
-    "out dxOut, out dgammaOut, out dbetaOut",
-    same_dtype="dy x1 x2 dsumOptional dxOut",
-    same_shape="dy x1 x2 dsumOptional",
-)
+@_fused("aclnnAddLayerNormGrad", same_dtype="dy x1 x2 dsumOptional dxOut", same_shape="dy x1 x2 dsumOptional")
 def add_layer_norm_backward(
     grad: Tensor, x1: Tensor, x2: Tensor, rstd: Tensor, mean: Tensor, gamma: Tensor, grad_of_sum: Tensor | None
 ) -> Three:
@@ -117,26 +95,13 @@ def add_layer_norm_backward(
     return affine(of_sum, None, grad_of_sum), of_gamma, of_beta
 
 
-@_fused(
-    "aclnnDeepNorm",
-    "tensor x, tensor gx, tensor beta, tensor gamma, double alpha, double epsilon, out meanOut, out rstdOut, out yOut",
-    ranks=(2, 8),
-    same_dtype="x gx beta gamma yOut",
-    same_shape="x gx",
-)
+@_fused("aclnnDeepNorm", ranks=(2, 8), same_dtype="x gx beta gamma yOut", same_shape="x gx")
 def deep_norm(x: Tensor, gx: Tensor, beta: Tensor, gamma: Tensor, alpha: float, eps: float) -> Three:
     y, mean, rstd = layer_norm(alpha * x + gx, gamma.shape, gamma, beta, eps)
     return mean, rstd, y
 
 
-@_fused(
-    "aclnnDeepNormGrad",
-    "tensor dy, tensor x, tensor gx, tensor gamma, tensor mean, tensor rstd, double alpha, "
-    "out dxOut, out dgxOut, out dbetaOut, out dgammaOut",
-    ranks=(2, 8),
-    same_dtype="dy x gx gamma dxOut dgxOut",
-    same_shape="dy x gx",
-)
+@_fused("aclnnDeepNormGrad", ranks=(2, 8), same_dtype="dy x gx gamma dxOut dgxOut", same_shape="dy x gx")
 def deep_norm_backward(
     grad: Tensor, x: Tensor, gx: Tensor, gamma: Tensor, mean: Tensor, rstd: Tensor, alpha: float
 ) -> list[Tensor]:
@@ -144,12 +109,7 @@ def deep_norm_backward(
     return [alpha * of_sum, of_sum, of_beta, of_gamma]
 
 
-@_norm(
-    "aclnnAdaLayerNorm",
-    "tensor x, tensor scale, tensor shift, tensor? weightOptional, tensor? biasOptional, double epsilon, out out",
-    ranks=(2, 8),
-    same_dtype="*",
-)
+@_norm("aclnnAdaLayerNorm", ranks=(2, 8), same_dtype="*")
 def ada_layer_norm(
     x: Tensor, scale: Tensor, shift: Tensor, weight: Tensor | None, bias: Tensor | None, eps: float
 ) -> Tensor:
@@ -160,30 +120,19 @@ def ada_layer_norm(
     return layer_norm(x, x.shape[-1:], weight, bias, eps)[0] * (1 + scale) + shift
 
 
-_RMS_NORM = "tensor x, tensor gamma, double epsilon, out yOut, out rstdOut"
-
-
-@_fused("aclnnRmsNorm", _RMS_NORM, same_dtype="x yOut")
+@_fused("aclnnRmsNorm", same_dtype="x yOut")
 def rms_norm(x: Tensor, gamma: Tensor, eps: float) -> tuple[Tensor, Tensor]:
     rstd = (x.square().mean(tuple(_trailing(x, gamma.shape)), keepdim=True) + eps).rsqrt()
     return x * rstd * gamma, rstd
 
 
-_fused("aclnnGemmaRmsNorm", _RMS_NORM, same_dtype="x gamma yOut")(lambda x, gamma, eps: rms_norm(x, 1 + gamma, eps))
-_fused(
-    "aclnnAddRmsNorm",
-    "tensor x1, tensor x2, tensor gamma, double epsilon, out yOut, out? rstdOut, out? xOut",
-    same_dtype="x1 x2 gamma yOut xOut",
-    same_shape="x1 x2",
-)(lambda x1, x2, gamma, eps: (*rms_norm(x1 + x2, gamma, eps), x1 + x2))
-
-
-@_fused(
-    "aclnnRmsNormGrad",
-    "tensor dy, tensor x, tensor rstd, tensor gamma, out dxOut, out dgammaOut",
-    same_dtype="dy x dxOut",
-    same_shape="dy x",
+_fused("aclnnGemmaRmsNorm", same_dtype="x gamma yOut")(lambda x, gamma, eps: rms_norm(x, 1 + gamma, eps))
+_fused("aclnnAddRmsNorm", same_dtype="x1 x2 gamma yOut xOut", same_shape="x1 x2")(
+    lambda x1, x2, gamma, eps: (*rms_norm(x1 + x2, gamma, eps), x1 + x2)
 )
+
+
+@_fused("aclnnRmsNormGrad", same_dtype="dy x dxOut", same_shape="dy x")
 def rms_norm_backward(grad: Tensor, x: Tensor, rstd: Tensor, gamma: Tensor) -> tuple[Tensor, Tensor]:
     axes = _trailing(x, gamma.shape)
     rstd = _per_row(rstd, "rstd", x, axes)

@@ -13,7 +13,6 @@ from harness.backends.emulator.kernels.nn.activation import log_sigmoid, sigmoid
 from harness.backends.emulator.kernels.nn.declare import expanded, operator
 
 NONE, MEAN, SUM, _BATCH_MEAN = range(4)
-PAIR = "tensor self, tensor target"
 _LEAST_LOG = -100
 _LEAST_VARIANCE = 1e-12
 
@@ -40,27 +39,24 @@ def _chained(grad: Tensor, slopes: Tensor, reduction: int) -> Tensor:
 
 
 def _forward(op: str, losses: Callable[[Tensor, Tensor], Tensor], **rules: Any) -> None:
-    operator(op, f"{PAIR}, int64 reduction, out out", broadcast="self target", **rules)(
-        lambda x, target, reduction: reduced(losses(x, target), reduction)
-    )
+    operator(op, broadcast="self target", **rules)(lambda x, target, reduction: reduced(losses(x, target), reduction))
 
 
-def _backward(op: str, out: str, slopes: Callable[[Tensor, Tensor], Tensor], **rules: Any) -> None:
-    signature = f"tensor gradOutput, {PAIR}, int64 reduction, out {out}"
-    operator(op, signature, broadcast="gradOutput self target", **rules)(
+def _backward(op: str, slopes: Callable[[Tensor, Tensor], Tensor], **rules: Any) -> None:
+    operator(op, broadcast="gradOutput self target", **rules)(
         lambda grad, x, target, reduction: _chained(grad, slopes(x, target), reduction)
     )
 
 
-_forward("aclnnL1Loss", lambda x, target: (x - target).abs(), dtypes="floats int64")
+_forward("aclnnL1Loss", lambda x, target: (x - target).abs())
 _forward("aclnnMseLoss", lambda x, target: (x - target).square())
 _forward("aclnnSoftMarginLoss", lambda x, target: -log_sigmoid(x * target))
-_backward("aclnnL1LossBackward", "gradInput", lambda x, target: (x - target).sign())
-_backward("aclnnMseLossBackward", "out", lambda x, target: 2 * (x - target), same_dtype="gradOutput self target")
-_backward("aclnnSoftMarginLossBackward", "out", lambda x, target: -target * sigmoid(-x * target))
+_backward("aclnnL1LossBackward", lambda x, target: (x - target).sign())
+_backward("aclnnMseLossBackward", lambda x, target: 2 * (x - target), same_dtype="gradOutput self target")
+_backward("aclnnSoftMarginLossBackward", lambda x, target: -target * sigmoid(-x * target))
 
 
-@operator("aclnnMseLossOut", f"{PAIR}, int64 reduction, out out", broadcast="self target")
+@operator("aclnnMseLossOut", broadcast="self target")
 def mse_over_first_axis(x: Tensor, target: Tensor, reduction: int) -> Tensor:
     require_reduction(reduction)
     losses = (x - target).square()
@@ -69,29 +65,20 @@ def mse_over_first_axis(x: Tensor, target: Tensor, reduction: int) -> Tensor:
     return losses.mean(0) if reduction == MEAN else losses.sum(0)
 
 
-@operator("aclnnSmoothL1Loss", f"{PAIR}, int64 reduction, float beta, out result", broadcast="self target")
+@operator("aclnnSmoothL1Loss", broadcast="self target")
 def smooth_l1(x: Tensor, target: Tensor, reduction: int, beta: float, *, result: Tensor) -> Tensor:
     require(beta >= 0, f"beta is {beta}, below 0")
     gap = (x - target).abs()
     return one_element(reduced(where(gap < beta, gap * gap / (2 * beta), gap - beta / 2), reduction), result)
 
 
-@operator(
-    "aclnnSmoothL1LossBackward",
-    f"tensor gradOut, {PAIR}, int64 reduction, float beta, out gradInput",
-    broadcast="gradOut self target",
-)
+@operator("aclnnSmoothL1LossBackward", broadcast="gradOut self target")
 def smooth_l1_backward(grad: Tensor, x: Tensor, target: Tensor, reduction: int, beta: float) -> Tensor:
     require(beta >= 0, f"beta is {beta}, below 0")
     return _chained(grad, ((x - target) / beta).clamp(-1, 1) if beta else (x - target).sign(), reduction)
 
 
-@operator(
-    "aclnnKlDivBackward",
-    f"tensor gradOutput, {PAIR}, int64 reduction, bool logTarget, out out",
-    broadcast="gradOutput self target",
-    same_dtype="self out",
-)
+@operator("aclnnKlDivBackward", broadcast="gradOutput self target", same_dtype="self out")
 def kl_div_backward(grad: Tensor, x: Tensor, target: Tensor, reduction: int, log_target: bool) -> Tensor:
     require_reduction(reduction, _BATCH_MEAN)
     slopes = torch.broadcast_tensors(-target.exp() if log_target else -target, x, grad)[0]
@@ -104,15 +91,13 @@ def _weighted(values: Tensor, name: str, weight: Tensor | None) -> Tensor:
     return values if weight is None else values * expanded(weight, name, values.shape)
 
 
-@operator("aclnnBinaryCrossEntropy", f"{PAIR}, tensor? weight, int64 reduction, out out", same_shape="self target")
+@operator("aclnnBinaryCrossEntropy", same_shape="self target")
 def binary_cross_entropy(x: Tensor, target: Tensor, weight: Tensor | None, reduction: int, *, out: Tensor) -> Tensor:
     losses = (target - 1) * (-x).log1p().clamp(min=_LEAST_LOG) - target * x.log().clamp(min=_LEAST_LOG)
     return one_element(reduced(_weighted(losses, "weight", weight), reduction), out)
 
 
-@operator(
-    "aclnnBinaryCrossEntropyBackward", f"tensor gradOutput, {PAIR}, tensor? weightOptional, int64 reduction, out out"
-)
+@operator("aclnnBinaryCrossEntropyBackward")
 def binary_cross_entropy_backward(
     grad: Tensor, x: Tensor, target: Tensor, weight: Tensor | None, reduction: int
 ) -> Tensor:
@@ -120,10 +105,7 @@ def binary_cross_entropy_backward(
     return _chained(expanded(grad, "gradOutput", x.shape), _weighted(slopes, "weightOptional", weight), reduction)
 
 
-_WITH_LOGITS = f"{PAIR}, tensor? weightOptional, tensor? posWeightOptional, int64 reduction, out out"
-
-
-@operator("aclnnBinaryCrossEntropyWithLogits", _WITH_LOGITS, same_shape="self target")
+@operator("aclnnBinaryCrossEntropyWithLogits", same_shape="self target")
 def logits_cross_entropy(
     x: Tensor, target: Tensor, weight: Tensor | None, positive: Tensor | None, reduction: int, *, out: Tensor
 ) -> Tensor:
@@ -131,7 +113,7 @@ def logits_cross_entropy(
     return one_element(reduced(_weighted(losses, "weightOptional", weight), reduction), out)
 
 
-@operator("aclnnBinaryCrossEntropyWithLogitsBackward", f"tensor gradOutput, {_WITH_LOGITS}", same_shape="self target")
+@operator("aclnnBinaryCrossEntropyWithLogitsBackward", same_shape="self target")
 def logits_cross_entropy_backward(
     grad: Tensor, x: Tensor, target: Tensor, weight: Tensor | None, positive: Tensor | None, reduction: int
 ) -> Tensor:
@@ -141,9 +123,6 @@ def logits_cross_entropy_backward(
 
 @operator(
     "aclnnChamferDistanceBackward",
-    "tensor xyz1, tensor xyz2, tensor idx1, tensor idx2, tensor gradDist1, tensor gradDist2, "
-    "out gradXyz1, out gradXyz2",
-    dtypes="fp16 fp32",
     ranks=(3, 3),
     same_dtype="xyz1 xyz2 gradDist1 gradDist2 gradXyz1 gradXyz2",
     same_shape="idx1 idx2 gradDist1 gradDist2",

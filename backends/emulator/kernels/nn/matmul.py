@@ -10,14 +10,12 @@ from torch import Tensor
 
 from harness.backends.emulator.kernel import require, require_rank, require_shape
 from harness.backends.emulator.kernels.nn.declare import (
-    REAL,
     broadcast_shape,
     expanded,
     operator,
     require_cube_math_type,
 )
 
-_END = "out out, int8 cubeMathType"
 _cube = partial(operator, typed={"*": "floats"})
 
 
@@ -44,50 +42,40 @@ def _blend_lazily(addend: Tensor, product: Tensor, beta: Any, alpha: Any) -> Ten
     return _blend(addend, product if alpha else torch.zeros_like(product), beta, alpha)
 
 
-_cube("aclnnMatmul", f"tensor self, tensor mat2, {_END}")(partial(_product, None))
-_cube("aclnnMm", f"tensor self, tensor mat2, {_END}")(partial(_product, (2, 2)))
-_cube("aclnnBatchMatMul", f"tensor self, tensor mat2, {_END}")(partial(_product, (3, 3)))
-_cube("aclnnMv", f"tensor self, tensor vec, {_END}", same_dtype="*")(partial(_product, (2, 1)))
-
-_MATRICES = f"tensor self, tensor mat1, tensor mat2, scalar beta, scalar alpha, {_END}"
-_BATCHES = f"tensor self, tensor batch1, tensor batch2, scalar beta, scalar alpha, {_END}"
+_cube("aclnnMatmul")(partial(_product, None))
+_cube("aclnnMm")(partial(_product, (2, 2)))
+_cube("aclnnBatchMatMul")(partial(_product, (3, 3)))
+_cube("aclnnMv", same_dtype="*")(partial(_product, (2, 1)))
 
 
-@_cube("aclnnAddmm", _MATRICES, in_place="selfRef")
+@_cube("aclnnAddmm", in_place=True)
 def addmm(addend: Tensor, left: Tensor, right: Tensor, beta: Any, alpha: Any, mode: int) -> Tensor:
     return _blend_lazily(addend, _product((2, 2), left, right, mode), beta, alpha)
 
 
-@_cube("aclnnBaddbmm", _BATCHES, in_place="selfRef")
+@_cube("aclnnBaddbmm", in_place=True)
 def baddbmm(addend: Tensor, left: Tensor, right: Tensor, beta: Any, alpha: Any, mode: int) -> Tensor:
     return _blend(addend, _product((3, 3), left, right, mode), beta, alpha)
 
 
-@_cube("aclnnAddbmm", _BATCHES, in_place="selfRef")
+@_cube("aclnnAddbmm", in_place=True)
 def addbmm(addend: Tensor, left: Tensor, right: Tensor, beta: Any, alpha: Any, mode: int) -> Tensor:
     return _blend_lazily(addend, _product((3, 3), left, right, mode).sum(0), beta, alpha)
 
 
-@operator(
-    "aclnnAddmv", f"tensor self, tensor mat, tensor vec, scalar alpha, scalar beta, {_END}", dtypes=f"{REAL} bool"
-)
+@operator("aclnnAddmv")
 def addmv(addend: Tensor, matrix: Tensor, vector: Tensor, alpha: Any, beta: Any, mode: int) -> Tensor:
     return _blend_lazily(addend, _product((2, 1), matrix, vector, mode), beta, alpha)
 
 
-@_cube("aclnnGemm", f"tensor A, tensor B, tensor C, float alpha, float beta, int64 transA, int64 transB, {_END}")
+@_cube("aclnnGemm")
 def gemm(a: Tensor, b: Tensor, c: Tensor, alpha: float, beta: float, trans_a: int, trans_b: int, mode: int) -> Tensor:
     require_rank(a, "A", 2)
     require_rank(b, "B", 2)
     return _blend(c, _product((2, 2), a.T if trans_a else a, b.T if trans_b else b, mode), beta, alpha)
 
 
-@operator(
-    "aclnnEinsum",
-    "tensors tensors, string equation, out output",
-    dtypes="fp16 fp32 int16 int32 int64 uints",
-    same_dtype="*",
-)
+@operator("aclnnEinsum", same_dtype="*")
 def einsum(tensors: list[Tensor], equation: str) -> Tensor:
     """The operator knows two equations, in whatever letters, and refuses any other."""
     letters = list(dict.fromkeys(filter(str.isalpha, equation)))

@@ -8,10 +8,9 @@ import torch
 from torch import Tensor
 
 from harness.backends.emulator.kernel import axis_of, require
-from harness.backends.emulator.kernels.nn.declare import REAL, operator
+from harness.backends.emulator.kernels.nn.declare import operator
 
-_RESULTS = "out valuesOut, out indicesOut"
-_picking = partial(operator, dtypes="floats ints", same_dtype="self valuesOut out", typed={"indicesOut": "int64"})
+_picking = partial(operator, same_dtype="self valuesOut out", typed={"indicesOut": "int64"})
 
 
 def _sort_keys(x: Tensor, values_out: Tensor) -> Tensor:
@@ -29,7 +28,7 @@ def _elements(x: Tensor, dim: int, indices: Tensor, keepdim: bool) -> tuple[Tens
     return (values, indices) if keepdim and x.dim() else (values.squeeze(dim), indices.squeeze(dim))
 
 
-@_picking("aclnnKthvalue", f"tensor self, int64 k, int64 dim, bool keepdim, {_RESULTS}", dtypes="floats ints uints")
+@_picking("aclnnKthvalue")
 def kthvalue(x: Tensor, k: int, dim: int, keepdim: bool, *, valuesOut: Tensor) -> tuple[Tensor, Tensor]:
     order = _order(_sort_keys(x, valuesOut), dim)
     require(1 <= k <= order.shape[dim], f"k is {k} for the size {order.shape[dim]}")
@@ -51,10 +50,10 @@ def _median_of_all(skip_nan: bool, x: Tensor) -> Tensor:
     return _median(skip_nan, x.reshape(-1), 0, False)[0] if x.numel() else torch.tensor(torch.nan).to(x.dtype)
 
 
-_picking("aclnnMedian", "tensor self, out valuesOut")(partial(_median_of_all, False))
-_picking("aclnnNanMedian", "tensor self, out out")(partial(_median_of_all, True))
-_picking("aclnnMedianDim", f"tensor self, int64 dim, bool keepDim, {_RESULTS}")(partial(_median, False))
-_picking("aclnnNanMedianDim", f"tensor self, int64 dim, bool keepDim, {_RESULTS}")(partial(_median, True))
+_picking("aclnnMedian")(partial(_median_of_all, False))
+_picking("aclnnNanMedian")(partial(_median_of_all, True))
+_picking("aclnnMedianDim")(partial(_median, False))
+_picking("aclnnNanMedianDim")(partial(_median, True))
 
 
 def _unique_rows(rows: Tensor) -> tuple[Tensor, Tensor, Tensor]:
@@ -69,13 +68,10 @@ def _unique_rows(rows: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     return order[starts], groups, groups.bincount()
 
 
-_merging = partial(
-    operator, dtypes=f"{REAL} uints bool", same_dtype="self valueOut", typed={"inverseOut countsOut": "int64"}
-)
-_UNIQUE = "tensor self, bool sorted, bool returnInverse"
+_merging = partial(operator, same_dtype="self valueOut", typed={"inverseOut countsOut": "int64"})
 
 
-@_merging("aclnnUnique2", f"{_UNIQUE}, bool returnCounts, dynamic valueOut, out inverseOut, dynamic countsOut")
+@_merging("aclnnUnique2")
 def unique(
     x: Tensor, in_order: bool, with_inverse: bool, with_counts: bool, *, valueOut: Tensor
 ) -> list[Tensor | None]:
@@ -83,12 +79,12 @@ def unique(
     return [x.reshape(-1)[firsts], groups.view(x.shape) if with_inverse else None, counts if with_counts else None]
 
 
-@_merging("aclnnUnique", f"{_UNIQUE}, dynamic valueOut, out inverseOut")
+@_merging("aclnnUnique")
 def unique_values(x: Tensor, in_order: bool, with_inverse: bool, *, valueOut: Tensor) -> list[Tensor | None]:
     return unique(x, in_order, with_inverse, False, valueOut=valueOut)[:2]
 
 
-@_merging("aclnnUniqueDim", f"{_UNIQUE}, int64 dim, dynamic valueOut, out inverseOut, dynamic countsOut", ranks=(1, 8))
+@_merging("aclnnUniqueDim", ranks=(1, 8))
 def unique_slices(x: Tensor, in_order: bool, with_inverse: bool, dim: int, *, valueOut: Tensor) -> list[Tensor | None]:
     slices = _sort_keys(x, valueOut).movedim(axis_of(dim, x.dim()), 0)
     firsts, groups, counts = _unique_rows(slices.reshape(len(slices), slices.shape[1:].numel()))

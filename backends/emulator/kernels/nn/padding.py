@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from harness.backends.emulator.kernel import require, require_shape
-from harness.backends.emulator.kernels.nn.declare import ANY, operator
+from harness.backends.emulator.kernels.nn.declare import operator
 
 # From positions that count from the input's start, and the input's size, to positions inside the input.
 Fold = Callable[[Tensor, int], Tensor]
@@ -56,17 +56,13 @@ def _pad_backward(fold: Fold, axes: int, grad: Tensor, x: Tensor, padding: Seque
     return grad
 
 
-def _declare(mode: str, fold: Fold, all_axes: Sequence[int], dtypes: str, gradient_dtypes: str) -> None:
+def _declare(mode: str, fold: Fold, all_axes: Sequence[int]) -> None:
     for axes in all_axes:
         op, ranks = f"aclnn{mode}Pad{axes}d", (axes + 1, axes + 2)
-        forward = "tensor self, ints padding, out out"
-        backward = "tensor gradOutput, tensor self, ints padding, out gradInput"
-        operator(op, forward, dtypes=dtypes, ranks=ranks, same_dtype="*", moves=True)(partial(_pad, fold, axes))
-        operator(f"{op}Backward", backward, dtypes=gradient_dtypes, ranks=ranks, same_dtype="*")(
-            partial(_pad_backward, fold, axes)
-        )
+        operator(op, ranks=ranks, same_dtype="*", moves=True)(partial(_pad, fold, axes))
+        operator(f"{op}Backward", ranks=ranks, same_dtype="*")(partial(_pad_backward, fold, axes))
 
 
-_declare("Reflection", _reflect, (1, 2, 3), f"{ANY} fp8", "floats fp64 complex")
-_declare("Replication", _replicate, (1, 2, 3), f"{ANY} fp8", "floats fp64 complex")
-_declare("Circular", _wrap, (2, 3), "floats int8 int32", "floats")
+_declare("Reflection", _reflect, (1, 2, 3))
+_declare("Replication", _replicate, (1, 2, 3))
+_declare("Circular", _wrap, (2, 3))

@@ -10,7 +10,7 @@ from typing import Any
 from torch import Tensor
 
 from harness.backends.emulator.kernel import require, require_shape
-from harness.backends.emulator.kernels.nn.declare import INDEX, REAL, operator, per_axis, require_cube_math_type
+from harness.backends.emulator.kernels.nn.declare import INDEX, operator, per_axis, require_cube_math_type
 from harness.backends.emulator.kernels.nn.gather import along_axis, picked
 from harness.backends.emulator.kernels.nn.scatter import written
 from harness.backends.emulator.kernels.nn.windows import (
@@ -125,98 +125,39 @@ def _unpool_backward(axes: int, grad: Tensor, x: Tensor, indices: Tensor, sizes:
     return picked(grad, _places(axes, grad, indices))
 
 
-def _declare(axes: int, op: str, signature: str, function: Callable[..., Any], **rules: Any) -> None:
+def _declare(axes: int, op: str, function: Callable[..., Any], **rules: Any) -> None:
     rules.setdefault("typed", {"indices indicesOut": INDEX})
     operator(
-        op,
-        signature,
-        ranks=(axes + 1, axes + 2),
-        same_dtype="gradOutput self out outRef output outputOut gradInput",
-        **rules,
+        op, ranks=(axes + 1, axes + 2), same_dtype="gradOutput self out outRef output outputOut gradInput", **rules
     )(partial(function, axes))
 
 
-_AVERAGING = "bool ceilMode, bool countIncludePad, int64 divisorOverride"
-_WINDOW = "ints kernelSize, ints stride, ints padding"
-_GRADIENT = "tensor gradOutput, tensor self"
+_declare(2, "aclnnAvgPool2d", _avg_pool, formats="NCL NCHW")
+_declare(2, "aclnnAvgPool2dBackward", _avg_pool_backward, formats="NCL NCHW")
+_declare(3, "aclnnAvgPool3d", _avg_pool)
+_declare(3, "aclnnAvgPool3dBackward", _avg_pool_backward)
 
-_declare(
-    2,
-    "aclnnAvgPool2d",
-    f"tensor self, ints kernelSize, ints strides, ints paddings, {_AVERAGING}, int8 cubeMathType, out out",
-    _avg_pool,
-    formats="NCL NCHW",
-)
-_declare(
-    2,
-    "aclnnAvgPool2dBackward",
-    f"{_GRADIENT}, {_WINDOW}, {_AVERAGING}, int8 cubeMathType, out gradInput",
-    _avg_pool_backward,
-    formats="NCL NCHW",
-)
-_declare(3, "aclnnAvgPool3d", f"tensor self, {_WINDOW}, {_AVERAGING}, out out", _avg_pool)
-_declare(3, "aclnnAvgPool3dBackward", f"{_GRADIENT}, {_WINDOW}, {_AVERAGING}, out output", _avg_pool_backward)
-
-_ADAPTIVE = "tensor self, ints outputSize"
-_declare(2, "aclnnAdaptiveAvgPool2d", f"{_ADAPTIVE}, out out", _adaptive_avg_pool, formats="NCL NCHW")
-_declare(3, "aclnnAdaptiveAvgPool3d", f"{_ADAPTIVE}, out out", _adaptive_avg_pool, formats="ND NCHW NCDHW")
-_declare(
-    2,
-    "aclnnAdaptiveMaxPool2d",
-    f"{_ADAPTIVE}, out outputOut, out indicesOut",
-    _adaptive_max_pool,
-    dtypes="floats fp64",
-    formats="NCL NCHW NHWC",
-    typed={"indicesOut": "int64"},
-)
-_declare(
-    3, "aclnnAdaptiveMaxPool3d", f"{_ADAPTIVE}, out outputOut, out indicesOut", _adaptive_max_pool, formats="NCHW NCDHW"
-)
+_declare(2, "aclnnAdaptiveAvgPool2d", _adaptive_avg_pool, formats="NCL NCHW")
+_declare(3, "aclnnAdaptiveAvgPool3d", _adaptive_avg_pool, formats="ND NCHW NCDHW")
+_declare(2, "aclnnAdaptiveMaxPool2d", _adaptive_max_pool, formats="NCL NCHW NHWC", typed={"indicesOut": "int64"})
+_declare(3, "aclnnAdaptiveMaxPool3d", _adaptive_max_pool, formats="NCHW NCDHW")
 
 for _axes, _max_pool_op, _formats in (
     (2, "aclnnMaxPool2dWithIndices", "ND NCL NCHW NHWC"),
     (3, "aclnnMaxPool3dWithArgmax", "ND NCHW NCDHW NDHWC"),
 ):
-    _dilated = f"{_WINDOW}, ints dilation, bool ceilMode"
-    _declare(_axes, _max_pool_op, f"tensor self, {_dilated}, out out, out indices", _max_pool, formats=_formats)
-    _declare(
-        _axes,
-        f"{_max_pool_op}Backward",
-        f"{_GRADIENT}, tensor indices, {_dilated}, out gradInput",
-        _max_pool_backward,
-        formats=_formats,
-        same_shape="gradOutput indices",
-    )
-    _declare(
-        _axes,
-        f"aclnnAdaptiveMaxPool{_axes}dBackward",
-        f"{_GRADIENT}, tensor indices, out gradInput",
-        _route_gradient,
-        same_shape="gradOutput indices",
-    )
-    _declare(_axes, f"aclnnAdaptiveAvgPool{_axes}dBackward", f"{_GRADIENT}, out out", _adaptive_avg_pool_backward)
+    _declare(_axes, _max_pool_op, _max_pool, formats=_formats)
+    _declare(_axes, f"{_max_pool_op}Backward", _max_pool_backward, formats=_formats, same_shape="gradOutput indices")
+    _declare(_axes, f"aclnnAdaptiveMaxPool{_axes}dBackward", _route_gradient, same_shape="gradOutput indices")
+    _declare(_axes, f"aclnnAdaptiveAvgPool{_axes}dBackward", _adaptive_avg_pool_backward)
 
-for _axes, _sizes, _out in ((2, "ints outputSize", "out"), (3, "ints outputSize, ints stride, ints padding", "outRef")):
-    _op, _rest = f"aclnnMaxUnpool{_axes}d", f"tensor self, tensor indices, {_sizes}"
-    _declare(_axes, _op, f"{_rest}, out {_out}", _unpool, dtypes=REAL, same_shape="self indices", moves=True)
-    _declare(
-        _axes,
-        f"{_op}Backward",
-        f"tensor gradOutput, {_rest}, out out",
-        _unpool_backward,
-        dtypes=f"{REAL} bool",
-        same_shape="self indices",
-        moves=True,
-    )
+for _axes in (2, 3):
+    _op = f"aclnnMaxUnpool{_axes}d"
+    _declare(_axes, _op, _unpool, same_shape="self indices", moves=True)
+    _declare(_axes, f"{_op}Backward", _unpool_backward, same_shape="self indices", moves=True)
 
 
-@operator(
-    "aclnnMaxPool",
-    "tensor self, ints kernelShape, ints strides, int64 autoPad, ints pads, ints dilations, int64 ceilMode, out out",
-    dtypes="floats ints uint16",
-    ranks=(3, 4),
-    same_dtype="*",
-)
+@operator("aclnnMaxPool", ranks=(3, 4), same_dtype="*")
 def onnx_max_pool(x: Tensor, kernel: Ints, strides: Ints, auto_pad: int, pads: Ints, gaps: Ints, ceil: int) -> Tensor:
     """Four pads are top, left, bottom and right. The stride defaults to 1."""
     require(auto_pad == 0, f"autoPad is {auto_pad} and must be 0")

@@ -8,9 +8,9 @@ import torch
 from torch import Tensor
 
 from harness.backends.emulator.kernel import require
-from harness.backends.emulator.kernels.nn.declare import REAL, expanded, operator
+from harness.backends.emulator.kernels.nn.declare import expanded, operator
 
-_drawing = partial(operator, dtypes=f"{REAL} bool", same_dtype="self out")
+_drawing = partial(operator, same_dtype="self out")
 
 
 def _bernoulli(x: Tensor, probability: Tensor, seed: int, offset: int) -> Tensor:
@@ -19,15 +19,12 @@ def _bernoulli(x: Tensor, probability: Tensor, seed: int, offset: int) -> Tensor
     return torch.rand(x.shape, generator=generator, dtype=torch.float64) < probability
 
 
-@_drawing("aclnnBernoulli", "tensor self, scalar prob, int64 seed, int64 offset, out out", in_place="selfRef")
+@_drawing("aclnnBernoulli", in_place=True)
 def bernoulli(x: Tensor, probability: float, seed: int, offset: int) -> Tensor:
     require(0 <= probability <= 1, f"prob is {probability}, outside [0, 1]")
     return _bernoulli(x, torch.tensor(probability), seed, offset)
 
 
-_drawing(
-    "aclnnBernoulliTensor",
-    "tensor self, tensor prob, int64 seed, int64 offset, out out",
-    typed={"prob": "floats fp64"},
-    in_place="selfRef",
-)(lambda x, probability, seed, offset: _bernoulli(x, expanded(probability, "prob", x.shape), seed, offset))
+_drawing("aclnnBernoulliTensor", typed={"prob": "floats fp64"}, in_place=True)(
+    lambda x, probability, seed, offset: _bernoulli(x, expanded(probability, "prob", x.shape), seed, offset)
+)

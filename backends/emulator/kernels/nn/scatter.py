@@ -9,12 +9,11 @@ import torch
 from torch import Tensor
 
 from harness.backends.emulator.kernel import axis_of, require, require_rank, require_shape
-from harness.backends.emulator.kernels.nn.declare import INDEX, REAL, expanded, operator
+from harness.backends.emulator.kernels.nn.declare import INDEX, expanded, operator
 from harness.backends.emulator.kernels.nn.gather import addresses, along_axis, by_coordinates, by_indices, picked
 from harness.backends.emulator.kernels.nn.shape import constant
 
 _REDUCTIONS = ("none", "sum", "prod", "amax", "amin", "mean")
-_SCATTERED = f"{REAL} bool complex"
 _writing = partial(operator, typed={"index indices": INDEX})
 
 
@@ -41,13 +40,7 @@ def _slices_at(x: Tensor, dim: int, index: Tensor) -> Tensor:
     return addresses(torch.atleast_1d(x)).index_select(axis_of(dim, x.dim()), index.reshape(-1))
 
 
-@_writing(
-    "aclnnScatterReduce",
-    "tensor self, int64 dim, tensor index, tensor src, int64 reduce, bool includeSelf, out out",
-    dtypes=_SCATTERED,
-    same_dtype="self src out",
-    in_place="selfRef",
-)
+@_writing("aclnnScatterReduce", same_dtype="self src out", in_place=True)
 def scatter_reduce(x: Tensor, dim: int, index: Tensor, source: Tensor, reduce: int, include_self: bool) -> Tensor:
     require(0 <= reduce < len(_REDUCTIONS), f"reduce is {reduce}, outside 0 to 5")
     positions = torch.atleast_1d(along_axis(x, dim, index))
@@ -59,37 +52,20 @@ def scatter_reduce(x: Tensor, dim: int, index: Tensor, source: Tensor, reduce: i
     return written(x, positions, source[tuple(map(slice, positions.shape))], _REDUCTIONS[reduce], include_self)
 
 
-@_writing(
-    "aclnnScatter",
-    "tensor self, int64 dim, tensor index, tensor src, int64 reduce, out out",
-    dtypes=_SCATTERED,
-    same_dtype="self src out",
-    in_place="selfRef",
-)
-@_writing(
-    "aclnnScatterAdd",
-    "tensor self, int64 dim, tensor index, tensor src, out out",
-    dtypes=_SCATTERED,
-    same_dtype="self src",
-)
+@_writing("aclnnScatter", same_dtype="self src out", in_place=True)
+@_writing("aclnnScatterAdd", same_dtype="self src")
 def scatter(x: Tensor, dim: int, index: Tensor, source: Tensor, reduce: int = 1) -> Tensor:
     require(0 <= reduce <= 2, f"reduce is {reduce}, outside 0 to 2")
     return scatter_reduce(x, dim, index, source, reduce, True)
 
 
-_writing(
-    "aclnnScatterValue",
-    "tensor self, int64 dim, tensor index, scalar value, int64 reduce, out out",
-    dtypes=_SCATTERED,
-    same_dtype="self out",
-    in_place="selfRef",
-)(lambda x, dim, index, value, reduce: scatter(x, dim, index, constant(value, x).expand(index.shape), reduce))
-
-_INDEX_ADD = "tensor self, int64 dim, tensor index, tensor source, scalar alpha"
+_writing("aclnnScatterValue", same_dtype="self out", in_place=True)(
+    lambda x, dim, index, value, reduce: scatter(x, dim, index, constant(value, x).expand(index.shape), reduce)
+)
 
 
-@_writing("aclnnIndexAdd", f"{_INDEX_ADD}, out out", dtypes=f"{REAL} bool", same_dtype="self source out")
-@_writing("aclnnIndexAddV2", f"{_INDEX_ADD}, int64 mode, out out", dtypes=f"{REAL} bool", same_dtype="self source out")
+@_writing("aclnnIndexAdd", same_dtype="self source out")
+@_writing("aclnnIndexAddV2", same_dtype="self source out")
 def index_add(x: Tensor, dim: int, index: Tensor, source: Tensor, alpha: Any, mode: int = 1) -> Tensor:
     """Mode 0 drops alpha unless the device is set to be deterministic, which the emulator is."""
     require_rank(index, "index", 0, 1)
@@ -98,14 +74,7 @@ def index_add(x: Tensor, dim: int, index: Tensor, source: Tensor, alpha: Any, mo
     return written(x, positions, source * constant(alpha, x), "sum")
 
 
-@_writing(
-    "aclnnIndexFill",
-    "tensor self, int64 dim, tensor index, scalar value, out out",
-    dtypes=f"{REAL} bool",
-    same_dtype="self out",
-    moves=True,
-    in_place="selfRef",
-)
+@_writing("aclnnIndexFill", same_dtype="self out", moves=True, in_place=True)
 def index_fill(x: Tensor, dim: int, index: Tensor, value: Any) -> Tensor:
     """Indices out of range are passed over."""
     axis = axis_of(dim, x.dim())
@@ -115,27 +84,14 @@ def index_fill(x: Tensor, dim: int, index: Tensor, value: Any) -> Tensor:
     return torch.where(chosen.view([size if other == axis else 1 for other in range(x.dim())]), constant(value, x), x)
 
 
-@operator(
-    "aclnnIndexFillTensor",
-    "tensor self, int64 dim, ints index, scalar value, out out",
-    dtypes="floats int32 int64 bool",
-    same_dtype="*",
-    moves=True,
-    in_place="selfRef",
-)
+@operator("aclnnIndexFillTensor", same_dtype="*", moves=True, in_place=True)
 def index_fill_listed(x: Tensor, dim: int, index: list[int], value: Any) -> Tensor:
     size = torch.atleast_1d(x).shape[axis_of(dim, x.dim())]
     require(all(-size <= position < size for position in index), f"index {index} goes beyond the size {size}")
     return index_fill(x, dim, torch.tensor(index, dtype=torch.int64), value)
 
 
-@operator(
-    "aclnnIndexPutImpl",
-    "inout selfRef, tensors indices, tensor values, bool accumulate, bool unsafe",
-    dtypes=f"{REAL} bool",
-    same_dtype="selfRef values",
-    typed={"indices": f"{INDEX} bool"},
-)
+@operator("aclnnIndexPutImpl", same_dtype="selfRef values", typed={"indices": f"{INDEX} bool"})
 def index_put(x: Tensor, indices: list[Tensor], values: Tensor, accumulate: bool, unsafe: bool) -> Tensor:
     positions = by_indices(x, indices)
     while values.dim() > positions.dim() and values.shape[0] == 1:
@@ -143,19 +99,14 @@ def index_put(x: Tensor, indices: list[Tensor], values: Tensor, accumulate: bool
     return written(x, positions, expanded(values, "values", positions.shape), "sum" if accumulate else "none")
 
 
-_UPDATES = "inout varRef, tensor indices, tensor updates"
-
-
-@_writing(
-    "aclnnScatterNdUpdate", _UPDATES, dtypes="floats int8 int32 int64 bool", same_dtype="varRef updates", moves=True
-)
+@_writing("aclnnScatterNdUpdate", same_dtype="varRef updates", moves=True)
 def scatter_nd_update(x: Tensor, indices: Tensor, updates: Tensor) -> Tensor:
     positions = by_coordinates(x, indices)
     require_shape(updates, "updates", positions.shape)
     return written(x, positions, updates)
 
 
-@_writing("aclnnTfScatterAdd", _UPDATES, dtypes="floats int8 uint8 int32", ranks=(1, 8), same_dtype="varRef updates")
+@_writing("aclnnTfScatterAdd", ranks=(1, 8), same_dtype="varRef updates")
 def tf_scatter_add(x: Tensor, indices: Tensor, updates: Tensor) -> Tensor:
     """The shapes decide whether `indices` holds rows or coordinates."""
     are_rows = updates.shape == indices.shape + x.shape[1:]
@@ -164,14 +115,7 @@ def tf_scatter_add(x: Tensor, indices: Tensor, updates: Tensor) -> Tensor:
     return written(x, positions, updates, "sum")
 
 
-@_writing(
-    "aclnnInplaceScatterUpdate",
-    "inout data, tensor indices, tensor updates, int64 axis",
-    dtypes="floats int8 uint8 int32",
-    ranks=(2, 8),
-    same_dtype="data updates",
-    moves=True,
-)
+@_writing("aclnnInplaceScatterUpdate", ranks=(2, 8), same_dtype="data updates", moves=True)
 def scatter_update(x: Tensor, indices: Tensor, updates: Tensor, dim: int) -> Tensor:
     """Each batch of `updates` goes in at an offset along the axis; pairs of indices also name the batch."""
     axis = axis_of(dim, x.dim(), "axis")
@@ -186,25 +130,13 @@ def scatter_update(x: Tensor, indices: Tensor, updates: Tensor, dim: int) -> Ten
     return result
 
 
-@operator(
-    "aclnnInplaceMaskedScatter",
-    "inout selfRef, tensor mask, tensor source",
-    dtypes=f"{REAL} bool",
-    same_dtype="selfRef source",
-    typed={"mask": "bool uint8"},
-    moves=True,
-)
+@operator("aclnnInplaceMaskedScatter", same_dtype="selfRef source", typed={"mask": "bool uint8"}, moves=True)
 def masked_scatter(x: Tensor, mask: Tensor, source: Tensor) -> Tensor:
     positions = addresses(x)[expanded(mask, "mask", x.shape).bool()]
     return written(x, positions, picked(source, torch.arange(len(positions))))
 
 
-@operator(
-    "aclnnEmbeddingDenseBackward",
-    "tensor grad, tensor indices, uint64 numWeights, uint64 paddingIdx, bool scaleGradByFreq, out out",
-    ranks=(1, 8),
-    same_dtype="grad out",
-)
+@operator("aclnnEmbeddingDenseBackward", ranks=(1, 8), same_dtype="grad out")
 def embedding_backward(grad: Tensor, indices: Tensor, count: int, padding: int, by_frequency: bool) -> Tensor:
     rows = indices.reshape(-1).long()
     require(len(rows) == grad.shape[:-1].numel(), f"grad does not hold one row for each of {len(rows)} indices")
@@ -216,8 +148,6 @@ def embedding_backward(grad: Tensor, indices: Tensor, count: int, padding: int, 
 
 @operator(
     "aclnnScatterList",
-    "inout tensors varRef, tensor indice, tensor updates, tensor? maskOptional, string? reduceOptional, int64 axis",
-    dtypes="floats int8 int16 int32 uint8 uint16 uint32",
     same_dtype="varRef updates",
     same_shape="varRef",
     typed={"indice": INDEX, "maskOptional": "uint8"},

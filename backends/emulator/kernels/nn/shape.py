@@ -11,11 +11,10 @@ import torch
 from torch import Tensor
 
 from harness.backends.emulator.kernel import axis_of, require, require_shape
-from harness.backends.emulator.kernels.nn.declare import ANY, REAL, expanded, operator
+from harness.backends.emulator.kernels.nn.declare import expanded, operator
 
 # One dtype throughout, and no arithmetic.
-rearranging = partial(operator, dtypes=ANY, same_dtype="*", moves=True)
-_COMMON = "floats int8 uint8 int32 int64 bool"
+rearranging = partial(operator, same_dtype="*", moves=True)
 
 
 def distinct_axes(dims: Sequence[int], rank: int, name: str = "dims") -> list[int]:
@@ -38,7 +37,7 @@ def _single(value: Tensor, like: Tensor) -> Tensor:
     return value.reshape(()).to(like.dtype)
 
 
-@operator("aclnnCat", "tensors tensors, int64 dim, out out", dtypes=f"{ANY} fp8", ranks=(1, 8), moves=True)
+@operator("aclnnCat", ranks=(1, 8), moves=True)
 def cat(tensors: list[Tensor], dim: int) -> Tensor:
     dtype = reduce(torch.promote_types, (tensor.dtype for tensor in tensors))
     # As in torch, a tensor of shape [0] joins any other.
@@ -56,9 +55,7 @@ def cat(tensors: list[Tensor], dim: int) -> Tensor:
     return result
 
 
-@operator(
-    "aclnnStack", "tensors tensors, int64 dim, out out", dtypes=ANY, ranks=(0, 7), same_shape="tensors", moves=True
-)
+@operator("aclnnStack", ranks=(0, 7), same_shape="tensors", moves=True)
 def stack(tensors: list[Tensor], dim: int) -> Tensor:
     axis = axis_of(dim, tensors[0].dim() + 1)
     return cat([tensor.unsqueeze(axis) for tensor in tensors], axis)
@@ -68,7 +65,7 @@ def _pieces(x: Tensor, sizes: Sequence[int], axis: int) -> list[Tensor]:
     return [x.narrow(axis, end - size, size) for size, end in zip(sizes, accumulate(sizes), strict=True)]
 
 
-@rearranging("aclnnSplitWithSize", "tensor self, ints splitSize, int64 dim, out tensors out", ranks=(1, 8))
+@rearranging("aclnnSplitWithSize", ranks=(1, 8))
 def split_with_size(x: Tensor, sizes: list[int], dim: int) -> list[Tensor]:
     axis = axis_of(dim, x.dim())
     fits = sum(sizes) == x.shape[axis] and min(sizes, default=0) >= 0
@@ -76,7 +73,7 @@ def split_with_size(x: Tensor, sizes: list[int], dim: int) -> list[Tensor]:
     return _pieces(x, sizes, axis)
 
 
-@rearranging("aclnnSplitTensor", "tensor self, uint64 splitSections, int64 dim, out tensors out", ranks=(1, 8))
+@rearranging("aclnnSplitTensor", ranks=(1, 8))
 def split(x: Tensor, section: int, dim: int) -> list[Tensor]:
     size = x.shape[axis_of(dim, x.dim())]
     require(bool(section) == bool(size), f"splitSections is {section} for the size {size}")
@@ -90,26 +87,17 @@ def _slices(rank: int, starts: list[int], ends: list[int], dims: list[int], step
     return tuple(chosen.get(axis, slice(None)) for axis in range(rank))
 
 
-@rearranging(
-    "aclnnSliceV2", "tensor self, ints starts, ints ends, ints axes, ints steps, out out", dtypes=_COMMON, ranks=(1, 8)
-)
+@rearranging("aclnnSliceV2", ranks=(1, 8))
 def slice_axes(x: Tensor, starts: list[int], ends: list[int], dims: list[int], steps: list[int]) -> Tensor:
     for axis, part in enumerate(_slices(x.dim(), starts, ends, dims, steps)):
         x = x.index_select(axis, torch.tensor(range(x.shape[axis])[part], dtype=torch.int64))
     return x
 
 
-rearranging(
-    "aclnnSlice", "tensor self, int64 dim, int64 start, int64 end, int64 step, out out", dtypes=_COMMON, ranks=(1, 8)
-)(lambda x, dim, start, end, step: slice_axes(x, [start], [end], [dim], [step]))
+rearranging("aclnnSlice", ranks=(1, 8))(lambda x, dim, start, end, step: slice_axes(x, [start], [end], [dim], [step]))
 
 
-@rearranging(
-    "aclnnStridedSliceAssignV2",
-    "inout varRef, tensor inputValue, ints begin, ints end, ints strides, ints? axesOptional",
-    dtypes="floats fp64 int8 int32 int64",
-    ranks=(1, 8),
-)
+@rearranging("aclnnStridedSliceAssignV2", ranks=(1, 8))
 def assign_slice(
     x: Tensor, value: Tensor, starts: list[int], ends: list[int], steps: list[int], dims: list[int] | None
 ) -> Tensor:
@@ -120,34 +108,34 @@ def assign_slice(
     return result
 
 
-@rearranging("aclnnPermute", "tensor self, ints dims, out out", dtypes=f"{ANY} fp8")
+@rearranging("aclnnPermute")
 def permute(x: Tensor, dims: list[int]) -> Tensor:
     require(len(dims) == x.dim(), f"dims holds {len(dims)} axes for rank {x.dim()}")
     axes = distinct_axes(dims, x.dim())
     return x.as_strided([x.shape[axis] for axis in axes], [x.stride(axis) for axis in axes])
 
 
-@rearranging("aclnnFlatten", "tensor self, int64 axis, out out", dtypes="floats ints uints bool")
+@rearranging("aclnnFlatten")
 def flatten(x: Tensor, axis: int) -> Tensor:
     axis = axis_of(axis, x.dim(), "axis")
     return x.reshape(x.shape[:axis].numel(), x.shape[axis:].numel())
 
 
-@rearranging("aclnnChannelShuffle", "tensor self, int64 groups, out out", ranks=(3, 7))
+@rearranging("aclnnChannelShuffle", ranks=(3, 7))
 def channel_shuffle(x: Tensor, groups: int) -> Tensor:
     require(groups > 0 and x.shape[1] % groups == 0, f"groups is {groups} for {x.shape[1]} channels")
     channel = torch.arange(x.shape[1])
     return x.index_select(1, channel % groups * (x.shape[1] // groups) + channel // groups)
 
 
-@rearranging("aclnnFlip", "tensor self, ints dims, out out", dtypes=f"{REAL} bool complex", ranks=(1, 8))
+@rearranging("aclnnFlip", ranks=(1, 8))
 def flip(x: Tensor, dims: list[int]) -> Tensor:
     for axis in distinct_axes(dims, x.dim()):
         x = x.index_select(axis, torch.arange(x.shape[axis] - 1, -1, -1))
     return x
 
 
-@rearranging("aclnnDiagFlat", "tensor self, int64 diagonal, out out", dtypes=f"{REAL} bool complex64", same_dtype="")
+@rearranging("aclnnDiagFlat", same_dtype="")
 def diag_flat(x: Tensor, diagonal: int) -> Tensor:
     size = x.numel() + abs(diagonal)
     result = x.new_zeros(size, size)
@@ -162,42 +150,27 @@ def _triangle(side: int, x: Tensor, diagonal: int) -> Tensor:
 
 
 for _op, _side in (("aclnnTriu", 1), ("aclnnTril", -1)):
-    rearranging(
-        _op,
-        "tensor self, int64 diagonal, out out",
-        dtypes=f"{REAL} uints bool complex32 complex64",
-        ranks=(2, 8),
-        in_place="selfRef",
-    )(partial(_triangle, _side))
+    rearranging(_op, ranks=(2, 8), in_place=True)(partial(_triangle, _side))
 
 
-@operator("aclnnInplaceCopy", "inout selfRef, tensor src", dtypes=ANY)
+@operator("aclnnInplaceCopy")
 def copy(x: Tensor, source: Tensor) -> Tensor:
     source = source.real if source.is_complex() and not x.is_complex() and x.dtype != torch.bool else source
     return expanded(source, "src", x.shape).to(x.dtype)
 
 
-rearranging("aclnnInplaceFillScalar", "inout selfRef, scalar value")(
-    lambda x, value: constant(value, x).expand(x.shape)
-)
-rearranging("aclnnInplaceFillTensor", "inout selfRef, tensor value", same_dtype="")(
-    lambda x, value: _single(value, x).expand(x.shape)
-)
-_masked = partial(operator, dtypes="floats int8 int32 int64 bool", typed={"mask": "bool"}, moves=True)
-_masked("aclnnInplaceMaskedFillScalar", "inout selfRef, tensor mask, scalar value")(
+rearranging("aclnnInplaceFillScalar")(lambda x, value: constant(value, x).expand(x.shape))
+rearranging("aclnnInplaceFillTensor", same_dtype="")(lambda x, value: _single(value, x).expand(x.shape))
+_masked = partial(operator, typed={"mask": "bool"}, moves=True)
+_masked("aclnnInplaceMaskedFillScalar")(
     lambda x, mask, value: torch.where(expanded(mask, "mask", x.shape), constant(value, x), x)
 )
-_masked("aclnnInplaceMaskedFillTensor", "inout selfRef, tensor mask, tensor value")(
+_masked("aclnnInplaceMaskedFillTensor")(
     lambda x, mask, value: torch.where(expanded(mask, "mask", x.shape), _single(value, x), x)
 )
 
 
-@rearranging(
-    "aclnnInplaceFillDiagonal",
-    "inout selfRef, scalar fillValue, bool wrap",
-    dtypes=f"{REAL} bool complex64",
-    ranks=(2, 8),
-)
+@rearranging("aclnnInplaceFillDiagonal", ranks=(2, 8))
 def fill_diagonal(x: Tensor, value: Any, wrap: bool) -> Tensor:
     require(x.dim() == 2 or len(set(x.shape)) == 1, f"the sizes {list(x.shape)} must be equal above rank 2")
     # With wrap, a tall matrix starts a new diagonal after skipping one row.
@@ -206,9 +179,7 @@ def fill_diagonal(x: Tensor, value: Any, wrap: bool) -> Tensor:
     return x.index_put((row, *[row % (x.shape[1] + 1)] * (x.dim() - 1)), constant(value, x))
 
 
-@operator(
-    "aclnnUnfoldGrad", "tensor gradOut, ints inputSizes, int64 dim, int64 size, int64 step, out gradIn", same_dtype="*"
-)
+@operator("aclnnUnfoldGrad", same_dtype="*")
 def unfold_backward(grad: Tensor, sizes: list[int], dim: int, size: int, step: int) -> Tensor:
     require(max(len(sizes) - 2, 0) <= dim < len(sizes), f"dim is {dim} and must be one of the last two axes")
     require(0 < size <= sizes[dim] and step > 0, f"size {size} and step {step} do not fit the size {sizes[dim]}")

@@ -7,54 +7,40 @@ from torch import Tensor
 from harness.backends.emulator.kernel import axis_of, require, require_rank
 from harness.backends.emulator.kernels.nn.declare import expanded, operator
 
-_FORWARD = "tensor self, int64 dim, out out"
-_BACKWARD = "tensor gradOutput, tensor output, int64 dim, out out"
-
 
 def _below_peak(x: Tensor, dim: int) -> Tensor:
     axis_of(dim, x.dim())
     return x - x.amax(dim, keepdim=True) if x.numel() else x
 
 
-@operator("aclnnSoftmax", _FORWARD, dtypes="floats fp64")
+@operator("aclnnSoftmax")
 def softmax(x: Tensor, dim: int) -> Tensor:
     powers = _below_peak(x, dim).exp()
     return powers / powers.sum(dim, keepdim=True)
 
 
-@operator("aclnnLogSoftmax", _FORWARD, dtypes="floats fp64")
+@operator("aclnnLogSoftmax")
 def log_softmax(x: Tensor, dim: int) -> Tensor:
     shifted = _below_peak(x, dim)
     return shifted - shifted.exp().sum(dim, keepdim=True).log()
 
 
-@operator("aclnnSoftmaxBackward", _BACKWARD, same_shape="*", typed={"output": "floats"})
+@operator("aclnnSoftmaxBackward", same_shape="*", typed={"output": "floats"})
 def softmax_backward(grad: Tensor, y: Tensor, dim: int) -> Tensor:
     return y * (grad - (grad * y).sum(axis_of(dim, y.dim()), keepdim=True))
 
 
-@operator("aclnnLogSoftmaxBackward", _BACKWARD, same_shape="*", typed={"output": "floats"})
+@operator("aclnnLogSoftmaxBackward", same_shape="*", typed={"output": "floats"})
 def log_softmax_backward(grad: Tensor, y: Tensor, dim: int) -> Tensor:
     return grad - y.exp() * grad.sum(axis_of(dim, y.dim()), keepdim=True)
 
 
-@operator(
-    "aclnnSoftmaxCrossEntropyWithLogits",
-    "tensor features, tensor labels, out loss, out backprop",
-    ranks=(2, 2),
-    same_dtype="*",
-    same_shape="features labels",
-)
+@operator("aclnnSoftmaxCrossEntropyWithLogits", ranks=(2, 2), same_dtype="*", same_shape="features labels")
 def softmax_cross_entropy(features: Tensor, labels: Tensor) -> tuple[Tensor, Tensor]:
     return -(labels * log_softmax(features, 1)).sum(1), softmax(features, 1) - labels
 
 
-@operator(
-    "aclnnMaskedSoftmaxWithRelPosBias",
-    "tensor x, tensor? attenMaskOptional, tensor relativePosBias, double scaleValue, int64 innerPrecisionMode, out out",
-    ranks=(4, 5),
-    same_dtype="*",
-)
+@operator("aclnnMaskedSoftmaxWithRelPosBias", ranks=(4, 5), same_dtype="*")
 def window_softmax(x: Tensor, mask: Tensor | None, bias: Tensor, scale: float, precision_mode: int) -> Tensor:
     require_rank(bias, "relativePosBias", 3, 5)
     scores = x * scale

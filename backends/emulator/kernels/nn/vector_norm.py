@@ -14,7 +14,7 @@ from harness.backends.emulator.kernels.nn.shape import distinct_axes
 _RENORM_EPS = 1e-7
 
 
-@operator("aclnnNorm", "tensor self, scalar pScalar, ints dim, bool keepdim, out out")
+@operator("aclnnNorm")
 def norm(x: Tensor, p: float, dims: list[int] | None, keepdim: bool) -> Tensor:
     axes = distinct_axes(dims or range(x.dim()), x.dim())
     sizes = x.abs()
@@ -25,7 +25,7 @@ def norm(x: Tensor, p: float, dims: list[int] | None, keepdim: bool) -> Tensor:
     return sizes.sum(axes, keepdim) if math.isinf(p) else sizes.pow(p).sum(axes, keepdim).pow(1 / p)
 
 
-@operator("aclnnLinalgVectorNorm", "tensor self, scalar ord, ints? dims, bool keepDims, dtype dtype, out out")
+@operator("aclnnLinalgVectorNorm")
 def vector_norm(
     x: Tensor, p: float, dims: list[int] | None, keepdim: bool, dtype: torch.dtype, *, out: Tensor
 ) -> Tensor:
@@ -38,24 +38,13 @@ def _limited(x: Tensor, p: float, axis: int, limit: float) -> Tensor:
     return torch.where(norms > limit, x * (limit / (norms + _RENORM_EPS)), x)
 
 
-@operator(
-    "aclnnRenorm",
-    "tensor self, scalar p, int64 dim, scalar maxNorm, out out",
-    ranks=(2, 8),
-    same_dtype="*",
-    in_place="selfRef",
-)
+@operator("aclnnRenorm", ranks=(2, 8), same_dtype="*", in_place=True)
 def renorm(x: Tensor, p: float, dim: int, limit: float) -> Tensor:
     require(p >= 0 and limit >= 0, f"p is {p} and maxNorm is {limit}; neither may be negative")
     return _limited(x, p, axis_of(dim, x.dim()), limit)
 
 
-@operator(
-    "aclnnEmbeddingRenorm",
-    "inout selfRef, tensor indices, double maxNorm, double normType",
-    ranks=(2, 2),
-    typed={"indices": INDEX},
-)
+@operator("aclnnEmbeddingRenorm", ranks=(2, 2), typed={"indices": INDEX})
 def embedding_renorm(x: Tensor, indices: Tensor, limit: float, p: float) -> Tensor:
     rows = indices.reshape(-1).long()
     return x.index_put((rows,), _limited(x[rows], p, 0, limit))

@@ -9,13 +9,15 @@ from pathlib import Path
 from typing import Any
 
 from harness.cases import yaml_writer
-from harness.cases.text import MAX_FILE_BYTES
+from harness.cases.formats import Suite
 from harness.cases.yaml_format import read_cases
 from harness.compat.atk.case_format import MAX_FILE_MB, AtkFormat
+from harness.compat.atk.executor_names import BUILT_IN_EXECUTORS
 from harness.compat.atk.reader import CaseReader
+from harness.core import opspec
 from harness.core.case import Case
 from harness.core.errors import HarnessError, InvalidFiles
-from harness.registry import catalog
+from harness.core.text import MAX_FILE_BYTES
 from harness.registry.plugins import plugins_for
 from harness.reports.folder import replacing, writing
 from harness.reports.text import printable
@@ -36,7 +38,7 @@ def require_target(target: Path, suffixes: Collection[str], source: Path) -> Non
 def read_json(source: Path) -> list[Case]:
     if source.suffix.lower() != ".json":
         raise HarnessError(f"{source} is not ATK's case JSON; a design is expanded to that with 'harness gen'")
-    return AtkFormat().read(source, ())
+    return AtkFormat().read(source, Suite())
 
 
 def write_records(records: list[dict[str, Any]], target: Path) -> None:
@@ -66,8 +68,8 @@ def write_yaml(cases: list[Case], target: Path, earlier_plugins: tuple[Path, ...
 def _warn_of_plugins(cases: list[Case], target: Path, earlier: tuple[Path, ...]) -> None:
     """Plugins load by themselves only from beside a case file."""
     beside = {plugin.resolve() for plugin in plugins_for(target, ())}
-    executors = {case.golden for case in cases} - set(catalog.names("golden"))
-    executors |= {case.device for case in cases} - set(catalog.names("device"))
+    built_in = {name for spec in opspec.built_in().values() for name in (spec.golden, spec.device)}
+    executors = {name for case in cases for name in (case.golden, case.device)} - built_in - {*BUILT_IN_EXECUTORS}
     if flags := " ".join(f"-p {plugin}" for plugin in earlier if plugin.resolve() not in beside):
         warn(f"{target} does not lie beside its plugins; run it with {flags}")
     elif not beside and (names := ", ".join(sorted(filter(None, executors)))):

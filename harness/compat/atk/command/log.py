@@ -7,8 +7,8 @@ from pathlib import Path
 
 from harness.core.results import Result
 from harness.reports.folder import writing
+from harness.reports.observer import Observer
 from harness.reports.text import failure_lines, printable
-from harness.runner.session import Observer
 
 LEVELS = {"debug": 0, "info": 1, "warn": 2, "warning": 2, "error": 3, "fatal": 4}
 

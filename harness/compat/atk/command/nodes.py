@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from harness.cases import yaml_values as read
-from harness.cases.text import read_text
-from harness.cases.yaml_nodes import Invalid, Problems, parse
-from harness.cases.yaml_nodes import Node as YamlNode
 from harness.compat.atk.command.flags import REFUSED_ON_NODE
 from harness.compat.atk.command.syntax import Subcommand, listed, one_of, whole
 from harness.core.errors import HarnessError
+from harness.core.text import read_text
+from harness.core.yaml_nodes import Invalid, Problems, parse
+from harness.core.yaml_nodes import Node as YamlNode
 
 # ATK's backend -> ours.
 BACKENDS = {"pyaclnn": "auto", "aclnn": "auto", "npu": "torch:npu", "gpu": "torch:cuda", "cpu": "torch:cpu"}

@@ -4,21 +4,20 @@ from __future__ import annotations
 
 import hashlib
 import json
-import pickle
 from pathlib import Path
 from typing import Any
 
 import torch
 
-from harness.backends.aclnn.buffers import bytes_of
 from harness.compat.atk.reader import keyword_name
-from harness.compat.atk.task import leaves, map_leaves
 from harness.core import dtypes
 from harness.core.case import Case, Inputs, contiguous_strides
 from harness.core.errors import CaseError, HarnessError, Unverified
 from harness.registry.backend import Slot
 from harness.reports.folder import replacing, writing
 from harness.tensors import tensor_files
+from harness.tensors.nested import leaves, map_leaves
+from harness.tensors.raw import bytes_of
 from harness.trial.reference import Reference
 
 VERSION = 1
@@ -57,11 +56,9 @@ def _readable(value: Any) -> Any:
 def load_inputs(path: Path, case: Case, generated: Inputs) -> Inputs:
     """The stored values, which must be of the kinds, dtypes and shapes that the case describes."""
     try:
-        stored = torch.load(path, map_location="cpu", weights_only=True)
-    except OSError as error:
-        raise CaseError(f"cannot read {path}: {error.strerror or error}") from None
-    except (pickle.UnpicklingError, RuntimeError, EOFError, ValueError, LookupError):
-        raise CaseError(f"cannot read {path}: it is not plain tensors and numbers from torch.save") from None
+        stored = tensor_files.read_torch(path)
+    except HarnessError as error:
+        raise CaseError(str(error)) from None
     if isinstance(stored, dict):
         names = [keyword_name(argument) for argument in case.arguments]
         if set(stored) != set(names):

@@ -16,24 +16,21 @@ from harness.compat.atk.golden import AtkGolden, copies_of
 from harness.compat.atk.task import TaskResult
 from harness.core import dtypes
 from harness.core.case import Case, Inputs
-from harness.core.results import Comparison, Result
+from harness.core.results import Comparison, Observations, Result
 from harness.core.settings import Settings
 from harness.registry.backend import Backend, DeviceRun, Slot
+from harness.registry.workbench import Workbench
 from harness.tensors import data
 from harness.trial.reference import Reference
+from harness.trial.steps import run_case
 from harness.trial.trial import Trial
-from harness.trial.verdict import run_case
-from harness.trial.workbench import Workbench
 
 RAN_ONLY = "it ran, and the task compares nothing"
 
 
 def run_on_node(plan: Plan, node: Node, case: Case, workbench: Workbench) -> Result:
     result = run_case(case, workbench, partial(_NodeTrial, plan, node))
-    was_refused = bool(case.expect and result.reason)
-    if result.status == "passed" and not result.outputs and not was_refused:
-        return replace(result, status="unverified", reason=RAN_ONLY)
-    return result
+    return replace(result, reason=RAN_ONLY) if result.reason == Observations.why_not_compared else result
 
 
 class _NodeTrial(Trial):

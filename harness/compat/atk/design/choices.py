@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from harness.cases import yaml_values as read
-from harness.cases.yaml_nodes import Invalid, Node, Problems
 from harness.core.errors import Problem
+from harness.core.yaml_nodes import Invalid, Node, Problems
 
 MAX_CHOICES = 10_000
 DEFAULT_NORMAL = {"name": "nd", "mean": [-100, 100], "std": [1, 25]}

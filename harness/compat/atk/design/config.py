@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from harness.cases import yaml_values as read
-from harness.cases.text import read_text
-from harness.cases.yaml_nodes import Invalid, Node, parse
 from harness.compat.atk.design.choices import Notes, RandomConfig, plain, weight
 from harness.compat.atk.design.inputs import InputDesignConfig, read_input
 from harness.compat.atk.entries import element_type
+from harness.core.text import read_text
+from harness.core.yaml_nodes import Invalid, Node, parse
 
 DEFAULT_SEED = 1234
 MAX_INPUTS = 256

@@ -6,13 +6,13 @@ import math
 import random
 from typing import Any, NamedTuple
 
-from harness.cases.yaml_nodes import Invalid
 from harness.compat.atk.case_config import InputCaseConfig, Parameter
 from harness.compat.atk.design import values
 from harness.compat.atk.design.choices import apportion, draw
 from harness.compat.atk.design.config import DesignConfig
 from harness.compat.atk.design.inputs import InputDesignConfig
 from harness.compat.atk.design.shapes import BLOCK_BYTES, Shapes, Wish, intervals
+from harness.core.yaml_nodes import Invalid
 
 Weighted = list[tuple[Any, float]]
 

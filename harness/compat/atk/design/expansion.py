@@ -12,7 +12,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from harness.cases.yaml_nodes import Invalid, Node
 from harness.comparison import names as standards
 from harness.compat.atk.design import records, registries
 from harness.compat.atk.design.config import DEFAULT_SEED, DesignConfig
@@ -21,7 +20,8 @@ from harness.compat.atk.design.records import Record
 from harness.compat.atk.design.shapes import intervals
 from harness.compat.atk.evaluated import name_problem
 from harness.compat.atk.reader import CaseReader
-from harness.core.errors import InvalidFiles, Problem, suggest
+from harness.core.errors import InvalidFiles, Problem, describe, suggest
+from harness.core.yaml_nodes import Invalid, Node
 from harness.registry import plugins
 from harness.registry.names import Registry, registering_into
 
@@ -80,7 +80,7 @@ def _import_plugins(paths: tuple[Path, ...]) -> list[Problem]:
                 plugins.import_file(file)
         except (Exception, SystemExit) as error:
             line = error.lineno if isinstance(error, SyntaxError) else _place(error, (file,))[1]
-            failures.append(Problem(file, f"the plugin failed to import: {plugins.describe(error)}", line))
+            failures.append(Problem(file, f"the plugin failed to import: {describe(error)}", line))
             if file in paths:
                 raise InvalidFiles(failures) from None
     return failures
@@ -153,7 +153,7 @@ def _blaming(config: DesignConfig, given: tuple[Path, ...], done: list[Record]) 
         config.notes.add(invalid.node, invalid.message, invalid.suggestion)
         config.notes.raise_any(())
     except (Exception, SystemExit) as error:
-        message = f"the generator '{config.generate}' failed on case {len(done)}: {plugins.describe(error)}"
+        message = f"the generator '{config.generate}' failed on case {len(done)}: {describe(error)}"
         file, line = _place(error, plugins.expand(given))
         problem = Problem(file or config.notes.file, message, line or config.node_of("generate").line)
         raise InvalidFiles([problem]) from None

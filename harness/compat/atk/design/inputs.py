@@ -8,11 +8,11 @@ from functools import partial
 from typing import Any
 
 from harness.cases import yaml_values as read
-from harness.cases.yaml_nodes import Invalid, Node, Reported
 from harness.compat.atk.design.choices import DEFAULT_NORMAL, Notes, RandomConfig, read_block, read_range_block, weight
 from harness.compat.atk.design.registries import DATATYPE_REGISTRY, PARAMETER_REGISTRY
 from harness.compat.atk.entries import ATTR_TYPES, KINDS, MAX_RANK, element_type
 from harness.core.errors import suggest
+from harness.core.yaml_nodes import Invalid, Node, Reported
 
 MAX_LIST_LENGTH = 4096
 # Sizes around the block lengths at which kernels change their tiling.

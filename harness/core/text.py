@@ -1,4 +1,4 @@
-"""A case file's bytes as text."""
+"""A file's bytes as text."""
 
 from __future__ import annotations
 
@@ -9,13 +9,14 @@ from harness.core.errors import InvalidFiles, Problem
 MAX_FILE_BYTES = 32 * 2**20
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
-        if len(data) <= MAX_FILE_BYTES:
+            data = file.read(limit + 1)
+        if len(data) <= limit:
             return data.decode("utf-8-sig")
-        problem = Problem(path, f"larger than the limit of {MAX_FILE_BYTES // 2**20} MiB", suggestion="split the file")
+        size = f"{limit >> 20} MiB" if limit >> 20 else f"{limit:,} bytes"
+        problem = Problem(path, f"larger than the limit of {size}", suggestion="split the file")
     except OSError as error:
         problem = Problem(path, f"cannot be read: {error.strerror}")
     except UnicodeDecodeError as error:

@@ -9,13 +9,10 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, get_args
+from typing import Literal, get_args
 
 from harness.core.settings import Settings
 from harness.registry.backend import Backend
-
-if TYPE_CHECKING:
-    from harness.trial.golden_cache import GoldenCache
 
 # A crash or hang on the `device` fails the case, and one on the `host` is an error. `waiting` stops the clock.
 Stage = Literal["waiting", "host", "device"]
@@ -51,7 +48,6 @@ class Workbench:
         self.backend = backend  # None under --golden-only
         self.card = card
         self.retiring = False
-        self.golden_cache: GoldenCache | None = None
         self._whereabouts = whereabouts or Whereabouts()
         self._card_lock = card_lock
 

@@ -57,7 +57,8 @@ def result_from(record: dict[str, Any]) -> Result:
         raise ValueError(f"a case has the id {known['id']!r} and the status {known['status']!r}")
     known["outputs"] = tuple(_comparison_from(output) for output in known.get("outputs", ()))
     known["findings"] = _findings_from(known)
-    known["tags"] = tuple(known.get("tags", ()))
+    for key in ("tags", "depends_on"):
+        known[key] = tuple(known.get(key, ()))
     for key in ("golden", "device", "kernel"):
         known[key] = Source(**_known(Source, known[key])) if known.get(key) else None
     return Result(**known)

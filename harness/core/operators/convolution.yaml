@@ -1,0 +1,6 @@
+aclnnConvDepthwise2d: {signature: "tensor self, tensor weight, ints kernelSize, tensor? bias, ints stride, ints padding, ints dilation, out out, int8 cubeMathType", dtypes: floats, golden: golden_conv_depthwise_2d, device: aclnn_conv_depthwise_2d, torch: torch_conv_depthwise_2d}
+aclnnConvolution: {signature: "tensor input, tensor weight, tensor? bias, ints stride, ints padding, ints dilation, bool transposed, ints outputPadding, int64 groups, out output, int8 cubeMathType", dtypes: floats}
+aclnnConvolutionBackward: {signature: "tensor gradOutput, tensor input, tensor weight, ints? biasSizes, ints stride, ints padding, ints dilation, bool transposed, ints outputPadding, int32 groups, bools outputMask, int8 cubeMathType, out? gradInput, out? gradWeight, out? gradBias", dtypes: floats}
+aclnnConvTbc: {signature: "tensor self, tensor weight, tensor bias, int64 pad, out output, int8 cubeMathType", dtypes: floats}
+aclnnConvTbcBackward: {signature: "tensor self, tensor input, tensor weight, tensor bias, int64 pad, int8 cubeMathType, out gradInput, out gradWeight, out gradBias", dtypes: floats}
+aclnnIm2col: {signature: "tensor self, ints kernelSize, ints dilation, ints padding, ints stride, out out", dtypes: floats fp64 ints uints bool complex32 complex64, device: aclnn_im2col, torch: torch_im2col}

@@ -1,0 +1,112 @@
+"""From a case to its result: the steps in their order, and what each one saw."""
+
+from __future__ import annotations
+
+import time
+import traceback
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from harness.cases import formats
+from harness.core.case import Case, result_for
+from harness.core.errors import CaseError, DeviceFailure, HarnessError, Refusal, Skipped
+from harness.core.results import GOLDEN_ONLY, RED, Finding, Observations, Result
+from harness.core.settings import Settings
+from harness.registry import dependencies
+from harness.registry.names import program_registry
+from harness.registry.plugins import plugin_scope
+from harness.registry.workbench import Workbench
+from harness.trial import golden_cache, saved
+from harness.trial.trial import Trial
+from harness.trial.verdict import verdict
+
+
+def run_case(case: Case, workbench: Workbench, make_trial: Callable[[Case, Settings], Trial] = Trial) -> Result:
+    started = time.perf_counter()
+    seen = Observations()
+    try:
+        file_format = formats.format_of(case.file) or formats.Format
+        case = file_format.bind(case, workbench)
+        if not file_format.run_program(case, workbench, seen):
+            with plugin_scope():
+                _steps(make_trial(case, workbench.settings), workbench, seen)
+    except HarnessError:
+        raise
+    except (Exception, SystemExit) as error:
+        seen.error = error
+    status, reason = verdict(seen, case.expect)
+    if isinstance(seen.error, DeviceFailure) and seen.error.fatal:
+        workbench.retire()
+        seen.findings += (Finding("crash", str(seen.error)),)
+    if seen.error and status in RED:
+        seen.facts["detail"] = _traceback(seen.error)
+    facts = {**seen.facts, **_dependencies(case, workbench), "seconds": time.perf_counter() - started}
+    return result_for(case, status, reason, outputs=seen.outputs, findings=seen.all_findings, **facts)
+
+
+def _steps(trial: Trial, workbench: Workbench, seen: Observations) -> None:
+    case, facts = trial.case, seen.facts
+    facts.update(standard=trial.standard.name, golden=trial.golden.source if trial.golden else None)
+    inputs = trial.inputs()
+    golden_error = None
+    try:
+        reference, cached = golden_cache.reference(trial, inputs)
+        facts.update(golden_ran=True, golden_cached=cached)
+        seen.findings = reference.findings
+    except CaseError as error:
+        if case.expect is None:
+            raise
+        golden_error, reference = error, trial.stand_in_reference(inputs)
+    if workbench.backend is None:
+        if golden_error:
+            raise Skipped("the case expects a refusal, which needs a device side")
+        seen.why_not_compared = GOLDEN_ONLY
+        return
+    try:
+        with workbench.on_card():
+            run = trial.on_device(workbench.backend, inputs, reference)
+    except DeviceFailure as failure:
+        facts.update(device=failure.device, kernel=failure.kernel)
+        if golden_error and _blames_a_guess(case, failure):
+            raise CaseError(
+                f"{failure}. That shape was a guess, since {golden_error}; give it under `outputs`"
+            ) from None
+        raise
+    facts.update(device=run.device, kernel=run.kernel, device_time_us=run.device_time_us)
+    seen.accepted = True
+    if case.expect and case.expect.required:
+        return
+    if golden_error:
+        raise golden_error
+    if run.dropped:
+        run = replace(run, findings=(*trial.dropped_inputs(inputs, reference, run), *run.findings))
+    seen.outputs = trial.compare(run, reference)
+    seen.findings += run.findings
+    if case.xfail is None and verdict(seen)[0] == "failed":
+        facts["saved"] = saved.save_failure(trial, inputs, reference, run, workbench.backend)
+
+
+def _blames_a_guess(case: Case, failure: DeviceFailure) -> bool:
+    """An operator that lacks the check under test would still refuse an output of the wrong shape."""
+    name = failure.misshapen.partition("[")[0] if isinstance(failure, Refusal) and not failure.fatal else ""
+    if not name.isidentifier() or any(argument.name == name for argument in case.arguments):
+        return False
+    declared = case.output(name)
+    return declared is None or declared.shape is None
+
+
+def _dependencies(case: Case, workbench: Workbench) -> dict[str, Any]:
+    """Those that the parent cannot read off the case. It completes the fingerprint."""
+    names = list(workbench.backend.loaded(case)) if workbench.backend else []
+    programs = (*case.plugins, *[case.file] * (case.file.suffix == ".py"))
+    if programs or not program_registry().is_empty:
+        declared = {str(program.resolve()) for program in programs}
+        names += [name for name in dependencies.observed(programs) if name not in declared]
+    return {"depends_on": tuple(names), "fingerprint": dependencies.digest_as_used(names) if names else ""}
+
+
+def _traceback(error: BaseException) -> str:
+    """Where someone else's code broke. Our own errors explain themselves."""
+    cause = error.__cause__ if isinstance(error, CaseError | DeviceFailure) else error
+    return "".join(traceback.format_exception(cause, limit=-6))[-4000:] if cause else ""

@@ -41,7 +41,7 @@ def kernel(op: str, signature: str | None = None, *, dtypes: str = "") -> Callab
     def decorate(function: Function) -> Function:
         registry, file = layer_for(function)
         if signature or dtypes:
-            declare_operator(registry, file, op, signature, dtypes)
+            declare_operator(registry, file, op, signature, dtypes=dtypes)
         declared = registry.spec(op).signature
         if not declared:
             raise CaseError(f"{op} is not declared yet: give its kernel a signature, such as 'tensor x, out y'")

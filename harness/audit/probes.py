@@ -23,7 +23,7 @@ _GOLDEN_REFUSES = (CaseError, Skipped, Unverified)
 
 
 def input_tensors(inputs: Inputs) -> list[torch.Tensor]:
-    return [leaf for leaf in leaves(list(inputs.values())) if isinstance(leaf, torch.Tensor)]
+    return [leaf for leaf in leaves(inputs) if isinstance(leaf, torch.Tensor)]
 
 
 def is_a_copy(trial: Trial, inputs: Inputs, source: int, position: int) -> bool:

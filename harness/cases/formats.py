@@ -14,25 +14,25 @@ from harness.core.case import Case
 from harness.core.opspec import OpSpec
 from harness.core.results import Observations
 from harness.core.settings import Settings
-from harness.registry.survey import Survey, survey
+from harness.registry.declarations import Declarations, read_declarations
 from harness.registry.workbench import Workbench
 
 
 @dataclass(frozen=True)
 class Suite:
-    """What a case file is read with. Asking for names has a child process import the plugins."""
+    """What a case file is read with."""
 
     plugins: tuple[Path, ...] = ()
     settings: Settings = Settings()
+    thorough: bool = False  # `check` also refuses what a run would leave to fail case by case
 
     @cached_property
-    def survey(self) -> Survey:
-        return survey(self.plugins, self.settings.timeout)
+    def declared(self) -> Declarations:
+        return read_declarations(self.plugins)
 
     def spec(self, spelling: str) -> OpSpec:
-        registry = self.survey.registry
-        name = spelling if spelling in opspec.built_in() else opspec.full_name(spelling, registry.operators())
-        return registry.spec(name)
+        registry = self.declared.registry
+        return registry.spec(registry.full_name(opspec.full_name(spelling)))
 
 
 class Format(ABC):

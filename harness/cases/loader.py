@@ -21,7 +21,7 @@ OUT_MARKER = ".harness-lock"
 _NEVER_SEARCHED = ("__pycache__", "node_modules")
 
 
-def load_cases(paths: Iterable[Path], settings: Settings) -> list[Case]:
+def load_cases(paths: Iterable[Path], settings: Settings, thorough: bool = False) -> list[Case]:
     """Every case below these paths, or InvalidFiles with the problems of all files."""
     problems: list[Problem] = []
     given_plugins = plugins.expand(settings.plugins)
@@ -30,7 +30,7 @@ def load_cases(paths: Iterable[Path], settings: Settings) -> list[Case]:
         for file, depth in _case_files(path, problems):
             files.setdefault(file.resolve(), (file, depth))
     cases: list[Case] = []
-    suite_with = cache(partial(Suite, settings=settings))
+    suite_with = cache(partial(Suite, settings=settings, thorough=thorough))
     for file, label in _labels(list(files.values())).items():
         try:
             with collector_paused():

@@ -3,26 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
-from typing import NamedTuple
 
 from harness.cases.formats import Suite
 from harness.comparison import names as standards
 from harness.core import opspec
-from harness.core.case import DEFAULT_STANDARD, AttrSpec, Case, StandardSpec
+from harness.core.case import AttrSpec, Case, StandardSpec
 from harness.core.errors import Problem, suggest
 from harness.core.opspec import OpSpec
 from harness.core.results import BUILT_IN
 from harness.registry import torch_names
 from harness.registry.names import Kind, shared_registry
 
-
-class _Complaint(NamedTuple):
-    key: str
-    message: str
-    suggestion: str = ""
-    # What only a plugin's code shows costs the case alone, since that code may change with the machine.
-    by_plugin: bool = False
+Complaint = tuple[str, str, str]  # key, message, suggestion
 
 
 def check_names(cases: list[Case], suite: Suite) -> list[Problem]:
@@ -30,11 +22,8 @@ def check_names(cases: list[Case], suite: Suite) -> list[Problem]:
     checker = _Checker(suite)
     problems: dict[tuple[object, ...], Problem] = {}
     for index, case in enumerate(cases):
-        case = cases[index] = checker.completed(case)
-        for key, message, suggestion, by_plugin in checker.complaints(case) if case.defect is None else ():
-            if by_plugin:
-                cases[index] = replace(case, defect=f"{message}; {suggestion}" if suggestion else message)
-                break
+        case = cases[index] = suite.declared.registry.completed(case)
+        for key, message, suggestion in checker.complaints(case) if case.defect is None else ():
             # A name given once for the whole file is reported once.
             place = (key, message) if key in ("op", "golden", "device", "standard") else (key, message, case.line)
             problems.setdefault(place, Problem(case.file, message, case.line, key, suggestion))
@@ -44,83 +33,74 @@ def check_names(cases: list[Case], suite: Suite) -> list[Problem]:
 class _Checker:
     def __init__(self, suite: Suite) -> None:
         self._suite = suite
-        self._registry = suite.survey.registry
-        self._specs: dict[str, OpSpec] = {}
-        self._seen: dict[object, list[_Complaint]] = {}
+        self._declared = suite.declared
+        self._registry = suite.declared.registry
+        self._seen: dict[object, list[Complaint]] = {}
 
-    def completed(self, case: Case) -> Case:
-        if case.op not in self._specs:
-            self._specs[case.op] = self._suite.spec(case.op)
-        spec = self._specs[case.op]
-        if spec.standard and case.standard is DEFAULT_STANDARD:  # and not just equal, as where a case says `strict`
-            case = replace(case, standard=spec.standard)
-        return case if spec.name == case.op else replace(case, op=spec.name)
-
-    def complaints(self, case: Case) -> list[_Complaint]:
-        if self._suite.survey.problem:
-            return []  # any name may be the broken plugin's, and running the case says what broke
+    def complaints(self, case: Case) -> list[Complaint]:
         passed = tuple(a.name for a in case.arguments if not (isinstance(a.spec, AttrSpec) and a.spec.type == "hidden"))
         is_refused = bool(case.expect and case.expect.required)
-        key = (case.op, case.golden, case.device, case.standard, case.outputs, passed, is_refused)
+        key = (case.op, case.golden, case.device, case.standard, case.outputs, passed, is_refused, case.skip)
         if key not in self._seen:
             spec = self._registry.spec(case.op)
             rules = [case.standard, *(output.standard for output in case.outputs if output.standard)]
-            complaints = [
+            self._seen[key] = [
                 *(complaint for rule in rules for complaint in self._standard(rule)),
                 *(() if is_refused and case.golden is None else self._golden(case, spec)),
                 *(self._name("device", case.device) if case.device else ()),
                 *self._parameters(case, spec, passed),
             ]
-            self._seen[key] = sorted(complaints, key=lambda complaint: complaint.by_plugin)
         return self._seen[key]
 
-    def _standard(self, rule: StandardSpec) -> Iterator[_Complaint]:
-        if not self._registry.find("standard", rule.name):
+    def _standard(self, rule: StandardSpec) -> Iterator[Complaint]:
+        if not (self._registry.find("standard", rule.name) or self._declared.has_unknown_names):
             try:
                 standards.resolve(rule, self._suite.settings.standards)
             except ValueError as error:
-                yield _Complaint("standard", str(error))
+                yield "standard", str(error), ""
 
-    def _golden(self, case: Case, spec: OpSpec) -> Iterator[_Complaint]:
+    def _golden(self, case: Case, spec: OpSpec) -> Iterator[Complaint]:
         if case.golden is None:
-            if spec.golden is None:
+            if spec.golden is None and not self._suite.plugins:
                 operators = self._registry.operators()
                 close = "" if case.op in operators else suggest(case.op, operators)
                 hint = "add `golden:` with a torch operator or a name from a plugin"
                 hint = f"{close} Otherwise {hint}" if close else hint
-                yield _Complaint("op", f"{case.op} has no default golden", hint, bool(self._suite.plugins))
-        elif "." in case.golden and not self._registry.find("golden", case.golden):
+                yield "op", f"{case.op} has no default golden", hint
+        elif "." in case.golden and not (
+            self._registry.find("golden", case.golden) or self._declared.has_unknown_names
+        ):
             if objection := torch_names.objection(case.golden):
-                yield _Complaint(
-                    "golden", objection, "name one such as torch.add, or register the function in a plugin"
-                )
+                yield ("golden", objection, "name one such as torch.add, or register the function in a plugin")
         else:
             yield from self._name("golden", case.golden)
 
-    def _name(self, kind: Kind, name: str) -> Iterator[_Complaint]:
+    def _name(self, kind: Kind, name: str) -> Iterator[Complaint]:
         if self._registry.find(kind, name) or any(getattr(spec, kind) == name for spec in opspec.built_in().values()):
             return
         shared_registry()  # the few built-in names that are no operator's default are worth torch's import only now
-        if not self._registry.find(kind, name):
-            hint = suggest(name, self._registry.names(kind))
-            is_misspelt = hint.startswith("did you mean")
-            hint = hint or "register it in a plugin, and pass that with -p"
-            yield _Complaint(kind, f"unknown {kind} '{name}'", hint, bool(self._suite.plugins) and not is_misspelt)
+        hint = suggest(name, self._registry.names(kind))
+        # A library that a plugin imports may register names too, so only a near miss is sure to be a mistake.
+        is_sure = not self._suite.plugins or (hint.startswith("did you mean") and not self._declared.has_unknown_names)
+        if is_sure and not self._registry.find(kind, name):
+            yield kind, f"unknown {kind} '{name}'", hint or "register it in a plugin, and pass that with -p"
 
-    def _parameters(self, case: Case, spec: OpSpec, passed: tuple[str, ...]) -> Iterator[_Complaint]:
+    def _parameters(self, case: Case, spec: OpSpec, passed: tuple[str, ...]) -> Iterator[Complaint]:
         executor = case.device or spec.device
         entry = self._registry.find("device", executor) if executor else None
         # Any executor but the operator's built-in one may take other names than the operator does.
         if not spec.signature or executor != spec.device or (entry and entry.source.is_supplied):
             return
-        by_plugin = spec.file != BUILT_IN
+        is_checked = spec.file == BUILT_IN or (self._suite.thorough and case.skip is None)
+        if not is_checked or self._declared.has_unknown_operators:
+            return
         known = [parameter.name for parameter in spec.signature.parameters]
         for name in (*passed, *(output.name for output in case.outputs)):
             if name not in known:
-                yield _Complaint(name, f"{case.op} has no parameter '{name}'", suggest(name, known), by_plugin)
+                yield name, f"{case.op} has no parameter '{name}'", suggest(name, known)
         given = {*passed, *spec.likely_outputs, *(output.name for output in case.outputs if spec.likely_outputs)}
         missing = [p.name for p in spec.signature.inputs if not (p.optional or p.name in given)]
         # A named executor may supply defaults, and a misspelt name has been reported already.
         if missing and not executor and set(passed) <= set(known):
             message = f"{case.op} needs {', '.join(missing)}"
-            yield _Complaint("params", message, f"its signature is ({spec.signature})", by_plugin)
+            yield "params", message, f"its signature is ({spec.signature})"

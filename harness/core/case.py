@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
@@ -145,9 +145,7 @@ class Output:
 class StandardSpec:
     name: str
     options: tuple[tuple[str, Any], ...] = ()
-
-
-DEFAULT_STANDARD = StandardSpec("strict")
+    is_implied: bool = field(default=False, compare=False, repr=False)  # the case names none
 
 
 @dataclass(frozen=True)
@@ -170,7 +168,7 @@ class Case:
     outputs: tuple[Output, ...] = ()
     golden: str | None = None  # a registry name or a dotted torch operator; None is the operator's default
     device: str | None = None
-    standard: StandardSpec = DEFAULT_STANDARD
+    standard: StandardSpec = StandardSpec("strict", is_implied=True)
     expect: Expectation | None = None
     tags: tuple[str, ...] = ()
     skip: str | None = None

@@ -73,7 +73,7 @@ class Lab:
         """One call of the golden, with every float input widened."""
         if not (self.has_golden and self.clock.has_time()):
             return None
-        wide = {name: map_leaves(value, _widened) for name, value in inputs.items()}
+        wide = map_leaves(_widened, inputs)
         try:
             if self.formula:
                 return (self.formula(wide),)

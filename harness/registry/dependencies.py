@@ -19,6 +19,7 @@ from pathlib import Path
 from typing import Any
 
 from harness.core.case import Case, NpyFile
+from harness.registry.names import program_registry
 
 PLUGIN_MODULE_PREFIX = "harness_plugin_"
 
@@ -30,12 +31,22 @@ _digests: dict[str, tuple[tuple[int, ...], str]] = {}
 _first_seen: dict[str, str] = {}  # the state of each dependency when this process first used it
 _read_by: defaultdict[str, set[str]] = defaultdict(set)  # by the file of the code that read them
 _lasting_modules: tuple[int, list[str]] = (0, [])
+os.register_at_fork(after_in_child=_first_seen.clear)
 
 
 def declared(case: Case) -> list[Path]:
     """The case file, its data files, its plugins, and the modules beside those, which they may come to import."""
     arrays = [tensor.data.path for tensor in case.tensors() if isinstance(tensor.data, NpyFile)]
     return [case.file, *arrays, *case.plugins, *_modules_beside(case.plugins)]
+
+
+def programs(case: Case) -> tuple[Path, ...]:
+    """The users' files that run for a case."""
+    return (*case.plugins, case.file) if case.file.suffix.lower() == ".py" else case.plugins
+
+
+def runs_users_code(case: Case) -> bool:
+    return bool(programs(case)) or not program_registry().is_empty
 
 
 def _modules_beside(plugins: tuple[Path, ...]) -> list[Path]:
@@ -63,12 +74,12 @@ def watch() -> None:
     os.environ.__class__ = Watched
 
 
-def observed(programs: Iterable[Path]) -> list[str]:
+def observed(files: Iterable[Path]) -> list[str]:
     """All that these files have read in this process, at any remove, and the users' modules that stay loaded.
 
     A read counts for all later cases too, since code may keep what it read.
     """
-    waiting = [*(str(program.resolve()) for program in programs), *_user_modules()]
+    waiting = [*(str(file.resolve()) for file in files), *_user_modules()]
     found = set(waiting)
     while waiting:
         new = _read_by.get(waiting.pop(), set()) - found

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cache
@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from harness.core import extensions, opspec
+from harness.core.case import Case
 from harness.core.collector import collector_paused
 from harness.core.errors import CaseError, unknown
 from harness.core.opspec import OpSpec
@@ -25,14 +26,6 @@ Kind = Literal["golden", "device", "torch", "kernel", "standard"]
 class Entry:
     value: Any
     source: Source
-
-
-@dataclass(frozen=True)
-class Outline:
-    """A layer's names and operators without their code, so that they can leave the process that loaded it."""
-
-    sources: Mapping[tuple[Kind, str], Source]
-    facts: Mapping[str, Mapping[str, Any]]
 
 
 class Registry:
@@ -85,19 +78,23 @@ class Registry:
     def operators(self) -> list[str]:
         return sorted({*(self._parent.operators() if self._parent else opspec.built_in()), *self._facts})
 
-    def outlines(self) -> list[Outline]:
-        """Of the layers that plugins added, lowest first."""
-        if self._parent is None or self is _program:
-            return []
-        sources = {key: entry.source for key, entry in self._entries.items()}
-        return [*self._parent.outlines(), Outline(sources, self._facts)]
+    def completed(self, case: Case) -> Case:
+        """The case with its operator's full name, and with that operator's standard unless it names one."""
+        spec = self.spec(self.full_name(case.op))
+        if spec.standard and case.standard.is_implied:
+            case = replace(case, standard=spec.standard)
+        return case if spec.name == case.op else replace(case, op=spec.name)
 
-    def with_outline(self, outline: Outline) -> Registry:
-        """A layer on top of this one, whose entries have no value."""
-        layer = Registry(self)
-        layer._entries = {key: Entry(None, source) for key, source in outline.sources.items()}
-        layer._facts = {op: dict(facts) for op, facts in outline.facts.items()}
-        return layer
+    def full_name(self, spelling: str) -> str:
+        """`aclnnInc` for `Inc`, where that was declared here. A built-in's name is spelt out as its file is read."""
+        if spelling in opspec.built_in():
+            return spelling
+        declared: list[str] = []
+        layer = self
+        while layer._parent:
+            declared += layer._facts
+            layer = layer._parent
+        return opspec.full_name(spelling, declared)
 
 
 _built_in = Registry()

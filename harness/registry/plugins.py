@@ -82,7 +82,6 @@ def import_file(path: Path) -> object:
     assert spec is not None
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
     module.__file__ = str(path.resolve())
-    dependencies.watch()
     dependencies.note(module.__file__)
     known = set(sys.modules)
     sys.path.insert(0, str(folder))

@@ -1,46 +1,44 @@
-"""What a suite's plugins declare, found out without running them in this process."""
+"""What importing a suite's plugins shows. A child process imports them, since the parent runs no plugin."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import partial, reduce
+from functools import partial
 from pathlib import Path
 
 from harness.core.errors import CaseError
 from harness.core.isolation import in_child
+from harness.core.opspec import OpSpec
 from harness.registry import dependencies
-from harness.registry.names import Outline, Registry, program_registry, shared_registry
+from harness.registry.names import program_registry, shared_registry
 from harness.registry.plugins import load_registry
 
 
 @dataclass(frozen=True)
 class Survey:
-    registry: Registry  # the plugins' entries have no values
-    problem: str = ""  # why the plugins' own names are missing from it
-    read: tuple[str, ...] = ()  # the dependencies that importing them showed
+    operators: tuple[OpSpec, ...] = ()
+    read: tuple[str, ...] = ()  # the dependencies that importing the plugins showed
+    problem: str = ""  # why they could not be imported
 
 
 def survey(plugins: tuple[Path, ...], seconds: float) -> Survey:
     """Imports torch, unless there are no plugins."""
     if not plugins:
-        return Survey(program_registry())
-    shared = shared_registry()  # before the fork, since a run needs it here anyway
+        return Survey(tuple(map(program_registry().spec, program_registry().operators())))
+    shared_registry()  # once, and not in each child
+    listed = ", ".join(map(str, plugins))
     try:
-        outlines, problem, read = in_child(partial(_look, plugins), seconds)
+        return in_child(partial(_look, plugins), seconds)
     except TimeoutError:
-        return Survey(shared, f"importing {_listed(plugins)} took more than {seconds:g} s")
+        return Survey(problem=f"importing {listed} took more than {seconds:g} s")
     except EOFError:
-        return Survey(shared, f"the process that imported {_listed(plugins)} died")
-    return Survey(reduce(Registry.with_outline, outlines, shared), problem, read)
+        return Survey(problem=f"the process that imported {listed} died")
 
 
-def _look(plugins: tuple[Path, ...]) -> tuple[list[Outline], str, tuple[str, ...]]:
+def _look(plugins: tuple[Path, ...]) -> Survey:
+    dependencies.watch()
     try:
-        outlines, problem = load_registry(plugins).outlines(), ""
+        registry = load_registry(plugins)
     except CaseError as error:
-        outlines, problem = [], str(error)
-    return outlines, problem, tuple(dependencies.observed(plugins))
-
-
-def _listed(plugins: tuple[Path, ...]) -> str:
-    return ", ".join(map(str, plugins))
+        return Survey((), tuple(dependencies.observed(plugins)), str(error))
+    return Survey(tuple(map(registry.spec, registry.operators())), tuple(dependencies.observed(plugins)))

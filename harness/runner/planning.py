@@ -27,6 +27,7 @@ class Planner:
         self._settings = settings
         self._backend = backend
         self._conditions = repr([__version__, backend, *(getattr(settings, name) for name in DECISIVE)])
+        self._installation = dependencies.installation()
         self._declared: dict[object, str] = {}
         self._digest_now = cache(dependencies.digest_now)
 
@@ -90,7 +91,7 @@ class Planner:
         return earlier.fingerprint == self._fingerprint(case, observed)
 
     def _fingerprint(self, case: Case, observed: str) -> str:
-        return _digest(self.identity(case), dependencies.installation(), observed)
+        return _digest(self.identity(case), self._installation, observed)
 
 
 def _digest(*parts: str) -> str:

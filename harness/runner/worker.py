@@ -23,7 +23,7 @@ from harness.core.errors import HarnessError
 from harness.core.settings import Settings
 from harness.registry import dependencies
 from harness.registry.backend import Backend
-from harness.registry.names import program_registry, shared_registry
+from harness.registry.names import shared_registry
 from harness.registry.workbench import Whereabouts, Workbench
 from harness.runner import memory
 
@@ -77,12 +77,12 @@ def serve(
     try:
         if backend:
             backend.open(card)
-        if not program_registry().is_empty:
-            dependencies.watch()
         connection.send(None)
         while (case := connection.recv()) is not None:
             os.ftruncate(1, 0)
             _keep_freed_memory(case.elements <= _KEPT_ELEMENTS)
+            if dependencies.runs_users_code(case):
+                dependencies.watch()
             whereabouts.set("host", time.monotonic())
             value = task(case, workbench)
             whereabouts.set("waiting", 0)

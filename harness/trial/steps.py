@@ -14,7 +14,6 @@ from harness.core.errors import CaseError, DeviceFailure, HarnessError, Refusal,
 from harness.core.results import GOLDEN_ONLY, RED, Finding, Observations, Result
 from harness.core.settings import Settings
 from harness.registry import dependencies
-from harness.registry.names import program_registry
 from harness.registry.plugins import plugin_scope
 from harness.registry.workbench import Workbench
 from harness.trial import golden_cache, saved
@@ -30,7 +29,9 @@ def run_case(case: Case, workbench: Workbench, make_trial: Callable[[Case, Setti
         case = file_format.bind(case, workbench)
         if not file_format.run_program(case, workbench, seen):
             with plugin_scope():
-                _steps(make_trial(case, workbench.settings), workbench, seen)
+                trial = make_trial(case, workbench.settings)
+                case = trial.case
+                _steps(trial, workbench, seen)
     except HarnessError:
         raise
     except (Exception, SystemExit) as error:
@@ -99,8 +100,8 @@ def _blames_a_guess(case: Case, failure: DeviceFailure) -> bool:
 def _dependencies(case: Case, workbench: Workbench) -> dict[str, Any]:
     """Those that the parent cannot read off the case. It completes the fingerprint."""
     names = list(workbench.backend.loaded(case)) if workbench.backend else []
-    programs = (*case.plugins, *[case.file] * (case.file.suffix == ".py"))
-    if programs or not program_registry().is_empty:
+    if dependencies.runs_users_code(case):
+        programs = dependencies.programs(case)
         declared = {str(program.resolve()) for program in programs}
         names += [name for name in dependencies.observed(programs) if name not in declared]
     return {"depends_on": tuple(names), "fingerprint": dependencies.digest_as_used(names) if names else ""}

@@ -40,9 +40,9 @@ class Trial:
     """Use it inside `plugin_scope()`."""
 
     def __init__(self, case: Case, settings: Settings) -> None:
-        self.case = case
         self.settings = settings
         self.registry = load_registry(case.plugins)
+        self.case = case = self.registry.completed(case)
         self.standard = self._resolve(case.standard)
         self._standards = {output.name: self._resolve(output.standard) for output in case.outputs if output.standard}
 

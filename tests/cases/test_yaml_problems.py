@@ -1,5 +1,6 @@
 """What invalid case files are told, and which files count as case files."""
 
+import os
 from pathlib import Path
 
 import numpy
@@ -9,6 +10,7 @@ from harness.cases import yaml_case
 from harness.cases.formats import Suite
 from harness.cases.yaml_format import YamlFormat, read_cases
 from harness.core.errors import InvalidFiles
+from harness.core.text import MAX_FILE_BYTES
 
 TENSOR = "inputs: {x: {shape: [1]}}"
 
@@ -192,12 +194,12 @@ def test_a_matrix_cannot_multiply_long_values_without_limit(monkeypatch):
     assert "expand to more than the limit" in problems(f"op: Add\ncases: [{{name: a, {fields}}}]")[0]
 
 
-def test_bytes_that_are_not_a_case_file(tmp_path, monkeypatch):
+def test_bytes_that_are_not_a_case_file(tmp_path):
     path = tmp_path / "suite.yaml"
     path.write_bytes("op: Add\ncases: [{name: 用例}]".encode("gbk"))
     with pytest.raises(InvalidFiles, match=r"suite.yaml:2: not UTF-8"):
         YamlFormat().read(path, Suite())
-    monkeypatch.setattr("harness.core.text.MAX_FILE_BYTES", 8)
+    os.truncate(path, MAX_FILE_BYTES + 1)
     with pytest.raises(InvalidFiles, match="larger than the limit"):
         YamlFormat().read(path, Suite())
 

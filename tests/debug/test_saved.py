@@ -40,7 +40,12 @@ def test_the_tensors_come_back_as_they_were(failure, dtype):
     assert {file.suffix for file in folder.iterdir()} <= {".json", ".yaml", ".npy", ".safetensors"}
     loaded = saved.load(folder)
     (actual,), (expected,) = loaded.actual, loaded.expected
-    assert (loaded.id, loaded.names, loaded.backend, loaded.emulated) == ("cases.yaml::one", ("out",), "emu", True)
+    assert (loaded.id, loaded.names, loaded.backend.name, loaded.backend.emulated) == (
+        "cases.yaml::one",
+        ("out",),
+        "emu",
+        True,
+    )
     assert actual.dtype == loaded.dtypes[0].to_torch()
     assert torch.equal(-actual.to(expected.dtype), expected)
     assert torch.equal(tensor_files.read(folder / "input0-x.npy").to(expected.dtype), expected)

@@ -13,9 +13,13 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> int:
-    from harness import api
+    from harness.cases import selection
+    from harness.cases.loader import load_cases
+    from harness.cases.profile import make_settings
 
-    cases = api.load(arguments.paths, **options.given(arguments))
+    settings = make_settings(**options.given(arguments))
+    loaded = load_cases(arguments.paths, settings, thorough=True)
+    cases = selection.shard(selection.select(loaded, settings), settings)
     if defects := [Problem(case.file, case.defect, case.line, f"case {case.name}") for case in cases if case.defect]:
         raise InvalidFiles(defects)
     print(f"ok: cases: {len(cases):,}, files: {len({case.file for case in cases}):,}")

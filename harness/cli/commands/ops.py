@@ -21,12 +21,12 @@ def execute(arguments: Namespace) -> int:
     found = survey(plugins.expand(arguments.plugin), Settings.timeout)
     if found.problem:
         raise HarnessError(found.problem)
-    operators = found.registry.operators()
+    operators = {spec.name: spec for spec in found.operators}
     matching = [op for op in operators if arguments.text.casefold() in op.casefold()]
     if not matching:
         raise HarnessError(unknown("operator", arguments.text, operators))
     for op in matching:
-        spec = found.registry.spec(op)
+        spec = operators[op]
         print(f"{op}({spec.signature})" if spec.signature else f"{op}: no signature")
         defaults = {"golden": spec.golden, "device": spec.device, "torch": spec.torch}
         defaults["standard"] = spec.standard.name if spec.standard else None

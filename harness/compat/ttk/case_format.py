@@ -54,7 +54,7 @@ class TtkFormat(Format):
 
     @staticmethod
     def bind(case: Case, workbench: Workbench) -> Case:
-        """The backend may know the signature, as from CANN's headers."""
+        """A plugin may compute the signature, and CANN's headers may hold it."""
         cells = dict(case.extra).get(UNBOUND)
         if cells is None:
             return case
@@ -86,6 +86,8 @@ def _signature_in_worker(case: Case, workbench: Workbench) -> Signature | None:
     from harness.registry.plugins import load_registry
 
     registry = load_registry(case.plugins)
+    if declared := registry.spec(case.op).signature:
+        return declared
     backend = workbench.backend
     operator = backend.runtime.operator(case.op, registry) if isinstance(backend, AclnnBackend) else None
     return operator.signature if operator else None

@@ -109,5 +109,5 @@ def _on_dense_tensors(evidence: Evidence) -> Evidence | None:
         case = operand.with_spec(case, replace(spec, layout=Layout(spec.layout.format)))
     case = replace(case, outputs=tuple(replace(out, layout=Layout(out.layout.format)) for out in case.outputs))
     trial = Trial(case, replace(lab.trial.settings, strided=False))
-    structure = map_leaves(lab.reference.structure, lambda slot: replace(slot, strides=None))
+    structure = map_leaves(lambda slot: replace(slot, strides=None), lab.reference.structure)
     return evidence.in_lab(replace(lab, trial=trial, reference=replace(lab.reference, structure=structure)))

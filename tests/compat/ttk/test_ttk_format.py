@@ -6,6 +6,7 @@ import math
 
 import pytest
 
+from harness.cases.formats import Suite
 from harness.compat.ttk import literals
 from harness.compat.ttk.binding import bind
 from harness.compat.ttk.case_format import TtkFormat
@@ -48,7 +49,7 @@ def table(*rows, **dialect):
 
 @pytest.fixture
 def read(write):
-    return lambda text: TtkFormat().read(write("cases.csv", text), ())
+    return lambda text: TtkFormat().read(write("cases.csv", text), Suite())
 
 
 def bound(signature, op="aclnnX", **cells):

@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: setup run test lint gate bench catalog
+.PHONY: setup run test lint gate mutate bench catalog
 
 run: .venv/.run
 	$(BIN)/harness run cases/
@@ -21,6 +21,12 @@ lint: .venv/.dev
 gate: .venv/.run
 	$(BIN)/harness run cases/ --config configs/ci.yaml --backend emu --quiet
 	$(BIN)/harness audit cases/ --min-score 100
+
+# Lists the one-line changes to verdict code that no table test notices. ONLY='*.merge.*' narrows it.
+mutate: .venv/.dev
+	rm -rf build/mutants
+	nice $(BIN)/mutmut run --max-children 1 $(if $(ONLY),'$(ONLY)')
+	$(BIN)/mutmut results
 
 bench: .venv/.dev
 	for benchmark in benchmarks/bench_*.py; do $(BIN)/python $$benchmark || exit; done

@@ -14,9 +14,19 @@ def plugin(write):
     write("suite/executor_test.py", PLUGIN)
 
 
+GATE = {"fail_unverified": True, "strict_xfail": True}
+SHIPPED = {
+    "atk-26.5.yaml": {"standards": {"default": "mere_mare", "single_bm": "mere_mare"}},
+    "ci.yaml": GATE,
+    "npu.yaml": {**GATE, "require_backend": "cann", "repeat": 2, "exclude_tags": ("ascend950",)},
+    "smoke.yaml": {"first": 5, "max_elements": 65536, "timeout": 60},
+    "stress.yaml": {"strided": True, "repeat": 5},
+}
+
+
 @pytest.mark.parametrize("profile", sorted(CONFIGS.iterdir()), ids=lambda path: path.name)
-def test_every_shipped_profile_changes_something(profile):
-    assert make_settings(profile) != Settings(config=profile)
+def test_what_each_shipped_profile_says(profile):
+    assert make_settings(profile) == Settings(config=profile, **SHIPPED[profile.name])
 
 
 def test_every_setting_can_be_given():

@@ -1,4 +1,4 @@
-"""Each named standard, just inside and just outside its limits."""
+"""How each named standard behaves. Their numbers are pinned in test_thresholds.py."""
 
 import math
 
@@ -13,7 +13,7 @@ from harness.comparison.standard import Pair
 from harness.core.case import StandardSpec
 from harness.core.errors import CaseError
 
-FP16, BF16, FP32 = torch.float16, torch.bfloat16, torch.float32
+FP16, FP32 = torch.float16, torch.float32
 
 
 def off_by(error, dtype, value=1.0, wrong=1, size=1000):
@@ -26,33 +26,6 @@ def off_by(error, dtype, value=1.0, wrong=1, size=1000):
 
 def judged(standard, options, tensors, **fields):
     return judge(resolve(StandardSpec(standard, tuple(options.items()))), Pair("y", *tensors, **fields))
-
-
-@pytest.mark.parametrize(
-    ("options", "dtype", "compute_times", "limit"),
-    [
-        ({}, FP16, None, 2**-11),
-        ({}, BF16, None, 2**-8),
-        ({}, FP32, 20_000, 2**-14),
-        ({"type": "high_performance"}, FP16, None, 2**-8),
-        ({"type": "high_performance"}, BF16, 2047, 2**-7),
-        ({"type": "high_performance"}, FP32, None, 2**-11),
-        ({"type": "high_performance"}, FP16, 16_384, 2**-7),
-        ({"type": "high_performance"}, BF16, 2048, 2**-6),
-        ({"type": "high_performance"}, FP32, 2048, 2**-10),
-        ({"type": "high_performance"}, FP32, 16_384, 2**-9),
-        ({"type": "vector_fused"}, FP16, None, 2**-9),
-        ({"type": "vector_fused"}, BF16, None, 2**-7),
-        ({"type": "vector_fused"}, FP32, None, 2**-12),
-        ({"fp16_error": "2**-4"}, FP16, None, 2**-4),
-        ({"fp16_error": "2**-4"}, FP32, None, 2**-14),
-    ],
-)
-def test_single_bm_thresholds(options, dtype, compute_times, limit):
-    for value in (0.5, -64):
-        for share in (0.9, 1.1):
-            tensors = off_by(share * limit * max(1, abs(value)), dtype, value)
-            assert judged("single_bm", options, tensors, compute_times=compute_times).passed == (share < 1)
 
 
 @pytest.mark.parametrize("sign", [1, -1])
@@ -79,12 +52,6 @@ def test_mixed_tolerance_caps_every_element_at_a_limit_or_32_ulp():
     assert not compare(*off_by(0.02, FP32, 1500), "default").passed  # inside rtol, yet past the cap
 
 
-def test_mixed_tolerance_v2_is_tighter():
-    tensors = off_by(3e-3, FP16, wrong=1000)
-    assert compare(*tensors, "mixed_tolerance_bm").passed
-    assert not compare(*tensors, "mixed_tolerance_bm_v2").passed
-
-
 def test_mixed_tolerance_takes_another_row_for_one_output():
     tensors, options = off_by(3e-3, FP32, wrong=1000), {"output_dtype_overrides": {"1": "fp16"}}
     assert [judged("default", options, tensors, position=position).passed for position in (0, 1)] == [False, True]
@@ -93,14 +60,6 @@ def test_mixed_tolerance_takes_another_row_for_one_output():
 def test_ttk_mixed_passes_a_correctly_rounded_value_where_half_a_step_is_past_its_cap():
     expected = torch.tensor([261.88])
     assert compare(expected.half(), expected, "mixed").passed
-
-
-def test_mere_and_mare():
-    assert compare(*off_by(9 * 2**-10, FP16), "mere_mare").passed
-    assert "MARE" in compare(*off_by(11 * 2**-10, FP16), "mere_mare").reason
-    assert compare(*off_by(0.9 * 2**-10, FP16, wrong=1000), "mere_mare").passed
-    assert "MERE" in compare(*off_by(1.1 * 2**-10, FP16, wrong=1000), "mere_mare").reason
-    assert compare(*off_by(11 * 2**-10, FP16), "mere_mare", mare_ratio=12).passed
 
 
 def test_equal_and_md5_differ_only_in_the_sign_of_zero():
@@ -138,22 +97,6 @@ def test_allclose_takes_a_tolerance_for_each_output():
         judged("allclose", options, tensors, position=2)
 
 
-def test_cosine():
-    assert compare(torch.tensor([1.0, 0.1]), torch.tensor([1.0, 0.0]), "cosine").passed
-    assert not compare(torch.tensor([1.0, 0.2]), torch.tensor([1.0, 0.0]), "cosine").passed
-
-
-@pytest.mark.parametrize(("level", "limit"), [("L0", 2), ("L1", 1.5), ("l2", 1.2)])
-def test_double_benchmark_levels(level, limit):
-    expected = torch.ones(100, dtype=torch.float64)
-    benchmark = (expected + 0.01).float()
-    for share in (0.95, 1.05):
-        actual = (expected - 0.01 * limit * share).float()
-        result = compare(actual, expected, "cv_fused_double_benchmark", level=level, benchmark=benchmark)
-        assert (result.passed, result.limit_used) == (share < 1, pytest.approx(share, rel=1e-4))
-        assert [(finding.kind, finding.warning) for finding in result.findings] == [("error_balance", True)]
-
-
 def test_double_benchmark_counts_misses_among_small_values():
     assert compare(*off_by(1e-6, FP32, 0, wrong=2), "double_benchmark").passed
     actual, expected = off_by(1e-6, FP32, 0, wrong=3)
@@ -175,37 +118,3 @@ def test_random_bm_compares_distributions(size):
     coins = rng.random(size) < 0.5
     assert compare(rng.random(size) < 0.5, coins, "random_bm").passed
     assert not compare(rng.random(size) < 0.65, coins, "random_bm").passed
-
-
-def test_random_bm_warns_where_it_cannot_fail():
-    assert [finding.kind for finding in compare(torch.zeros(3), torch.ones(3), "random_bm").findings] == [
-        "too_few_samples"
-    ]
-
-
-@pytest.mark.parametrize(
-    ("standard", "dtype", "allowed"),
-    [
-        ("strict", torch.int8, 0),
-        ("mixed", torch.int8, 0),
-        ("single_bm", torch.int8, 1),
-        ("default", torch.int8, 1),
-        ("double_benchmark", torch.int8, 1),
-        ("single_bm", torch.uint8, 0),
-        ("default", torch.int32, 0),
-        ("stand_quantize", torch.uint8, 1),
-        ("stand_quantize", torch.int32, 1),
-    ],
-)
-def test_which_integers_may_be_off_by_one(standard, dtype, allowed):
-    expected = torch.arange(10, dtype=dtype)
-    assert compare(expected + allowed, expected, standard).passed
-    assert not compare(expected + allowed + 1, expected, standard).passed
-
-
-def test_requant_lets_one_in_a_thousand_miss():
-    expected = torch.zeros(1000, dtype=torch.int8)
-    assert [compare((torch.arange(1000) < n).to(torch.int8) * 5, expected, "requant").passed for n in (1, 2)] == [
-        True,
-        False,
-    ]

@@ -42,7 +42,9 @@ def cached(write, run, tmp_path):
 
 def test_a_hit_gives_the_same_result(cached, run, tmp_path):
     again, plain = cached(), run(tmp_path / "suite")
-    assert all(result.golden_cached and result.outputs == plain[name].outputs for name, result in again.items())
+    assert all(result.outputs for result in plain.values())
+    found = {name: (result.golden_cached, result.outputs) for name, result in again.items()}
+    assert found == {name: (True, result.outputs) for name, result in plain.items()} != {}
 
 
 @pytest.mark.parametrize(

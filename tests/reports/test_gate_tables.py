@@ -1,0 +1,248 @@
+"""What turns a run red, on results and reports that are built here."""
+
+from collections import Counter
+from dataclasses import replace
+
+import pytest
+
+from harness.core.errors import HarnessError
+from harness.core.results import STATUSES, Change, Comparison, Result
+from harness.reports.baseline import changes, diff
+from harness.reports.merge import merge
+from harness.reports.report import Report, Shard, summarise
+
+
+def result(status, name="a", *outputs):
+    return Result(name, "suite.yaml", "aclnnAdd", status, "why", outputs=outputs, golden_ran=True)
+
+
+def output(name="y", largest=1.0, rmse=1.0, ulps=10.0):
+    return Comparison(name, True, "strict", max_abs_error=largest, rmse=rmse, max_ulp=ulps)
+
+
+def report(*cases, **fields):
+    cases = [result(case, f"case{n}") if isinstance(case, str) else case for n, case in enumerate(cases)]
+    summary = summarise(Counter(case.status for case in cases))
+    return Report(**{"backend": "emu", "emulated": True, "cases": cases, "summary": summary, **fields})
+
+
+def kinds(found):
+    return [change.kind for change in found]
+
+
+NEW, KNOWN, LOST = "new_failure", "known_failure", "no_longer_verified"
+# From the status of the row to that of the column.
+NOW = ("passed", "failed", "error", "skipped", "unverified", "xfailed")
+MOVES = {
+    "passed": (None, NEW, NEW, LOST, LOST, LOST),
+    "failed": ("fixed", KNOWN, NEW, None, None, None),
+    "error": ("fixed", KNOWN, KNOWN, None, None, None),
+    "skipped": (None, NEW, NEW, None, None, None),
+    "unverified": (None, NEW, NEW, None, None, None),
+    "xfailed": ("fixed", NEW, NEW, None, None, None),
+    "absent": (None, NEW, NEW, None, None, None),
+}
+
+
+@pytest.mark.parametrize("was", MOVES)
+def test_every_change_of_status(was):
+    assert set(NOW) == set(STATUSES)
+    before = report() if was == "absent" else report(result(was))
+    for now, kind in zip(NOW, MOVES[was], strict=True):
+        found = diff(before, report(result(now)))
+        assert [(change.id, change.kind) for change in found] == ([("a", kind)] if kind else []), now
+        assert all(change.message.startswith(f"{was} -> {now}") for change in found)
+
+
+@pytest.mark.parametrize("was", STATUSES)
+def test_only_a_pass_is_missed_when_its_case_is_gone(was):
+    before = report(result(was), result("passed", "b"))
+    found = changes(before, [result("passed", "b")], 4)
+    assert [(change.id, change.kind) for change in found] == ([("a", "gone")] if was == "passed" else [])
+    assert changes(before, [result("passed", "b")], 4, left_out={"a"}) == ()
+
+
+def test_cases_are_matched_by_id_and_every_one_is_looked_at():
+    before = report(result("passed", "a"), result("failed", "b"), result("passed", "c"), result("passed", "d"))
+    after = report(result("failed", "c"), result("passed", "b"), result("passed", "a"))
+    assert [(change.id, change.kind) for change in diff(before, after)] == [("c", NEW), ("b", "fixed"), ("d", "gone")]
+
+
+@pytest.mark.parametrize(
+    ("before", "now", "metric"),
+    [
+        ({}, {"largest": 4.0, "rmse": 4.0}, None),
+        ({}, {"largest": 4.01}, "max_abs_error"),
+        ({}, {"rmse": 4.01}, "rmse"),
+        ({"largest": 0.5}, {"largest": 2.01}, "max_abs_error"),
+        ({"largest": 0.0}, {"largest": 1e-9}, "max_abs_error"),
+        ({"largest": 0.0}, {"largest": 0.0}, None),
+        ({}, {"largest": 9.0, "ulps": 1.0}, None),
+        ({}, {"largest": 9.0, "ulps": 1.01}, "max_abs_error"),
+        ({}, {"largest": 9.0, "ulps": None}, "max_abs_error"),
+        ({"ulps": 0.5}, {"largest": 9.0}, "max_abs_error"),
+        ({"largest": None}, {"largest": 9.0}, None),
+        ({"largest": None}, {"rmse": 9.0}, "rmse"),
+        ({}, {"largest": None}, None),
+    ],
+)
+@pytest.mark.parametrize("position", [0, 1])
+def test_growth_of_the_error_in_any_output(before, now, metric, position):
+    def passed(fields):
+        outputs = [output("other")]
+        outputs.insert(position, output("y", **fields))
+        return report(result("passed", "a", *outputs))
+
+    found = diff(passed(before), passed(now))
+    assert [(c.id, c.kind, c.message.partition(" grew")[0]) for c in found] == (
+        [("a", "error_grew", f"y: {metric}")] if metric else []
+    )
+
+
+def test_the_growth_that_is_allowed_can_be_set():
+    before, after = (report(result("passed", "a", output(largest=error))) for error in (1, 9))
+    assert [kinds(diff(before, after, error_growth=factor)) for factor in (8.9, 9)] == [["error_grew"], []]
+
+
+def test_a_case_may_gain_an_output():
+    assert diff(report(result("passed", "a", output())), report(result("passed", "a", output(), output("z")))) == ()
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "refusal"),
+    [
+        ({"complete": False}, {}, "interrupted"),
+        ({"backend": "cann"}, {}, "backend cann"),
+        ({"settings": {"seed": 1}}, {"settings": {"seed": 2}}, "seed 1"),
+        ({"settings": {"seed": 0}}, {"settings": {"seed": 2}}, "seed 0"),
+        ({"settings": {"seed": 1}}, {"settings": {"seed": 1}}, None),
+        ({}, {"settings": {"seed": 2}}, None),
+        ({"settings": {"seed": 1}}, {}, None),
+    ],
+)
+def test_which_baselines_can_be_compared(before, after, refusal):
+    pair = report("passed", **before), report("failed", **after)
+    if refusal is None:
+        assert kinds(diff(*pair)) == [NEW]
+    else:
+        with pytest.raises(HarnessError, match=refusal):
+            diff(*pair)
+
+
+def against_a_baseline(*change_kinds):
+    return {"changes": [Change("a", kind, "") for kind in change_kinds]}
+
+
+CAREFUL, GOLDENS = {"fail_unverified": True}, {"golden_only": True}
+
+
+@pytest.mark.parametrize(
+    ("statuses", "fields", "status"),
+    [
+        (["passed"], {}, 0),
+        (["passed", "skipped", "unverified", "xfailed"], {}, 0),
+        (["passed", "failed"], {}, 1),
+        (["passed", "error"], {}, 1),
+        (["failed"], {}, 1),
+        ([], {}, 5),
+        (["skipped", "unverified", "xfailed"], {"goldens_ran": 2}, 5),
+        (["passed"], {"complete": False}, 130),
+        (["failed"], {"complete": False}, 130),
+        (["passed", "unverified"], {"settings": CAREFUL}, 1),
+        (["passed", "skipped"], {"settings": CAREFUL}, 0),
+        (["unverified"], {"settings": GOLDENS, "goldens_ran": 1}, 0),
+        (["unverified"], {"settings": GOLDENS | CAREFUL, "goldens_ran": 1}, 0),
+        (["unverified", "error"], {"settings": GOLDENS, "goldens_ran": 1}, 1),
+        (["skipped"], {"settings": GOLDENS}, 5),
+        (["passed", "failed", "error"], against_a_baseline(KNOWN, "fixed"), 0),
+        (["passed"], against_a_baseline(), 0),
+        (["failed"], against_a_baseline(KNOWN), 5),
+        *((["passed"], against_a_baseline(KNOWN, kind), 1) for kind in (NEW, LOST, "gone", "error_grew")),
+        (["passed", "unverified"], {"settings": CAREFUL, **against_a_baseline()}, 1),
+    ],
+)
+def test_exit_status(statuses, fields, status):
+    assert report(*statuses, **fields).exit_status == status
+
+
+def shards(statuses=("passed",) * 6, **fields):
+    """Three, which take the cases in turn."""
+    cases = [result(status, f"case{n}") for n, status in enumerate(statuses)]
+    common = {"seconds": 1.5, "goldens_ran": 2, "versions": {"torch": "2"}, **fields}
+    return [
+        report(
+            *cases[n::3],
+            shard=Shard(n + 1, 3, "digest", range(n, len(cases), 3)),
+            settings={"seed": 7, "shard": [n + 1, 3]},
+            **common,
+        )
+        for n in range(3)
+    ]
+
+
+def test_shards_in_any_order_give_the_whole_run():
+    statuses = ("passed", "skipped", "passed", "passed", "error", "failed")
+    first, second, third = shards(statuses)
+    fields = {"seconds": 4.5, "goldens_ran": 6, "versions": {"torch": "2"}, "settings": {"seed": 7, "shard": None}}
+    assert merge([third, first, second]) == report(*statuses, **fields)
+
+
+@pytest.mark.parametrize("red", range(3))
+def test_a_failure_or_a_regression_in_any_shard_is_kept(red):
+    assert merge(shards(["failed" if n == red else "passed" for n in range(6)])).exit_status == 1
+    parts, worse = shards(changes=()), Change("a", "error_grew", "")
+    assert (merge(parts).changes, merge(parts).exit_status) == ((), 0)
+    parts[red] = replace(parts[red], changes=(worse,))
+    assert (merge(parts).changes, merge(parts).exit_status) == ((worse,), 1)
+
+
+def test_a_case_that_is_gone_is_listed_once():
+    gone = Change("a", "gone", "")
+    assert merge(shards(changes=(gone,))).changes == (gone,)
+
+
+def with_shard(**fields):
+    return lambda part: replace(part, shard=replace(part.shard, **fields))
+
+
+def with_setting(name, value):
+    return lambda part: replace(part, settings={**part.settings, name: value})
+
+
+MUST_AGREE = ("seed", "max_elements", "golden_only", "strided", "repeat", "memory_checks", "standards", "strict_xfail")
+
+
+@pytest.mark.parametrize(
+    ("spoil", "refusal"),
+    [
+        (lambda part: replace(part, complete=False), "shard {}/3 is not complete"),
+        (lambda part: replace(part, cases=part.cases[:1]), "shard {}/3 is not complete"),
+        (lambda part: replace(part, shard=None), "only reports of runs with --shard"),
+        (lambda part: replace(part, backend="cann"), "differ in backend"),
+        (lambda part: replace(part, changes=()), "differ in use of a baseline"),
+        (with_shard(count=4), "differ in shard count"),
+        (with_shard(selection="other"), "different cases"),
+        *((with_setting(name, 9), f"differ in {name}") for name in (*MUST_AGREE, "fail_unverified")),
+    ],
+)
+@pytest.mark.parametrize("which", range(3))
+def test_one_odd_shard_spoils_the_set(spoil, refusal, which):
+    parts = shards()
+    parts[which] = spoil(parts[which])
+    with pytest.raises(HarnessError, match=refusal.format(which + 1)):
+        merge(parts)
+
+
+@pytest.mark.parametrize(
+    ("given", "refusal"),
+    [
+        ([], "only reports of runs with --shard"),
+        ([2, 3], "missing shard 1/3$"),
+        ([1, 2], "missing shard 3/3$"),
+        ([2], "missing shard 1/3, 3/3$"),
+        ([1, 2, 2, 3], "shard 2/3 was given more than once"),
+    ],
+)
+def test_a_set_must_be_exactly_its_shards(given, refusal):
+    with pytest.raises(HarnessError, match=refusal):
+        merge([shards()[index - 1] for index in given])

@@ -65,13 +65,13 @@ def watch() -> None:
             _note_read(_source_of(os.path.abspath(os.fsdecode(arguments[0]))))  # noqa: PTH100
 
     class Watched(type(os.environ)):  # type: ignore[misc]
-        def __getitem__(self, name: str) -> str:
-            _note_read(f"${name}")
+        def __getitem__(self, name: Any) -> Any:
+            _note_read(f"${os.fsdecode(name)}")
             return super().__getitem__(name)
 
     _library_prefixes()
     sys.addaudithook(audit)
-    os.environ.__class__ = Watched
+    os.environ.__class__ = os.environb.__class__ = Watched
 
 
 def observed(files: Iterable[Path]) -> list[str]:

@@ -18,8 +18,8 @@ ISOLATED = ["unshare", "--map-root-user", "--net", "--pid", "--fork", "--kill-ch
 
 # The first case to run on the second node leaves a mark and waits there to be killed.
 NODE_AWARE = """
-# Not through os.environ, or each result would depend on its node, and --resume would keep none.
-NODE, MARKS = (os.environb.get(name, b"").decode() for name in (b"TEST_NODE", b"TEST_MARKS"))
+NODE = os.environ.get("TEST_NODE")
+MARKS = os.environ.get("TEST_MARKS")
 original = misbehave
 
 def misbehave(how):

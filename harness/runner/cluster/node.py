@@ -16,6 +16,7 @@ from harness.core.case import Case
 from harness.core.errors import HarnessError
 from harness.core.results import Result
 from harness.core.settings import Settings
+from harness.registry import dependencies
 from harness.registry.backend import backend_for
 from harness.runner.cluster import bundle
 from harness.runner.pool import Order, Pool, prepare
@@ -88,6 +89,9 @@ def _answer(result: Result, case: Case, copy: Case, station: _Station) -> Answer
         folder = Path(result.saved)
         saved = {str(file.relative_to(station.out)): file.read_bytes() for file in folder.iterdir()}
         shutil.rmtree(folder)
+    # A node's variables say nothing of the machine that may resume the run.
+    files = tuple(name for name in result.depends_on if not name.startswith("$"))
+    result = replace(result, depends_on=files, fingerprint=dependencies.digest_now(files) if files else "")
     # Wherever the result names a file, it should be the user's, not this node's copy.
     text = codec.dumps(result)
     for there, here in zip((case.file, *case.plugins), (copy.file, *copy.plugins), strict=True):

@@ -7,8 +7,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from harness.core.case import Case
-from harness.core.errors import DeviceFailure
-from harness.core.results import BUILT_IN, Source
+from harness.core.errors import DeviceFailure, Unverified
+from harness.core.results import BUILT_IN, NO_BACKWARD, Source
 from harness.registry.backend import Backend, DeviceRun, Job
 from harness.registry.names import Entry
 
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 
 class AclnnBackend(Backend):
+    prefills = True
     runtime: Runtime  # set by `open`
     # Keeping the last call lets `harness debug` show its argument list, after a refusal too.
     keeps_calls = False
@@ -29,6 +30,8 @@ class AclnnBackend(Backend):
     def run(self, job: Job) -> DeviceRun:
         from harness.backends.aclnn.call import Call  # imports torch, which probing must not
 
+        if job.case.backward:
+            raise Unverified(NO_BACKWARD)
         executor = device_executor(job)
         if job.golden and not executor.value.prepares_inputs:
             job = replace(job, inputs=job.golden.device_inputs(job))

@@ -66,7 +66,7 @@ class Buffer:
         self._around = AROUND_OUTPUT if written else AROUND_INPUT
         self._size = view.size
         self._dense = view.is_dense
-        # aclrtMalloc rounds up to 32 bytes and adds 32, and kernels are allowed to rely on that.
+        # aclrtMalloc rounds up to 32 bytes and adds 32, on most chips, and kernels may rely on that.
         self._slack = -self._size % 32 + 32
         self._total = GUARD + self._size + self._slack + GUARD
         self._base = runtime.malloc(self._total)
@@ -75,11 +75,11 @@ class Buffer:
     def free(self) -> None:
         self._runtime.free(self._base)
 
-    def guard_as_output(self) -> None:
+    def guard_as_output(self, fill: int) -> None:
         """For an input that turns out to be written in place."""
         if self._around != AROUND_OUTPUT:
             self._around = AROUND_OUTPUT
-            self.reset(FILLS[0])
+            self.reset(fill)
 
     def reset(self, fill: int) -> None:
         """Lay out the guards and the content, or `fill` where there is no content."""
@@ -115,13 +115,13 @@ class Buffer:
             return storage
         return np.ascontiguousarray(self.view.elements(storage)).reshape(-1).view(np.uint8)
 
-    def stray_writes(self, image: Bytes | None = None) -> list[Finding]:
+    def stray_writes(self, may_use_slack: bool, image: Bytes | None = None) -> list[Finding]:
         """What changed around the elements in a fetched image. Without one, only the guards are fetched."""
         end = GUARD + self._size
         if image is None:
             front = self._runtime.download(self._base, GUARD)
-            return self._in_guards(front, self._runtime.download(self._base + end, self._total - end))
-        found = self._in_guards(image[:GUARD], image[end:])
+            return self._in_guards(front, self._runtime.download(self._base + end, self._total - end), may_use_slack)
+        found = self._in_guards(image[:GUARD], image[end:], may_use_slack)
         if not self._dense:
             gaps = image[GUARD:end].copy()
             elements = self.view.elements(gaps)
@@ -130,7 +130,7 @@ class Buffer:
                 found.append(self._stray(f"in the gaps between its elements ({count} bytes)"))
         return found
 
-    def _in_guards(self, front: Bytes, rear: Bytes) -> list[Finding]:
+    def _in_guards(self, front: Bytes, rear: Bytes, may_use_slack: bool) -> list[Finding]:
         around = bytes([self._around])
         before, after = front.tobytes(), rear.tobytes()
         found = []
@@ -138,7 +138,7 @@ class Buffer:
             found.append(self._stray(f"up to {len(before.lstrip(around))} bytes before its start"))
         if after != around * len(after):
             reach = len(after.rstrip(around))
-            in_slack = reach <= self._slack
+            in_slack = may_use_slack and reach <= self._slack
             slack = f", inside the allocator's {self._slack} bytes of slack" if in_slack else ""
             found.append(self._stray(f"up to {reach} bytes past its end{slack}", warning=in_slack))
         return found

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ctypes
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
@@ -11,11 +10,13 @@ from typing import Any
 import torch
 
 from harness.backends.aclnn import abi
-from harness.backends.aclnn.descriptors import Descriptors, DeviceTensor, DeviceTensorList, layout_of
+from harness.backends.aclnn.departures import departures
+from harness.backends.aclnn.descriptors import Descriptors, DeviceTensor, DeviceTensorList
 from harness.backends.aclnn.invocation import Invocation
+from harness.backends.aclnn.layouts import layout_of, takes_formats_by_rank
 from harness.backends.aclnn.runtime import Operator, Runtime
 from harness.core import dtypes
-from harness.core.case import Layout, ListSpec, Output, ScalarSpec, Spec, TensorSpec
+from harness.core.case import Layout, Output, ScalarSpec, Spec, TensorSpec
 from harness.core.errors import CaseError, DeviceFailure, Unverified
 from harness.core.results import Source
 from harness.core.signature import C_NAMES, PLAIN_TYPES
@@ -32,9 +33,10 @@ class Call:
     def __init__(self, runtime: Runtime, job: Job, backend: str) -> None:
         self.runtime = runtime
         self.job = job
-        self.descriptors = Descriptors(runtime)
+        self.descriptors = Descriptors(runtime, job.prefill)
+        self.descriptors.formats_by_rank = takes_formats_by_rank(job.case)
         self.invocations: list[Invocation] = []
-        self._backend = backend
+        self.backend = backend
         self._slots_taken = 0
         self._results: dict[DeviceTensor, None] = {}
 
@@ -94,7 +96,7 @@ class Call:
         if operator := self.runtime.operator(name, self.job.registry):
             return operator
         places = f"; searched {', '.join(searched)}" if (searched := self.runtime.searched()) else ""
-        raise Unverified(f"{self._backend} has no kernel for {name}, so nothing was compared{places}")
+        raise Unverified(f"{self.backend} has no kernel for {name}, so nothing was compared{places}")
 
     def plan(self, arguments: Sequence[Any], op: str | None = None) -> Invocation:
         """Phase one alone."""
@@ -106,10 +108,7 @@ class Call:
 
     def spec(self, name: str) -> Spec:
         """What the case says of an argument, or of a list's item such as `x[2]`."""
-        if name.endswith("]") and (item := re.fullmatch(r"(.+)\[(\d+)\]", name)):
-            spec = self.job.case.spec(item[1])
-            return spec.items[int(item[2])] if isinstance(spec, ListSpec) and int(item[2]) < len(spec.items) else None
-        return self.job.case.spec(name)
+        return self.job.case.item_spec(name)
 
     def place(self, host: torch.Tensor, name: str, layout: Layout) -> DeviceTensor:
         """Copy a tensor to the device in this layout."""
@@ -171,7 +170,7 @@ class Call:
         return DeviceRun(
             outputs=tuple(outputs),
             names=tuple(names),
-            findings=tuple(findings),
+            findings=(*findings, *departures(self.job.case, self.invocations, self.descriptors)),
             dropped=self._dropped(),
             kernel=self.kernel,
             device_time_us=sum(times) if times else None,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -11,6 +11,7 @@ import torch
 
 from harness.backends.aclnn import abi
 from harness.backends.aclnn.buffers import FILLS, Buffer, View
+from harness.backends.aclnn.layouts import FORMATS_BY_RANK
 from harness.backends.aclnn.runtime import Bytes, Runtime, TensorDescriptor
 from harness.core import dtypes
 from harness.core.case import Layout, Shape, contiguous_strides
@@ -28,6 +29,8 @@ class DeviceTensor:
     descriptor: TensorDescriptor
     pointer: Any
     dynamic: bool = False
+    formatted_by_rank: bool = False  # nobody stated its format, and it is not ND
+    reported: Shape | None = None  # the shape that an operator gave it
     last_launch: Any = field(default=None, repr=False)  # the Invocation
     shape: Shape = field(init=False)  # after the call; differs from the descriptor's only when dynamic
 
@@ -42,6 +45,12 @@ class DeviceTensor:
     def dtype(self) -> DType:
         return self.descriptor.dtype
 
+    @property
+    def described_now(self) -> TensorDescriptor:
+        if self.reported is None:
+            return self.descriptor
+        return replace(self.descriptor, shape=self.reported, strides=contiguous_strides(self.reported))
+
 
 @dataclass(eq=False)
 class DeviceTensorList:
@@ -52,7 +61,10 @@ class DeviceTensorList:
 
 
 class Descriptors:
-    def __init__(self, runtime: Runtime) -> None:
+    def __init__(self, runtime: Runtime, fill: int | None = None) -> None:
+        self.fill = FILLS[0] if fill is None else fill  # of outputs
+        self.formats_by_rank = False  # for a tensor with no format: torch_npu's choice, in place of ND
+        self._spent: set[int] = set()
         self._runtime = runtime
         self._buffers: list[Buffer] = []
         self._owned: dict[int, str] = {}
@@ -77,7 +89,7 @@ class Descriptors:
         if failures:
             raise failures[0]
 
-    def buffer(self, name: str, view: View, content: Bytes | None, written: bool, fill: int = FILLS[0]) -> Buffer:
+    def buffer(self, name: str, view: View, content: Bytes | None, written: bool, fill: int) -> Buffer:
         buffer = Buffer(self._runtime, name, view, content, written)
         self._buffers.append(buffer)
         buffer.reset(fill)
@@ -93,11 +105,12 @@ class Descriptors:
             raise CaseError(f"{name} has a negative stride or offset, which an aclTensor cannot have")
         stored = math.prod(layout.storage_shape) if layout.storage_shape else 0
         view = View(shape, dtype, strides, layout.offset, stored)
-        buffer = self.buffer(name, view, content, written)
+        buffer = self.buffer(name, view, content, written, self.fill)
         storage_shape = layout.storage_shape or (shape if view.is_dense else (view.size // dtype.size,))
-        number = dtypes.FORMATS[layout.format or "ND"]
+        by_rank = FORMATS_BY_RANK.get(len(shape)) if self.formats_by_rank and not layout.format else None
+        number = dtypes.FORMATS[layout.format or by_rank or "ND"]
         descriptor = TensorDescriptor(shape, dtype, strides, layout.offset, number, storage_shape, buffer.address)
-        tensor = DeviceTensor(buffer, descriptor, None)
+        tensor = DeviceTensor(buffer, descriptor, None, formatted_by_rank=bool(by_rank))
         self.describe_afresh(tensor)
         return tensor
 
@@ -121,7 +134,9 @@ class Descriptors:
 
     def scalar_list(self, members: Sequence[Any]) -> Any:
         """An `aclScalarList*` with copies of these `aclScalar*`."""
-        values = [self._labels[abi.handle_of(member) or 0] for member in members]
+        return self._scalar_list([self._labels[abi.handle_of(member) or 0] for member in members])
+
+    def _scalar_list(self, values: list[tuple[Any, DType]]) -> Any:
         handles = (self._runtime.create_scalar(_encode(value, dtype), dtype) for value, dtype in values)
         return self._list("scalars", "scalar", handles, values)
 
@@ -130,6 +145,43 @@ class Descriptors:
         item_type = {"ints": "int64", "floats": "float", "bools": "bool"}[kind]
         items = [abi.plain(value, item_type).value for value in values]
         return self._own(kind, self._runtime.create_array(kind, items), items)
+
+    def spend(self, arguments: Sequence[Any]) -> bool:
+        """Note that phase one gets these, and may change them. Returns whether it has had any before."""
+        handles = {handle for argument in arguments if (handle := self.handle(argument))}
+        spent = not self._spent.isdisjoint(handles)
+        self._spent |= handles
+        return spent
+
+    def copies(self, arguments: Sequence[Any], described: Mapping[DeviceTensor, TensorDescriptor]) -> list[Any]:
+        """The arguments with new descriptors of the same memory and values. One that is passed twice stays one."""
+        handles = [self.handle(argument) for argument in arguments]
+        made = {handle: self._copy(handle, described) for handle in dict.fromkeys(handles) if handle}
+        return [made[handle] if handle else argument for handle, argument in zip(handles, arguments, strict=True)]
+
+    def destroy(self, arguments: Sequence[Any]) -> None:
+        for argument in arguments:
+            if handle := self.handle(argument):
+                self._runtime.destroy(self._owned.pop(handle), handle)
+
+    def _copy(self, handle: int, described: Mapping[DeviceTensor, TensorDescriptor]) -> Any:
+        kind, label = self._owned[handle], self._labels[handle]
+        if kind == "tensor":
+            return self._own(kind, self._runtime.create_tensor(described[label]), label)
+        if kind == "tensors":
+            return self._list(kind, "tensor", (self._runtime.create_tensor(described[each]) for each in label), label)
+        if kind == "scalar":
+            return self.scalar(*label)
+        return self._scalar_list(label) if kind == "scalars" else self.array(kind, label)
+
+    def handle(self, argument: Any) -> int | None:
+        """Of one of these descriptors."""
+        handle = abi.handle_of(argument) if abi.type_of(argument) in DESCRIPTOR_TYPES else None
+        return handle if handle in self._owned else None
+
+    def scalar_dtype(self, argument: Any) -> DType | None:
+        handle = self.handle(argument)
+        return self._labels[handle][1] if handle and self._owned[handle] == "scalar" else None
 
     def tensors_behind(self, argument: Any) -> list[DeviceTensor]:
         """The tensors that a C argument points at."""
@@ -169,21 +221,6 @@ class Descriptors:
         for member in members:
             del self._owned[member]
         return self._own(kind, handle, label)
-
-
-def layout_of(tensor: torch.Tensor, layout: Layout, strided: bool) -> Layout:
-    """Where an input goes: as the case lays it out, else as the host tensor lies, else spread out if asked."""
-    if layout.strides is not None and len(layout.strides) == tensor.dim():
-        return layout
-    if not tensor.is_contiguous():
-        return replace(layout, strides=tuple(tensor.stride()))
-    # A storage shape or a blocked format fixes where the elements are.
-    if strided and layout.storage_shape is None and layout.format in _PLAIN_FORMATS:
-        return replace(layout, strides=tuple(2 * s for s in contiguous_strides(tuple(tensor.shape))))
-    return replace(layout, strides=None) if layout.strides else layout
-
-
-_PLAIN_FORMATS = (None, "ND", "NC", "NCL", "NCHW", "NHWC", "HWCN", "NCDHW", "NDHWC")
 
 
 def _tensor_label(tensor: DeviceTensor) -> str:

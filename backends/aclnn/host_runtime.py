@@ -15,7 +15,7 @@ import torch
 from harness.backends.aclnn.runtime import Bytes, Runtime, TensorDescriptor
 from harness.core.case import Shape, span
 from harness.core.dtypes import DType
-from harness.core.errors import CaseError
+from harness.core.errors import CaseError, OutOfMemory
 from harness.tensors.raw import tensor_of
 
 
@@ -39,6 +39,8 @@ class HostRuntime(Runtime):
         return len(self._blocks) + len(self._handles)
 
     def malloc(self, size: int) -> int:
+        if size >= 2**62:  # torch cannot even be asked
+            raise OutOfMemory(size)
         # torch aligns to 64 bytes, and with a multiple of 16 the block can be viewed as any dtype.
         tensor = torch.empty(size + -size % 16, dtype=torch.uint8)
         address = tensor.data_ptr()

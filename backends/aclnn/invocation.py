@@ -5,24 +5,24 @@ from __future__ import annotations
 import math
 import statistics
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
 from harness.backends.aclnn import abi
-from harness.backends.aclnn.buffers import FILLS, Buffer, View, differing, still_filled
+from harness.backends.aclnn.buffers import FILLS, Buffer, View, differing
 from harness.backends.aclnn.descriptors import Descriptors, DeviceTensor
+from harness.backends.aclnn.prefill import Stale, find_stale, where
 from harness.backends.aclnn.runtime import Bytes, Operator, Plan, Runtime
 from harness.core import dtypes
 from harness.core.case import Shape
-from harness.core.errors import CaseError, DeviceFailure
+from harness.core.errors import CaseError, DeviceFailure, Refusal
 from harness.core.results import Finding
 from harness.core.settings import Settings
 from harness.tensors.raw import same_bytes
 
 _BYTE = dtypes.parse("uint8")
+_ND = dtypes.FORMATS["ND"]
 
 
 class Invocation:
@@ -39,6 +39,7 @@ class Invocation:
         self.operator = operator
         self.arguments = list(arguments)
         self.device_time_us: float | None = None
+        self.stale: dict[DeviceTensor, Stale] = {}
         self._runtime = runtime
         self._descriptors = descriptors
         self._settings = settings
@@ -48,9 +49,12 @@ class Invocation:
         self._writable: set[DeviceTensor] = set()
         self._contents: dict[DeviceTensor, Bytes | None] = {}  # before the launch
         self._elements: dict[DeviceTensor, Bytes] = {}
-        self._unwritten: dict[DeviceTensor, NDArray[np.intp]] = {}
+        self._is_detached = False
+        self._described = {tensor: tensor.described_now for tensor in self._tensors}
+        self._passed = self.arguments  # the descriptors that phase one got last
         self._unstable: dict[DeviceTensor, Finding] = {}
         self._strays: list[Finding] = []
+        self._warnings: list[Finding] = []
         for position, argument in enumerate(arguments):
             if abi.type_of(argument) is None:
                 raise CaseError(f"argument {position} of {operator.name} is {argument!r}, not a ctypes value")
@@ -59,13 +63,43 @@ class Invocation:
             for tensor in descriptors.tensors_behind(argument) if parameter.is_written else ():
                 self._writable.add(tensor)
                 if tensor.last_launch is None:
-                    tensor.buffer.guard_as_output()
+                    tensor.buffer.guard_as_output(descriptors.fill)
                 tensor.dynamic |= parameter.role == "dynamic"
 
     def plan(self) -> None:
-        """Phase one."""
+        """Phase one. Formats that nobody stated go by rank, and as ND to an operator that refuses those."""
+        try:
+            self._plan_afresh()
+        except Refusal as refusal:
+            guessed = [tensor for tensor in self._tensors if tensor.formatted_by_rank]
+            if refusal.malformed or refusal.fatal or not guessed:
+                raise
+            self._plan_as_nd(guessed, refusal)
+
+    def _plan_as_nd(self, tensors: list[DeviceTensor], first: Refusal) -> None:
+        self._described |= {tensor: replace(self._described[tensor], format=_ND) for tensor in tensors}
+        try:
+            self._plan_afresh()
+        except Refusal as second:
+            # Whichever of the two is about the format hides the other's cause.
+            text = str(first) if str(second) == str(first) else f"{first}; and with ND, {second}"
+            about_format = "format" in str(first).lower() and "format" not in str(second).lower()
+            cause = second if about_format else first
+            raise Refusal(cause.status, text, misshapen=cause.misshapen) from None
+        for tensor in tensors:
+            tensor.descriptor = replace(tensor.descriptor, format=_ND)
+        message = f"ND was sent, because with the formats that torch_npu sends {first}"
+        self._warnings.append(Finding("format_refused", message, warning=True))
+
+    def _plan_afresh(self) -> None:
+        """Phase one may change its descriptors, so it never gets the same ones twice."""
         self.discard()
-        self._plan = self.operator.plan(self.arguments)
+        descriptors = self._descriptors
+        if descriptors.spend(self.arguments):
+            if self._passed is not self.arguments:
+                descriptors.destroy(self._passed)
+            self._passed = descriptors.copies(self.arguments, self._described)
+        self._plan = self.operator.plan(self._passed)
 
     def discard(self) -> None:
         plan, self._plan = self._plan, None
@@ -79,16 +113,12 @@ class Invocation:
         self.device_time_us = self._launch(FILLS[0])
         for tensor in self._tensors:
             if tensor.dynamic:
-                tensor.shape = self._shape_now(tensor)
+                tensor.shape = tensor.reported = self._shape_now(tensor)
         self._elements = self._fetch()
         if settings.memory_checks:
-            self._unwritten = self._filled(self._elements, FILLS[0])
+            outputs = {tensor: tensor.dtype for tensor in self._tensors if tensor.buffer.content is None}
+            self.stale = find_stale(self._elements, outputs, self._run_on)
         timed = settings.perf and self.device_time_us is not None
-        if not (self._unwritten or settings.repeat > 1 or timed):
-            return
-        self._detach()
-        if self._unwritten:
-            self._confirm_unwritten()
         for run in range(2, settings.repeat + 1):
             self._repeat(run)
         if timed:
@@ -105,17 +135,16 @@ class Invocation:
         found = list(dict.fromkeys(self._strays))
         for tensor in self._tensors:
             if tensor in results:
-                if tensor in self._unwritten:
-                    where = _where(self._unwritten[tensor], tensor)
-                    found.append(Finding("unwritten_output", f"{tensor.name} was never written in {where}"))
+                if tensor in self.stale:
+                    found.append(self.stale[tensor].finding(tensor.name, tensor.shape))
                 if tensor in self._unstable:
                     found.append(self._unstable[tensor])
             elif self._settings.memory_checks and tensor.buffer.is_input and tensor not in self._writable:
                 before, after = self._contents.get(tensor), self._elements.get(tensor)
                 if before is not None and after is not None and not same_bytes(before, after):
-                    where = _where(differing(before, after, tensor.dtype), tensor)
-                    found.append(Finding("input_modified", f"the input {tensor.name} was modified in {where}"))
-        return found
+                    place = where(differing(before, after, tensor.dtype), tensor.shape)
+                    found.append(Finding("input_modified", f"the input {tensor.name} was modified in {place}"))
+        return found + self._warnings
 
     def _prepare(self) -> None:
         """Note the state that reruns go back to. An executor may have run another operator on these tensors."""
@@ -131,7 +160,9 @@ class Invocation:
 
     def _detach(self) -> None:
         """Keep the first run's results safe from later writes to the device memory they came from."""
-        self._elements = {tensor: data.copy() for tensor, data in self._elements.items()}
+        if not self._is_detached:
+            self._elements = {tensor: data.copy() for tensor, data in self._elements.items()}
+            self._is_detached = True
 
     def _launch(self, workspace_fill: int) -> float | None:
         plan = self._plan
@@ -150,7 +181,9 @@ class Invocation:
         self.operator.launch(plan, self._workspace.address if plan.workspace_size and self._workspace else None)
 
     def _shape_now(self, tensor: DeviceTensor) -> Shape:
-        shape = self._runtime.view_shape(abi.handle_of(tensor.pointer) or 0)
+        pairs = zip(self.arguments, self._passed, strict=True)
+        alone = (now for made, now in pairs if abi.handle_of(tensor.pointer) == self._descriptors.handle(made))
+        shape = self._runtime.view_shape(abi.handle_of(next(alone, tensor.pointer)) or 0)
         room = tensor.descriptor.shape
         if min(shape, default=0) < 0 or math.prod(shape) > math.prod(room):
             text = f"gave {tensor.name} the shape {list(shape)}, which does not fit its room of {list(room)}"
@@ -158,41 +191,29 @@ class Invocation:
         return shape
 
     def _rerun(self, output_fill: int, workspace_fill: int) -> float | None:
-        for position, argument in enumerate(self.arguments):
-            for tensor in self._descriptors.tensors_behind(argument):
-                if tensor.dynamic and abi.type_of(argument) != "tensors":
-                    self._descriptors.describe_afresh(tensor)
-                    self.arguments[position] = tensor.pointer
+        self._detach()
         for tensor in self._tensors:
             tensor.buffer.reset(output_fill)
-        self.plan()
+        self._plan_afresh()
         return self._launch(workspace_fill)
 
     def _fetch(self) -> dict[DeviceTensor, Bytes]:
         checking = self._settings.memory_checks
+        may_use_slack = self._runtime.pads_allocations and not self._settings.fail_overruns
         elements = {}
         for tensor in self._tensors:
             image = tensor.buffer.fetch()
             data = tensor.buffer.elements(image)
             elements[tensor] = data[: math.prod(tensor.shape) * tensor.dtype.size]  # a dynamic one may have shrunk
             if checking:
-                self._strays += tensor.buffer.stray_writes(image)
+                self._strays += tensor.buffer.stray_writes(may_use_slack, image)
         if checking and self._workspace:
-            self._strays += self._workspace.stray_writes()
+            self._strays += self._workspace.stray_writes(may_use_slack)
         return elements
 
-    @staticmethod
-    def _filled(elements: dict[DeviceTensor, Bytes], fill: int) -> dict[DeviceTensor, NDArray[np.intp]]:
-        outputs = ((tensor, data) for tensor, data in elements.items() if tensor.buffer.content is None)
-        found = {tensor: still_filled(data, tensor.dtype, fill) for tensor, data in outputs}
-        return {tensor: indexes for tensor, indexes in found.items() if indexes.size}
-
-    def _confirm_unwritten(self) -> None:
-        """A right value may equal the fill, but it cannot equal two different ones."""
-        self._rerun(FILLS[1], FILLS[1])
-        again = self._filled(self._fetch(), FILLS[1])
-        both = {t: np.intersect1d(first, again[t]) for t, first in self._unwritten.items() if t in again}
-        self._unwritten = {tensor: indexes for tensor, indexes in both.items() if indexes.size}
+    def _run_on(self, fill: int) -> dict[DeviceTensor, Bytes]:
+        self._rerun(fill, FILLS[1])
+        return self._fetch()
 
     def _repeat(self, run: int) -> None:
         # The workspace's junk alternates, so a kernel that reads it before writing it shows.
@@ -200,15 +221,10 @@ class Invocation:
         for tensor, data in self._fetch().items():
             shape = self._shape_now(tensor) if tensor.dynamic else tensor.shape
             if shape != tensor.shape:
-                where = f"its shape, {list(tensor.shape)} and then {list(shape)}"
+                place = f"its shape, {list(tensor.shape)} and then {list(shape)}"
             elif not same_bytes(data, self._elements[tensor]):
-                where = _where(differing(data, self._elements[tensor], tensor.dtype), tensor)
+                place = where(differing(data, self._elements[tensor], tensor.dtype), tensor.shape)
             else:
                 continue
-            message = f"{tensor.name} differs between run 1 and run {run} in {where}"
+            message = f"{tensor.name} differs between run 1 and run {run} in {place}"
             self._unstable.setdefault(tensor, Finding("nondeterministic", message))
-
-
-def _where(indexes: NDArray[np.intp], tensor: DeviceTensor) -> str:
-    first = [int(index) for index in np.unravel_index(indexes[0], tensor.shape)]
-    return f"{indexes.size} of {math.prod(tensor.shape)} elements, the first at {first}"

@@ -65,6 +65,8 @@ class Operator(ABC):
 
 
 class Runtime(ABC):
+    pads_allocations = True  # with 32 spare bytes, into which a kernel may run over
+
     @property
     def broken(self) -> bool:
         """After a fatal failure nothing more may be asked of the device, not even to free memory."""

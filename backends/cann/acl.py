@@ -7,7 +7,7 @@ from typing import Any
 from harness.backends.cann.installation import Installation
 from harness.backends.cann.library import DESCRIPTOR_FUNCTIONS, RUNTIME_FUNCTIONS, bind_all, open_library
 from harness.core.errors import CaseError, DeviceFailure, HarnessError
-from harness.core.statuses import is_device_fault, status_text
+from harness.core.statuses import NO_KERNEL_PACKAGE, is_device_fault, status_text
 
 # No case can run without these. Any other function is needed only by the case that uses it, or has a fall-back.
 _ESSENTIAL = (
@@ -21,9 +21,10 @@ _ESSENTIAL = (
     "aclCreateTensor",
     "aclDestroyTensor",
 )
+_NO_PACKAGE = "CANN's kernel package is missing"
 _MACHINE_FAULTS = {
     **dict.fromkeys((200000, 207001, 207018), "out of device memory"),
-    **dict.fromkeys((561107, 561112), "CANN's kernel package is missing"),
+    **dict.fromkeys((561107, 561112), _NO_PACKAGE),
 }
 _MESSAGE_LIMIT = 2000
 
@@ -88,6 +89,9 @@ class Acl:
             raise self.fatal(text)
         if status in _MACHINE_FAULTS:
             raise CaseError(f"{_MACHINE_FAULTS[status]}: {text}")
+        # Most operators turn that into a status of their own, such as 561103, and only the message tells.
+        if NO_KERNEL_PACKAGE.search(text):
+            raise CaseError(f"{_NO_PACKAGE}: {text}")
 
     def fatal(self, text: str) -> DeviceFailure:
         self.broken = True
@@ -96,4 +100,7 @@ class Acl:
     def _recent_message(self) -> str:
         message = self["aclGetRecentErrMsg"]() if self.has("aclGetRecentErrMsg") else None
         text = " ".join(message.decode(errors="replace").split()) if message else ""
-        return f": {text[:_MESSAGE_LIMIT]}" if text else ""
+        shown = text[:_MESSAGE_LIMIT]
+        if not NO_KERNEL_PACKAGE.search(shown) and (cause := NO_KERNEL_PACKAGE.search(text)):
+            shown += f" ... {cause[0]}"
+        return f": {shown}" if shown else ""

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from harness.backends.aclnn.backend import AclnnBackend
 from harness.backends.cann import installation
 from harness.backends.cann.installation import DESCRIPTORS_NAME, RUNTIME_NAMES, Installation
+from harness.core.case import Case
 from harness.core.errors import HarnessError
 from harness.registry.backend import Availability
 
@@ -52,6 +54,15 @@ class CannBackend(AclnnBackend):
                 break
         return replace(outcome, tried=state.tried)
 
+    def prepare(self, cases: Sequence[Case], notify: Callable[[str], None]) -> None:
+        found = installation.find()
+        for library in found.operator_libraries() if found else ():
+            if not library.trusted:
+                notify(f"warning: {library.path} is ignored, because it belongs to another user")
+            elif library.custom and library.package is None:
+                unknown = "so CANN cannot be shown its kernels, and may run built-in ones"
+                notify(f"warning: {library.path} lies in no package's op_api/lib/, {unknown}")
+
     def open(self, card: int) -> None:
         from harness.backends.cann.runtime import CannRuntime
 
@@ -81,8 +92,9 @@ def _check_files(found: Installation) -> Availability:
             tried=(str(named),),
             fix="set it to the path of a libcust_opapi.so, or unset it",
         )
-    operators = [str(library.path) for library in found.operator_libraries()]
-    ignored = [f"{path} (ignored: it belongs to another user)" for path in found.untrusted_libraries()]
+    libraries = found.operator_libraries()
+    operators = [str(library.path) for library in libraries if library.trusted]
+    ignored = [f"{library.path} (ignored: it belongs to another user)" for library in libraries if not library.trusted]
     if not operators:
         return Availability(
             False,

@@ -32,7 +32,8 @@ def _examine(installation: Installation, card: int) -> Availability:
         return Availability(False, str(error), fix=_DRIVER_FIX)
     search = OperatorSearch(installation)
     failures = {}
-    for library in search.libraries:
+    libraries = [library for library in search.libraries if library.trusted]
+    for library in libraries:
         try:
             search.open(library)
         except CaseError as error:
@@ -42,7 +43,7 @@ def _examine(installation: Installation, card: int) -> Availability:
     chip = f" ({runtime.chip})" if runtime.chip else ""
     runtime.close()
     # One built-in library that does not load costs only its own operators.
-    if len(failures) == len(search.libraries) or any(library.custom for library in failures):
+    if len(failures) == len(libraries) or any(library.custom for library in failures):
         return Availability(False, "; ".join(failures.values()), fix=_LIBRARY_FIX)
     reason = "; ".join((f"CANN at {installation.root}", f"card {card}{cards} opens{chip}", *failures.values()))
     return Availability(True, reason, fix=_LIBRARY_FIX if failures else "")

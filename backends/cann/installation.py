@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import mmap
 import os
 import platform
 import re
@@ -25,6 +26,7 @@ _ATK_VENDORS = [
     vendor + family for vendor in ("customize", "custom") for family in ("", "_math", "_nn", "_cv", "_transformer")
 ]
 _IN_PACKAGE = "op_api/lib/libcust_opapi.so"
+KERNEL_PATH = "ASCEND_CUSTOM_OPP_PATH"
 
 
 @dataclass(frozen=True)
@@ -32,11 +34,20 @@ class OperatorLibrary:
     path: Path
     header_folders: tuple[Path, ...]
     custom: bool
+    trusted: bool = True  # torch_npu loads no custom library that belongs to another user, and nor do we
 
     @property
-    def package(self) -> Path:
-        """With the kernel binaries that belong to it, where it lies in a package's usual place."""
-        return self.path.parents[2] if self.path.match(_IN_PACKAGE) else self.path
+    def package(self) -> Path | None:
+        """The folder that holds its kernel binaries too, where it lies in a package's usual place."""
+        return next((path.parents[2] for path in (self.path, self.path.resolve()) if path.match(_IN_PACKAGE)), None)
+
+    def may_define(self, symbol: str) -> bool:
+        """Whether the file holds this name, told without loading it."""
+        try:
+            with self.path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+                return content.find(symbol.encode() + b"\0") >= 0
+        except (OSError, ValueError):
+            return True
 
 
 @dataclass(frozen=True)
@@ -68,19 +79,27 @@ class Installation:
         headers = tuple(folder / "include" for folder in self._folders())
         # A package that replaces a built-in operator need not repeat its header.
         found = [
-            OperatorLibrary(path, (path.parent.parent / "include", *headers), custom=True)
+            OperatorLibrary(path, (path.parent.parent / "include", *headers), custom=True, trusted=_is_trusted(path))
             for path in _existing(self._custom_paths())
-            if _is_trusted(path)
         ]
         return found + [OperatorLibrary(path, headers, custom=False) for path in _existing(self._built_in_paths())]
 
-    def untrusted_libraries(self) -> list[Path]:
-        """Custom libraries that are left out, as torch_npu leaves them out, for belonging to another user."""
-        return [path for path in _existing(self._custom_paths()) if not _is_trusted(path)]
+    def kernel_path(self) -> list[Path]:
+        """What ASCEND_CUSTOM_OPP_PATH must list, for CANN to take each kernel from the package of its library.
+
+        CANN looks only there and in `config.ini`. Under a library that was found any other way it would run
+        the built-in kernel of that name.
+        """
+        listed = _kernel_path_entries()
+        packages = {library.path: library.package for library in self.operator_libraries() if library.trusted}
+        # An entry with no library stays in its place, since it may hold kernels alone.
+        entries = {entry / _IN_PACKAGE: entry for entry in listed}
+        in_order = (entries.get(path) or packages.get(path) for path in self._custom_paths())
+        return list(dict.fromkeys(filter(None, in_order)))
 
     def choosers(self) -> list[str]:
         """The variables and the folder that decide which libraries are searched."""
-        variables = (*ROOT_VARIABLES, "ASCEND_OPP_PATH", "ASCEND_CUSTOM_OPP_PATH", "ATK_CUSTOM_OPP_PATH")
+        variables = (*ROOT_VARIABLES, "ASCEND_OPP_PATH", KERNEL_PATH, "ATK_CUSTOM_OPP_PATH")
         return [*(f"${variable}" for variable in variables), str(self.opp / "vendors")]
 
     def _folders(self) -> list[Path]:
@@ -89,8 +108,7 @@ class Installation:
     def _custom_paths(self) -> Iterator[Path]:
         if library := path_in("ATK_CUSTOM_OPP_PATH"):
             yield library
-        entries = [Path(entry) for entry in os.environ.get("ASCEND_CUSTOM_OPP_PATH", "").split(":") if entry]
-        for entry in entries:
+        for entry in _kernel_path_entries():
             yield entry / _IN_PACKAGE
             yield from (entry / "vendors" / vendor / _IN_PACKAGE for vendor in _ATK_VENDORS)
         vendors = self.opp / "vendors"
@@ -119,6 +137,10 @@ def usual_roots() -> list[Path]:
 def path_in(variable: str) -> Path | None:
     value = os.environ.get(variable, "").strip()
     return Path(value).absolute() if value else None
+
+
+def _kernel_path_entries() -> list[Path]:
+    return [Path(entry).absolute() for entry in os.environ.get(KERNEL_PATH, "").split(":") if entry]
 
 
 def is_file(path: Path) -> bool:

@@ -17,12 +17,11 @@ from harness.backends.cann.installation import Installation, OperatorLibrary
 from harness.backends.cann.library import bind, defining_file, open_library
 from harness.core import statuses
 from harness.core.errors import CaseError, DeviceFailure, Refusal
-from harness.core.headers import find_prototype
+from harness.core.headers import LaunchOrder, find_launch_order, find_prototype
 from harness.core.opspec import OpSpec
 from harness.core.signature import Signature
 
 _PLAN_RESULTS = (POINTER(c_uint64), POINTER(c_void_p))
-_LAUNCH_TYPES = (c_int32, c_void_p, c_uint64, c_void_p, c_void_p)
 
 
 @dataclass(frozen=True)
@@ -31,9 +30,10 @@ class Symbols:
 
     name: str
     file: Path
-    plan: Any  # its parameter types are set for each call
+    plan: Any  # the parameter types of both are set for each call
     launch: Any
     prototype: OpSpec | None
+    launch_order: LaunchOrder
 
 
 class OperatorSearch:
@@ -54,7 +54,7 @@ class OperatorSearch:
     def loaded(self, name: str) -> list[str]:
         """The library that held an operator, the packages that could replace it, and what chooses among them."""
         symbols = self._found.get(name)
-        packages = [library.package for library in self.libraries if library.custom]
+        packages = [library.package or library.path for library in self.libraries if library.custom]
         files = [*packages, *([symbols.file] if symbols else [library.path for library in self.libraries])]
         return [*map(str, dict.fromkeys(files)), *self._choosers]
 
@@ -69,6 +69,9 @@ class OperatorSearch:
     def _search(self, name: str) -> Symbols | None:
         failures = []
         for library in self.libraries:
+            if not library.trusted:
+                _refuse_if_it_has(name, library)
+                continue
             try:
                 opened = self.open(library)
             except CaseError as error:
@@ -91,10 +94,19 @@ class OperatorSearch:
             file = library.path
         elif library.custom and file.resolve() in self._built_in:
             return None  # it only links to the built-in operator, which a later package may replace
-        launch = bind(opened, name, _LAUNCH_TYPES)
+        launch = bind(opened, name, (c_int32,))
         if launch is None:
             raise CaseError(f"{file} has {name}GetWorkspaceSize but no {name}")
-        return Symbols(name, file, plan, launch, find_prototype(name, library.header_folders))
+        folders = library.header_folders
+        return Symbols(name, file, plan, launch, find_prototype(name, folders), find_launch_order(name, folders))
+
+
+def _refuse_if_it_has(name: str, untrusted: OperatorLibrary) -> None:
+    if untrusted.may_define(f"{name}GetWorkspaceSize"):
+        raise CaseError(
+            f"{untrusted.path} belongs to another user, so it is not loaded, and another {name} would be tested in "
+            "its place; give it to yourself or root, or remove it"
+        )
 
 
 class CannOperator(Operator):
@@ -107,6 +119,7 @@ class CannOperator(Operator):
         self.signature = None
         self._acl, self._stream, self._synchronize = acl, stream, synchronize
         self._symbols = symbols
+        self._arguments: Sequence[Any] = ()  # of the latest plan
         if prototype := symbols.prototype:
             self.signature = prototype.signature
             self.likely_outputs = prototype.likely_outputs
@@ -128,11 +141,21 @@ class CannOperator(Operator):
             text = acl.explain(f"{self.name} refused the call", status)
             acl.raise_unless_local(status, text)
             raise Refusal(status, text)
+        self._arguments = arguments
         return Plan(size.value, executor.value or 0)
 
     def launch(self, plan: Plan, workspace: int | None) -> None:
         acl = self._acl
-        status = self._symbols.launch(workspace, plan.workspace_size, plan.executor, self._stream)
+        values = dict[str | int, Any](enumerate(self._arguments))
+        values.update(workspace=c_void_p(workspace), size=c_uint64(plan.workspace_size))
+        values.update(executor=c_void_p(plan.executor), stream=self._stream)
+        if missing := [item for item in self._symbols.launch_order if item not in values]:
+            self.discard(plan)
+            raise CaseError(f"the second phase of {self.name} takes argument {missing[0]}, which the call lacks")
+        arguments = [values[item] for item in self._symbols.launch_order]
+        function = self._symbols.launch
+        function.argtypes = tuple(map(type, arguments))
+        status = function(*arguments)
         if not status:
             return
         text = acl.explain(f"{self.name} failed to launch", status)

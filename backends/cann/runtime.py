@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import ctypes
+import os
+import re
 from collections.abc import Callable, Sequence
 from ctypes import byref, c_int64, c_uint32, c_uint64, c_void_p
 from functools import cached_property
@@ -12,12 +14,12 @@ import numpy as np
 
 from harness.backends.aclnn.runtime import Bytes, Operator, Runtime, TensorDescriptor
 from harness.backends.cann.acl import Acl
-from harness.backends.cann.installation import Installation
+from harness.backends.cann.installation import KERNEL_PATH, Installation
 from harness.backends.cann.library import ITEM_TYPES, KINDS, array_deleter
 from harness.backends.cann.operators import CannOperator, OperatorSearch
 from harness.core.case import Shape
 from harness.core.dtypes import DType
-from harness.core.errors import CaseError, DeviceFailure, HarnessError, Unverified
+from harness.core.errors import CaseError, DeviceFailure, HarnessError, OutOfMemory, Unverified
 from harness.registry.names import Registry
 
 _REPEAT_INITIALIZE = 100002
@@ -26,11 +28,15 @@ _HOST_TO_DEVICE, _DEVICE_TO_HOST = 1, 2
 _OPT_DETERMINISTIC = 0
 _EVENT_TIME_LINE = 8
 _NO_TIMEOUT = -1
+_UNPADDED_CHIPS = re.compile(r"Ascend(950|910_95)", re.IGNORECASE)
+# A card that cannot give this much is full, whatever the case's size.
+_LARGE_REQUEST = 256 * 2**20
 
 
 class CannRuntime(Runtime):
     def __init__(self, installation: Installation, card: int, deterministic: bool = False) -> None:
         """Initialises ACL, after which this process must not fork. Raises HarnessError."""
+        _show_kernels(installation)
         self.acl = Acl(installation)
         self.stream = c_void_p()
         self._card = card
@@ -60,6 +66,10 @@ class CannRuntime(Runtime):
         name = self.acl["aclrtGetSocName"]() if self.acl.has("aclrtGetSocName") else None
         return name.decode(errors="replace") if name else None
 
+    @cached_property
+    def pads_allocations(self) -> bool:  # type: ignore[override]
+        return not _UNPADDED_CHIPS.match(self.chip or "")
+
     def close(self) -> None:
         if self.broken:
             return  # teardown waits for the stream, which may never drain
@@ -79,13 +89,18 @@ class CannRuntime(Runtime):
         return self._search.loaded(name)
 
     def searched(self) -> Sequence[str]:
-        return [str(library.path) for library in self._search.libraries]
+        return [str(library.path) for library in self._search.libraries if library.trusted]
 
     def malloc(self, size: int) -> int:
         if size >= 2**63:  # ctypes would wrap it into a small request
-            raise CaseError(f"out of device memory: {size} bytes were asked for")
+            raise OutOfMemory(size, on_card=True)
         address = c_void_p()
-        self.acl.call("aclrtMalloc", byref(address), size, _HUGE_FIRST)
+        try:
+            self.acl.call("aclrtMalloc", byref(address), size, _HUGE_FIRST)
+        except CaseError:
+            if size < _LARGE_REQUEST:
+                raise
+            raise OutOfMemory(size, on_card=True) from None
         if not address.value:
             raise CaseError(f"out of device memory: aclrtMalloc gave NULL for {size} bytes")
         return address.value
@@ -186,6 +201,15 @@ class CannRuntime(Runtime):
             timed = self.acl.attempt("aclrtCreateEventWithFlag", byref(event), _EVENT_TIME_LINE)
             if timed or self.acl.attempt("aclrtCreateEvent", byref(event)):
                 self._events.append(event)
+
+
+def _show_kernels(installation: Installation) -> None:
+    """Only C code sees the change, so that results still depend on the variable as the user set it."""
+    packages = [str(package) for package in installation.kernel_path()]
+    if unlistable := [package for package in packages if ":" in package]:
+        raise HarnessError(f"{KERNEL_PATH} cannot list {unlistable[0]}, so CANN would miss its kernels: rename it")
+    if packages:
+        os.putenv(KERNEL_PATH, ":".join(packages))
 
 
 def _c_array(item_type: Any, values: Sequence[Any]) -> Any:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from types import MappingProxyType
+
 from harness.backends.aclnn.backend import AclnnBackend
 from harness.core.results import EMULATOR_CAVEAT
 from harness.registry.backend import Availability
@@ -10,6 +12,7 @@ from harness.registry.backend import Availability
 class EmulatorBackend(AclnnBackend):
     emulated = True
     caveat = EMULATOR_CAVEAT
+    idle_settings = MappingProxyType({"perf": "the emulator has no device to time"})
 
     def probe(self) -> Availability:
         if self.name != "emu":

@@ -15,7 +15,7 @@ from harness.backends.emulator.kernel import Kernel, refuse, require, require_dt
 from harness.core import dtypes, statuses
 from harness.core.case import contiguous_strides
 from harness.core.dtypes import DType
-from harness.core.errors import DeviceFailure, Refusal, Skipped, Unverified, describe
+from harness.core.errors import DeviceFailure, Refusal, Skipped, Unverified, describe, skip_if_out_of_memory
 from harness.core.opspec import OpSpec
 from harness.core.signature import DESCRIPTOR_TYPES, Parameter
 
@@ -62,6 +62,7 @@ class EmulatedOperator(Operator):
         except (Refusal, Unverified, Skipped, MemoryError):
             raise
         except Exception as error:
+            skip_if_out_of_memory(error)
             # Not a refusal: a kernel that merely breaks must not satisfy a case that expects one.
             raise DeviceFailure(f"the emulator's {self.name} kernel raised {describe(error)}") from error
         if results is None:

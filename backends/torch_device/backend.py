@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+from types import MappingProxyType
+from collections.abc import Sequence
+from harness.core.case import Case, Layout
+from harness.core.results import Finding, no_effect
 import importlib
 import importlib.util
 import subprocess
@@ -21,6 +25,8 @@ PROBE_SECONDS = 120
 
 
 class TorchBackend(Backend):
+    runs_backward = True
+    idle_settings = MappingProxyType({"fail_overruns": "torch allocates the outputs, so they have no guard bands"})
     device: torch.device  # set by `open`
 
     def __init__(self, name: str, settings: Settings) -> None:
@@ -78,11 +84,24 @@ class TorchBackend(Backend):
             getattr(torch, self._kind).set_device(self.device)
         except (ImportError, OSError, RuntimeError) as error:
             raise HarnessError(f"cannot open {self._kind}:{card}: {error}") from error
-        if self._kind == "cuda":
-            # cuDNN would otherwise compute fp32 convolutions with 10 mantissa bits.
-            torch.backends.cudnn.allow_tf32 = False
+
+    def unused_keys(self, case: Case) -> Sequence[Finding]:
+        keys = ["`device`"] * bool(case.device)
+        for name, tensor in case.named_tensors():
+            keys += [f"`{key}` of {name}" for key in ("format", "storage_shape") if getattr(tensor.layout, key)]
+        for output in case.outputs:
+            given = {"dtype": output.dtype, "shape": output.shape} | vars(output.layout)
+            keys += [f"`{key}` of {output.name}" for key, value in given.items() if value != getattr(Layout, key, None)]
+        why = f"{self.name} makes no aclnn call, and torch chooses formats and outputs"
+        return [no_effect(key, why) for key in keys]
 
     def run(self, job: Job) -> DeviceRun:
         from harness.backends.torch_device.execution import execute
+        from harness.backends.torch_device.state import exact_mode, is_dead
 
-        return execute(job, self.device)
+        try:
+            with exact_mode(self.device, deterministic=job.settings.repeat > 1):
+                return execute(job, self.device)
+        except Exception as error:
+            self.broken = is_dead(self.device, error)
+            raise

@@ -2,6 +2,11 @@
 
 from __future__ import annotations
 
+from harness.backends.torch_device.state import DEAD_QUEUE, is_device_fault
+from harness.core.statuses import NO_KERNEL_PACKAGE, PARAM_INVALID, PARAM_NULLPTR
+from harness.registry.gradients import WithGradients, differentiated, with_backward
+from harness.core import dtypes
+from harness.core.results import dtype_changed
 import re
 import statistics
 import time
@@ -21,7 +26,7 @@ from harness.core.errors import (
     Skipped,
     Unverified,
     describe,
-    skip_if_out_of_memory,
+    out_of_memory,
 )
 from harness.core.results import BUILT_IN, Finding, Source
 from harness.registry.backend import DeviceRun, Golden, Job, Mode
@@ -32,8 +37,7 @@ from harness.tensors.nested import leaves
 
 _HOST_ONLY = re.compile(r"to be on the same device|device type tensor to numpy")
 _NO_KERNEL = re.compile(r"not implemented for '|Could not run '.*' with arguments from")
-# After these, every later call in the process fails as well.
-_POISONS = re.compile(r"\b507\d{3}\b|CUDA error")
+_BAD_ARGUMENTS = re.compile(rf"\b({PARAM_NULLPTR}|{PARAM_INVALID})\b")
 
 
 def execute(job: Job, device: torch.device) -> DeviceRun:
@@ -54,11 +58,31 @@ def _executor(job: Job) -> Entry:
     name = job.registry.spec(job.case.op).torch
     entry = job.registry.get("torch", name) if name else None
     # A golden that is more than a function, such as an ATK executor, has its own way of running on a device.
-    if entry and (entry.source.file != BUILT_IN or job.golden is None or isinstance(job.golden, FunctionGolden)):
-        return entry
+    forward = job.golden.forward if isinstance(job.golden, WithGradients) else job.golden
+    if entry and (entry.source.file != BUILT_IN or forward is None or isinstance(forward, FunctionGolden)):
+        if job.case.backward and forward is job.golden and forward:
+            raise Unverified("this golden runs a backward pass of its own, which a torch executor cannot repeat")
+        return Entry(with_backward(entry.value, job.case), entry.source)
     if job.golden is None:
         raise Unverified(f"{job.case.op} has neither a torch executor nor a golden to run on the device")
     return Entry(job.golden, Source("the golden, on the device", BUILT_IN))
+
+
+def _output_names(job: Job, count: int) -> tuple[str, ...]:
+    """By the operator's signature or else the case, since torch names none."""
+    case = job.case
+    gradients = [f"{name}.grad" for name in differentiated(case)] if isinstance(job.golden, WithGradients) else []
+    count -= len(gradients)
+    absent = {output.name for output in case.outputs if output.absent}
+    declared = [output.name for output in case.outputs if not output.absent]
+    parameters = job.registry.spec(case.op).signature.parameters
+    written = [p.name for p in parameters if p.name in declared or (p.is_written and p.name not in absent)]
+    for names in (written, declared) if declared and set(declared) <= set(written) else (declared,):
+        if len(names) == count:
+            return (*names, *gradients)
+    if len(declared) == 1 and len(written) <= 1 and isinstance(job.structure, list):
+        return tuple(f"{declared[0]}[{index}]" for index in range(count))
+    return (*(["out"] if count == 1 else (f"out{index}" for index in range(count))), *gradients)
 
 
 class _Execution:
@@ -66,6 +90,7 @@ class _Execution:
         self._job = job
         self._device = device
         self._executor = executor
+        self._warnings: list[Finding] = []
         self._streams: Any = None if device.type == "cpu" else getattr(torch, device.type)
 
     def run(self, source: Source) -> DeviceRun:
@@ -88,9 +113,10 @@ class _Execution:
             self._blame(error)
         return DeviceRun(
             outputs,
+            _output_names(self._job, len(outputs)),
             # torch chooses the output dtypes itself, whichever ones the case declares for the aclnn call.
             dtypes=tuple(slot.dtype for slot in self._job.slots),
-            findings=tuple(findings),
+            findings=(*findings, *self._warnings),
             device=source,
             device_time_us=device_time_us,
         )
@@ -103,10 +129,15 @@ class _Execution:
         if not self._streams:
             return list(leaves(self._call(placement)))
         self._streams.manual_seed(torch.initial_seed())
-        origins = Origins(copy.tensor for copy in placement.copies)
+        origins = Origins({copy.name: copy.tensor for copy in placement.copies})
         with origins:
             results = list(leaves(self._call(placement)))
         self._streams.synchronize()
+        self._warnings = [
+            dtype_changed(copy.name, dtypes.from_torch(copy.tensor.dtype), dtypes.from_torch(used[0]))
+            for copy in placement.copies
+            if (used := origins.dtypes_used.get(copy.name)) and copy.tensor.dtype not in used
+        ]
         if not results:
             raise Unverified(f"the executor returned nothing on {self._device.type}")
         for position, result in enumerate(results):
@@ -155,7 +186,8 @@ class _Execution:
         return start.elapsed_time(end) * 1e3
 
     def _blame(self, error: Exception) -> NoReturn:
-        skip_if_out_of_memory(error)
+        if shortage := out_of_memory(error):
+            raise shortage from error
         kind, text = self._device.type, describe(error)
         if _HOST_ONLY.search(str(error)):
             raise Unverified(f"the executor works on the CPU only: {text}") from error
@@ -163,7 +195,10 @@ class _Execution:
             raise Skipped(f"torch has no kernel for this on {kind}: {text}") from error
         if not isinstance(error, RuntimeError):
             raise CaseError(f"the executor failed on {kind}: {text}") from error
-        if _POISONS.search(str(error)):
+        if NO_KERNEL_PACKAGE.search(str(error)):
+            raise CaseError(f"CANN's kernel package is missing: {text}") from error
+        # The queue may run phase one too, and then a refusal ends it as well.
+        if is_device_fault(str(error)) or (DEAD_QUEUE.search(str(error)) and not _BAD_ARGUMENTS.search(str(error))):
             raise DeviceFailure(f"{kind} failed: {text}", fatal=True) from error
         raise Refusal(None, f"torch refused the call on {kind}: {text}") from error
 

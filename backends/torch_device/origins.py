@@ -5,7 +5,7 @@ Where a result lies says little: an executor may end with `.cpu()`, or compute o
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 from enum import Enum, auto
 from typing import Any
 
@@ -29,9 +29,11 @@ class Origin(Enum):
 class Origins(TorchDispatchMode):
     """While active, records for each storage where its values were last computed."""
 
-    def __init__(self, inputs: Iterable[torch.Tensor]) -> None:
+    def __init__(self, inputs: Mapping[str, torch.Tensor]) -> None:
         super().__init__()
-        self._origins = {_key(tensor): Origin.INPUT for tensor in inputs}
+        self._origins = {_key(tensor): Origin.INPUT for tensor in inputs.values()}
+        self._inputs = {_key(tensor): name for name, tensor in inputs.items()}  # and their views and casts
+        self.dtypes_used: dict[str, list[torch.dtype]] = {}  # in which each input reached a computing operator
 
     def of(self, tensor: torch.Tensor) -> Origin:
         return self._origins.get(_key(tensor)) or _place(tensor)
@@ -39,14 +41,20 @@ class Origins(TorchDispatchMode):
     def __torch_dispatch__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         result = func(*args, **(kwargs or {}))
         name = func.overloadpacket.__name__
+        is_move = func.is_view or name in _MOVES
+        for tensor in () if is_move or name.endswith("_like") else tree_flatten((args, kwargs))[0]:
+            if isinstance(tensor, torch.Tensor) and self._origins.get(_key(tensor)) is Origin.INPUT:
+                self.dtypes_used.setdefault(self._inputs[_key(tensor)], []).append(tensor.dtype)
         for tensor in tree_flatten(result)[0]:
             if not isinstance(tensor, torch.Tensor):
                 continue
             origin = _place(tensor)
             if name in _IMPORTS:
                 origin = Origin.HOST
-            elif func.is_view or name in _MOVES:
-                source = self.of(args[_MOVES.get(name, 0)])
+            elif is_move:
+                moved = args[_MOVES.get(name, 0)]
+                if (source := self.of(moved)) is Origin.INPUT:
+                    self._inputs[_key(tensor)] = self._inputs[_key(moved)]
                 is_fetched_input = source is Origin.INPUT and origin is Origin.HOST
                 origin = Origin.HOST if is_fetched_input else source
             self._origins[_key(tensor)] = origin

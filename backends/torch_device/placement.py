@@ -9,7 +9,7 @@ import numpy as np
 import torch
 
 from harness.backends.aclnn.buffers import AROUND_INPUT, View
-from harness.backends.aclnn.descriptors import layout_of
+from harness.backends.aclnn.layouts import layout_of
 from harness.core import dtypes
 from harness.core.case import Inputs, Layout, ListSpec, Spec, TensorSpec, contiguous_strides
 from harness.registry.backend import Job

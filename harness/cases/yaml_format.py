@@ -15,7 +15,7 @@ from harness.cases.yaml_case import CASE_KEYS, CaseReader
 from harness.cases.yaml_kinds import is_case_file, other_kind
 from harness.cases.yaml_layers import SECTIONS, Fields, overlay
 from harness.cases.yaml_matrix import Axes, expand, read_axes
-from harness.core.case import Case
+from harness.core.case import Case, ListSpec, ScalarSpec, Spec, TensorSpec
 from harness.core.errors import InvalidFiles, Problem
 from harness.core.text import read_text
 from harness.core.yaml_nodes import MAX_PROBLEMS, Invalid, Node, Problems, parse
@@ -77,6 +77,8 @@ class _File:
         self._root = root
         self._problems = problems
         self._reader = CaseReader(problems)
+        self._arguments = 0
+        self._members: dict[int, tuple[ListSpec, int]] = {}  # by identity, since cases share their specs
         self._lines_by_name: dict[str, int] = {}
         self._templates_by_line: dict[int | None, _Template] = {}
 
@@ -86,18 +88,34 @@ class _File:
         shared = self._shared_fields()
         shared_axes = self._axes(shared, shared)
         templates = []
-        total = arguments = 0
+        total = 0
         for node in self._problems.attempt(self._items) or ():
             if template := self._problems.attempt(self._template, node, shared, shared_axes):
                 templates.append(template)
                 self._templates_by_line.setdefault(node.line, template)
                 total += template.size
-                arguments += template.size * template.width
-            if total > MAX_CASES or arguments > MAX_ARGUMENTS:
-                limit = f"{MAX_CASES:,} cases" if total > MAX_CASES else f"{MAX_ARGUMENTS:,} arguments"
-                message = f"with each matrix expanded, the file is over the limit of {limit}"
-                self._problems.stop(message, node.line, "vary fewer fields or split the file")
+                self._arguments += template.size * template.width
+            if total > MAX_CASES:
+                self._stop_at_limit(f"{MAX_CASES:,} cases", node)
+            self._check_arguments(node)
         return [case for template in templates for case in self._expanded(template)]
+
+    def _check_arguments(self, node: Node) -> None:
+        if self._arguments > MAX_ARGUMENTS:
+            self._stop_at_limit(f"{MAX_ARGUMENTS:,} arguments, members of tensor lists included", node)
+
+    def _stop_at_limit(self, limit: str, node: Node) -> None:
+        message = f"with each matrix expanded, the file is over the limit of {limit}"
+        self._problems.stop(message, node.line, "vary fewer fields or split the file")
+
+    def _members_of(self, spec: Spec) -> int:
+        """The tensors and scalars in a list, however deep. The numbers of an array are one argument."""
+        if not isinstance(spec, ListSpec):
+            return 0
+        if id(spec) not in self._members:
+            count = sum(isinstance(item, TensorSpec | ScalarSpec) or self._members_of(item) for item in spec.items)
+            self._members[id(spec)] = (spec, count)
+        return self._members[id(spec)][1]
 
     def located(self, problem: Problem) -> Problem:
         """A problem that knows only its case's line, moved to where its key or its argument is written."""
@@ -158,6 +176,8 @@ class _File:
             if name:
                 self._claim_name(name + suffix, template.node.value["name"])
             cases.append(self._reader.case(f"{name}{suffix}", template.node, fields, taken))
+            self._arguments += sum(self._members_of(argument.spec) for argument in cases[-1].arguments)
+            self._check_arguments(template.node)
             if self._problems.count > before + MAX_PROBLEMS:
                 break  # the same few problems, over and over
         if self._problems.count == before:

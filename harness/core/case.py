@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -61,7 +62,7 @@ Data = Uniform | Normal | FullRange | Constant | Values | NpyFile
 class Layout:
     """How a tensor lies in device memory. Strides and offset count elements."""
 
-    format: str | None = None  # None leaves it to the device executor, whose default is ND
+    format: str | None = None  # None leaves it to the device executor, and then to the call path
     strides: Shape | None = None
     offset: int = 0
     storage_shape: Shape | None = None
@@ -203,6 +204,21 @@ class Case:
 
     def spec(self, name: str) -> Spec:
         return next((argument.spec for argument in self.arguments if argument.name == name), None)
+
+    def item_spec(self, name: str) -> Spec:
+        """Of an argument, or of a list's item such as `x[2]`."""
+        if name.endswith("]") and (item := re.fullmatch(r"(.+)\[(\d+)\]", name)):
+            spec = self.spec(item[1])
+            return spec.items[int(item[2])] if isinstance(spec, ListSpec) and int(item[2]) < len(spec.items) else None
+        return self.spec(name)
+
+    def named_tensors(self) -> Iterator[tuple[str, TensorSpec]]:
+        for argument in self.arguments:
+            if isinstance(argument.spec, TensorSpec):
+                yield argument.name, argument.spec
+            for index, item in enumerate(argument.spec.items) if isinstance(argument.spec, ListSpec) else ():
+                if isinstance(item, TensorSpec):
+                    yield f"{argument.name}[{index}]", item
 
     def output(self, name: str) -> Output | None:
         return next((output for output in self.outputs if output.name == name), None)

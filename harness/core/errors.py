@@ -50,6 +50,16 @@ class Skipped(Exception):
     """The case cannot run here: status `skipped`."""
 
 
+class OutOfMemory(Skipped):
+    """An allocation failed. The size is None where the allocator did not say it."""
+
+    def __init__(self, size: int | None, on_card: bool = False) -> None:
+        memory = "device memory" if on_card else "memory"
+        super().__init__(f"too big for {memory}: could not allocate {size_text(size) if size else 'enough'}")
+        self.size = size
+        self.on_card = on_card
+
+
 class Unverified(Exception):
     """The backend has nothing to hold against the golden: status `unverified`."""
 
@@ -108,15 +118,22 @@ def describe(error: BaseException) -> str:
 def size_text(size: int) -> str:
     if size >= 2**70:
         return f"2^{size.bit_length() - 1} bytes"
+    if size >= 2**40:
+        return f"{size / 2**40:,.1f} TiB"
     return f"{size / 2**30:,.1f} GiB" if size >= 2**30 else f"{size / 2**20:,.1f} MiB"
 
 
-def out_of_memory(error: BaseException) -> Skipped | None:
+def out_of_memory(error: BaseException) -> OutOfMemory | None:
     """Outputs can outgrow the estimate, and an allocation that fails is the machine's limit, not a fault."""
-    match = re.search(r"can't allocate memory: you tried to allocate (\d+) bytes", str(error))
-    if match or isinstance(error, MemoryError):
-        return Skipped(f"too big for memory: could not allocate {size_text(int(match[1])) if match else 'enough'}")
-    return None
+    if isinstance(error, OutOfMemory):
+        return error
+    text = str(error)
+    on_card = re.search(r"\b(NPU|CUDA) out of memory", text) is not None
+    if not (on_card or isinstance(error, MemoryError) or re.search(r"can't allocate memory|std::bad_alloc", text)):
+        return None
+    asked = re.search(r"to allocate (?:more than )?(\d+\.?\d*) ?(?:bytes|([KMGTPE])i?B)", text)
+    size = int(float(asked[1]) * 1024 ** " KMGTPE".index(asked[2] or " ")) if asked else None
+    return OutOfMemory(size, on_card)
 
 
 def skip_if_out_of_memory(error: BaseException) -> None:

@@ -14,6 +14,7 @@ BUILT_IN, TORCH = "built-in", "torch"
 
 EMULATOR_CAVEAT = "CPU emulation: it checks cases, goldens and calls, and says nothing about a real kernel"
 GOLDEN_ONLY = "the golden ran; --golden-only leaves nothing to compare it with"
+NO_BACKWARD = "an aclnn call has no backward pass; run this case on a torch backend"
 
 Element = int | float | complex | bool
 
@@ -25,6 +26,14 @@ class Finding:
     kind: str
     message: str
     warning: bool = False
+
+
+def no_effect(what: str, why: str) -> Finding:
+    return Finding("no_effect", f"{what} has no effect: {why}", warning=True)
+
+
+def dtype_changed(name: str, declared: object, sent: object) -> Finding:
+    return Finding("dtype_changed", f"the case declares {name} as {declared}, but the executor sent {sent}", True)
 
 
 @dataclass(frozen=True)

@@ -69,6 +69,9 @@ class Settings:
         1, read.whole(1), "device side", "N device runs that must agree bit for bit", "N", decisive=True
     )
     memory_checks: bool = _setting(True, read.switch, "device side", "guards and prefills", decisive=True)
+    fail_overruns: bool = _setting(
+        False, read.switch, "device side", "a write into the allocator's padding fails, as on a 950", decisive=True
+    )
     perf: bool = _setting(
         False, read.switch, "device side", "device time as the median of repeated launches", decisive=True
     )

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import re
+
 PARAM_NULLPTR = 161001
 PARAM_INVALID = 161002
 RUNTIME_ERROR = 361001
 INNER = 561000
+# CANN's words for an operator whose kernels are not installed for this chip.
+NO_KERNEL_PACKAGE = re.compile(r"does not ha(s|ve) any binary|JSON configuration file of operator \S+ cannot be found")
 
 STATUS_NAMES = {
     100000: "ACL_ERROR_INVALID_PARAM",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from harness.trial.steps import forward_only
 import copy
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -77,6 +78,8 @@ def _replay(
     case: Case, workbench: Workbench, backend: Backend | None, use: DeviceUse, explanation: Explanation
 ) -> None:
     trial = Trial(case, replace(workbench.settings, repeat=1, perf=False))
+    if forward := forward_only(trial, backend):
+        trial = Trial(forward, trial.settings)
     inputs = trial.inputs()
     explanation.sections["Inputs"] = describe.inputs(case, inputs)
     if backend is None:

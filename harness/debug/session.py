@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from harness.runner.idle import DEVICE_SIDE, because, idle_warnings
 import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
@@ -33,6 +34,15 @@ from harness.trial.steps import run_case
 
 _CANDIDATES_LISTED = 20
 _SLACK_SECONDS = 60
+_IDLE = because("debug runs one case on this machine", ("jobs", "resume", "ray"))
+_IDLE_WHEN_SAVED = because(
+    "a saved failure is only judged again, and -k picks it",
+    (
+        *DEVICE_SIDE,
+        *("tags", "exclude_tags", "ops", "dtypes", "first", "max_elements", "shard", "last_failed"),
+        *("seed", "timeout", "memory_mb", "save_failures_mb", "golden_cache", "require_backend", "strict_xfail"),
+    ),
+)
 
 
 @dataclass(frozen=True)
@@ -64,6 +74,9 @@ class Debugger:
         if backend is None and (self._request.pdb or self._request.shrink_seconds):
             raise HarnessError("--pdb and --shrink need a device side, which --golden-only leaves out")
         self._begin(label, case.id, settings.seed)
+        idle = _IDLE | because("--pdb runs the case in this process, with no limit", ["timeout"] * self._request.pdb)
+        for line in idle_warnings(settings, backend, idle):
+            self._say(line)
         planner = Planner(settings, label.name)
         with folder.claim(settings.out):
             order = planner.order(case)
@@ -92,6 +105,8 @@ class Debugger:
         failure = saved.load(found[ids[0]])
         self._begin(failure.backend, failure.id, failure.seed)
         self._say(f"saved in {failure.folder}; no device runs now")
+        for line in idle_warnings(self._settings, None, _IDLE | _IDLE_WHEN_SAVED):
+            self._say(line)
         result, explanation = offline.judge_saved(failure, self._settings, self._request.standard)
         self._settings = replace(self._settings, seed=failure.seed)
         with folder.claim(self._settings.out):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from harness.runner.idle import idle_warnings
 import os
 from collections.abc import Iterator
 from dataclasses import replace
@@ -42,8 +43,10 @@ class Collector:
         self._suite_with = cache(partial(formats.Suite, settings=self.settings))
         self._planner = Planner(self.settings, label_of(self._backend).name)
 
-    def pytest_report_header(self) -> str:
-        return f"harness {label_of(self._backend)}"
+    def pytest_report_header(self) -> list[str]:
+        given = replace(self.settings, save_failures_mb=Settings.save_failures_mb)
+        idle = idle_warnings(given, self._backend, {"out": "pytest writes the reports"})
+        return [f"harness {line}" for line in (label_of(self._backend), *idle)]
 
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> CaseFile | None:
         if file_path.suffix == ".py" or loader.is_passed_over(file_path):

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from harness.core import extensions
-from harness.core.case import Case, Inputs, Shape
+from harness.core.case import Case, Inputs, Shape, span
 from harness.core.dtypes import DType
 from harness.core.errors import HarnessError, unknown
 from harness.core.results import BackendLabel, Finding, Source
@@ -40,6 +41,21 @@ class Job:
     registry: Registry
     settings: Settings
     raised: bool = False  # whether the reference was computed from inputs wider than the declared ones
+    prefill: int | None = None  # a byte for the outputs to start with, in place of the usual junk
+
+    @property
+    def size(self) -> int:
+        """About how many bytes its inputs and outputs take."""
+        size = sum(math.prod(slot.shape) * slot.dtype.size for slot in self.slots)
+        for tensor in self.case.tensors():
+            size += max(tensor.stored_elements, math.prod(tensor.layout.storage_shape or ())) * tensor.dtype.size
+        largest = max((slot.shape for slot in self.slots), key=math.prod, default=())
+        for output in self.case.outputs:  # the case may give one more room than the golden's result needs
+            shape, layout = output.shape or largest, output.layout
+            strides = layout.strides if layout.strides and len(layout.strides) == len(shape) else None
+            room = max(span(shape, strides, layout.offset), math.prod(layout.storage_shape or ()))
+            size += room if room > math.prod(largest) else 0
+        return size
 
 
 @dataclass(frozen=True)
@@ -72,6 +88,8 @@ class Golden(ABC):
     dtype_of: str | None = None
     # A golden that leaves its inputs alone is given them uncopied.
     pure = False
+    # Those of a case's optional keys for goldens, such as `golden_args` and `backward`, that it acts on.
+    reads: tuple[str, ...] = ()
 
     @abstractmethod
     def __call__(self, case: Case, inputs: Inputs, mode: Mode) -> Any: ...
@@ -86,6 +104,7 @@ class DeviceExecutor(ABC):
 
     # Whether it sees to the golden's `device_inputs` itself.
     prepares_inputs = False
+    reads: tuple[str, ...] = ()  # as on a Golden
 
     @abstractmethod
     def __call__(self, call: Any, job: Job) -> DeviceRun:
@@ -109,6 +128,10 @@ class Backend(ABC):
     emulated = False  # whether a model on the CPU stands in for the chip
     caveat = ""  # what a pass here does not show; every report repeats it
     has_cards = False  # whether workers take turns on the cards in `settings.devices`
+    prefills = False  # whether it allocates the outputs, and so acts on `Job.prefill`
+    runs_backward = False
+    idle_settings: Mapping[str, str] = {}  # those that have no effect here, each with the reason
+    broken = False  # set once this process can run no further case, whatever the verdict on the last one
 
     def __init__(self, name: str, settings: Settings) -> None:
         self.name = name  # in full, such as `torch:cuda`
@@ -126,6 +149,10 @@ class Backend(ABC):
 
     def close(self) -> None:  # noqa: B027  (optional hook)
         """Give the card back. Not called after a fatal failure."""
+
+    def unused_keys(self, case: Case) -> Sequence[Finding]:
+        """A warning for each thing that the case says and that has no effect here."""
+        return ()
 
     def loaded(self, case: Case) -> Sequence[str]:
         """After a case: the files, folders and `$VARIABLES` on which its device side depended."""

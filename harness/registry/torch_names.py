@@ -67,6 +67,8 @@ def _overridable() -> list[Any]:
 class TorchGolden(Golden):
     """Calls a torch operator: by default with the tensors by position and the parameters by keyword."""
 
+    reads = ("golden_args", "positional")
+
     def __init__(self, path: str, function: Callable[..., Any] | None = None) -> None:
         self._path = path
         self._function = function

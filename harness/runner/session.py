@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from harness.runner.idle import idle_warnings
 import hashlib
 import platform
 import time
@@ -72,6 +73,8 @@ class _Session:
     def run(self) -> Report:
         settings = self._settings
         self._observer.note(str(self._label))
+        for line in idle_warnings(settings, self._backend):
+            self._observer.note(line)
         files = len({case.file for case in self._cases})
         self._observer.note(f"cases: {len(self._cases):,}, files: {files:,}, seed: {settings.seed}")
         with folder.claim(settings.out):

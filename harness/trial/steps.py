@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
+from harness.backends.aclnn.prefill import find_uncleared
+from harness.registry.backend import Backend, DeviceRun, Job
+from harness.registry.gradients import WithGradients
+from harness.trial.unused import require_own_standards, unused_keys
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
 from harness.cases import formats
 from harness.core.case import Case, result_for
-from harness.core.errors import CaseError, DeviceFailure, HarnessError, Refusal, Skipped
-from harness.core.results import GOLDEN_ONLY, RED, Finding, Observations, Result
+from harness.core.errors import CaseError, DeviceFailure, HarnessError, Refusal, Skipped, Unverified
+from harness.core.results import GOLDEN_ONLY, NO_BACKWARD, RED, Comparison, Finding, Observations, Result
 from harness.core.settings import Settings
 from harness.registry import dependencies
 from harness.registry.plugins import plugin_scope
 from harness.registry.workbench import Workbench
 from harness.trial import golden_cache, saved
-from harness.trial.trial import Trial
+from harness.trial.trial import Trial, run_job
 from harness.trial.verdict import verdict
 
 
@@ -31,7 +35,11 @@ def run_case(case: Case, workbench: Workbench, make_trial: Callable[[Case, Setti
             with plugin_scope():
                 trial = make_trial(case, workbench.settings)
                 case = trial.case
-                _steps(trial, workbench, seen)
+                seen.findings = tuple(unused_keys(trial, workbench.backend))
+                forward = forward_only(trial, workbench.backend)
+                _steps(make_trial(forward, workbench.settings) if forward else trial, workbench, seen)
+                if forward and seen.outputs:
+                    raise Unverified(f"the forward pass agrees, but {NO_BACKWARD}")
     except HarnessError:
         raise
     except (Exception, SystemExit) as error:
@@ -40,10 +48,21 @@ def run_case(case: Case, workbench: Workbench, make_trial: Callable[[Case, Setti
     if isinstance(seen.error, DeviceFailure) and seen.error.fatal:
         workbench.retire()
         seen.findings += (Finding("crash", str(seen.error)),)
-    if seen.error and status in RED:
+    if workbench.backend and workbench.backend.broken:
+        workbench.retire()
+    if seen.error and status in RED and not isinstance(seen.error, Unverified):
         seen.facts["detail"] = _traceback(seen.error)
     facts = {**seen.facts, **_dependencies(case, workbench), "seconds": time.perf_counter() - started}
     return result_for(case, status, reason, outputs=seen.outputs, findings=seen.all_findings, **facts)
+
+
+def forward_only(trial: Trial, backend: Backend | None) -> Case | None:
+    """The case without its backward pass, where the backend has none or the call is to be refused."""
+    case = trial.case
+    if not (case.backward and backend and (trial.golden is None or isinstance(trial.golden.value, WithGradients))):
+        return None
+    is_refused = case.expect and case.expect.required
+    return replace(case, backward=False) if is_refused or not backend.runs_backward else None
 
 
 def _steps(trial: Trial, workbench: Workbench, seen: Observations) -> None:
@@ -54,7 +73,7 @@ def _steps(trial: Trial, workbench: Workbench, seen: Observations) -> None:
     try:
         reference, cached = golden_cache.reference(trial, inputs)
         facts.update(golden_ran=True, golden_cached=cached)
-        seen.findings = reference.findings
+        seen.findings += reference.findings
     except CaseError as error:
         if case.expect is None:
             raise
@@ -84,8 +103,28 @@ def _steps(trial: Trial, workbench: Workbench, seen: Observations) -> None:
         run = replace(run, findings=(*trial.dropped_inputs(inputs, reference, run), *run.findings))
     seen.outputs = trial.compare(run, reference)
     seen.findings += run.findings
+    if not all(output.passed for output in seen.outputs):
+        seen.findings += _uncleared(trial.job(inputs, reference), run, seen.outputs, workbench)
     if case.xfail is None and verdict(seen)[0] == "failed":
         facts["saved"] = saved.save_failure(trial, inputs, reference, run, workbench.backend)
+    require_own_standards(case, seen.outputs)
+
+
+def _uncleared(job: Job, run: DeviceRun, compared: Sequence[Comparison], workbench: Workbench) -> tuple[Finding, ...]:
+    """Wrong values with no other cause may have been built on the prefill. The verdict stands whatever reruns meet."""
+    backend = workbench.backend
+    if not (backend and backend.prefills and job.settings.memory_checks and all(f.warning for f in run.findings)):
+        return ()
+    job = replace(job, settings=replace(job.settings, memory_checks=False, repeat=1, perf=False))
+    wrong = {position: output.name for position, output in enumerate(compared) if not output.passed}
+    try:
+        with workbench.on_card():
+            found = find_uncleared(wrong, run.outputs, lambda fill: run_job(backend, replace(job, prefill=fill)).outputs)
+    except (CaseError, DeviceFailure, Skipped, Unverified) as error:
+        if isinstance(error, DeviceFailure) and error.fatal:
+            workbench.retire()
+        return ()
+    return tuple(found)
 
 
 def _blames_a_guess(case: Case, failure: DeviceFailure) -> bool:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from harness.core.shortage import raise_if_out_of_memory
+from harness.registry.gradients import with_backward
 import math
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -20,7 +22,6 @@ from harness.core.errors import (
     Skipped,
     Unverified,
     describe,
-    skip_if_out_of_memory,
 )
 from harness.core.results import TORCH, Comparison, Finding, Source
 from harness.core.settings import Settings
@@ -52,8 +53,10 @@ class Trial:
         if name is None:
             return None
         if "." in name and not self.registry.find("golden", name):
-            return Entry(TorchGolden(name), Source(name, TORCH))
-        return self.registry.get("golden", name)
+            entry = Entry(TorchGolden(name), Source(name, TORCH))
+        else:
+            entry = self.registry.get("golden", name)
+        return Entry(with_backward(entry.value, self.case), entry.source)
 
     @property
     def precision(self) -> Precision:
@@ -94,21 +97,14 @@ class Trial:
                 message = f"the golden uses {name} of shape {list(tensor.shape)}, but the executor passed NULL for it"
                 yield Finding("input_dropped", message)
 
-    def on_device(self, backend: Backend, inputs: Inputs, expected: Reference) -> DeviceRun:
+    def job(self, inputs: Inputs, expected: Reference) -> Job:
         golden = self.golden.value if self.golden else None
-        job = Job(
+        return Job(
             self.case, inputs, expected.slots, expected.structure, golden, self.registry, self.settings, expected.raised
         )
-        data.seed_globals(self.case, self.settings.seed)
-        try:
-            return backend.run(job)
-        except (CaseError, DeviceFailure, HarnessError, Skipped, Unverified):
-            raise
-        except SystemExit as error:
-            raise DeviceFailure(f"the device side stopped: {describe(error)}", fatal=True) from error
-        except Exception as error:
-            skip_if_out_of_memory(error)
-            raise CaseError(f"the device executor failed: {describe(error)}") from error
+
+    def on_device(self, backend: Backend, inputs: Inputs, expected: Reference) -> DeviceRun:
+        return run_job(backend, self.job(inputs, expected))
 
     def compare(self, run: DeviceRun, expected: Reference) -> tuple[Comparison, ...]:
         if len(run.outputs) != len(expected.expected):
@@ -140,6 +136,21 @@ class Trial:
             return standards.resolve(spec, self.settings.standards)
         except ValueError as error:
             raise CaseError(str(error)) from None
+
+
+def run_job(backend: Backend, job: Job) -> DeviceRun:
+    data.seed_globals(job.case, job.settings.seed)
+    try:
+        return backend.run(job)
+    except (DeviceFailure, HarnessError, Unverified):
+        raise
+    except SystemExit as error:
+        raise DeviceFailure(f"the device side stopped: {describe(error)}", fatal=True) from error
+    except Exception as error:
+        raise_if_out_of_memory(error, job.size)
+        if isinstance(error, CaseError | Skipped):
+            raise
+        raise CaseError(f"the device executor failed: {describe(error)}") from error
 
 
 def _same_values(first: torch.Tensor, second: torch.Tensor) -> bool:

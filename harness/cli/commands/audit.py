@@ -11,8 +11,11 @@ from harness.cli import options
 
 _MIN_SCORE = """fail if a suite scores less: a percentage (95, 95%%) or a fraction (0.95).
 A bare number up to 1 is a fraction, so 1 is 100%%"""
-# Options of `run` that would change which cases count or what fails, so that ignoring them must not be silent.
-_WITHOUT_EFFECT = ("baseline", "resume", "last_failed", "ray")
+# The options of `run` that an audit takes and ignores, beside those for the device side.
+_WITHOUT_EFFECT = (
+    *("baseline", "error_growth", "resume", "last_failed", "ray"),
+    *("save_failures_mb", "require_backend", "fail_unverified", "strict_xfail"),
+)
 _SECONDS_BETWEEN_LINES = 10
 
 
@@ -39,12 +42,13 @@ def execute(arguments: Namespace) -> int:
     from harness.cases.profile import make_settings
     from harness.reports import folder
     from harness.reports.text import printable
+    from harness.runner.idle import DEVICE_SIDE, because, idle_warnings
 
     settings = make_settings(**options.given(arguments))
     cases = load_cases(arguments.paths, settings)
-    for name in _WITHOUT_EFFECT:
-        if getattr(settings, name):
-            print(f"--{name.replace('_', '-')} has no effect on an audit", file=sys.stderr)
+    idle = because("an audit runs goldens and standards only", (*DEVICE_SIDE, *_WITHOUT_EFFECT))
+    for line in idle_warnings(settings, None, idle):
+        print(line, file=sys.stderr)
     print(f"backend: none (an audit runs goldens and standards only), seed: {settings.seed}", flush=True)
     with folder.claim(settings.out):
         report = AuditReport(audit_cases(cases, settings, _Progress()), settings.seed, arguments.min_score)

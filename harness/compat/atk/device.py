@@ -2,59 +2,77 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
+from harness.backends.aclnn import prefill
+from harness.compat.atk.influence import Replay, shows_stale_elements, unmoved_elements
+from harness.tensors import data
 import math
 from dataclasses import replace
 from typing import Any
 
 import torch
 
-from harness.backends.aclnn.buffers import FILLS, still_filled
 from harness.backends.aclnn.call import Call
 from harness.backends.aclnn.runtime import Operator
 from harness.compat.atk.acl_types import running
 from harness.compat.atk.base_api import AclnnBaseApi
 from harness.compat.atk.environment import environment_for, is_plugin
-from harness.compat.atk.golden import AtkGolden, construct, copies_of, dataset_of, device_task
-from harness.compat.atk.memory import Memory, Mirror
-from harness.compat.atk.pyaclnn import PyAclnnBackend
+from harness.compat.atk.golden import ATK_KEYS, AtkGolden, construct, copies_of, dataset_of, device_task
+from harness.compat.atk.memory import Memory, Mirror, Reading, ReplayedMemory
+from harness.compat.atk.pyaclnn import PyAclnnBackend, ReplayedBackend
 from harness.core import dtypes
 from harness.core.dtypes import DType
-from harness.core.errors import CaseError, Unverified
+from harness.core.errors import CaseError
 from harness.core.results import Finding
 from harness.registry.backend import DeviceExecutor, DeviceRun, Job, Slot
 from harness.tensors.nested import leaves
-from harness.tensors.raw import bytes_of
 
 
 class AtkDevice(DeviceExecutor):
     prepares_inputs = True
+    reads = ATK_KEYS
 
     def __init__(self, api_class: type[AclnnBaseApi]) -> None:
         self._class = api_class
 
     def __call__(self, call: Call, job: Job) -> DeviceRun:
-        operator = call.operator()
-        if job.case.backward:
-            raise Unverified("an aclnn call has no backward pass; run this case on a torch backend")
+        plugin_runs = is_plugin(self._class) or (isinstance(job.golden, AtkGolden) and job.golden.is_plugin)
+        memory = Memory(call, plugin_runs)
+        outputs = self._execute(PyAclnnBackend, call, memory, plugin_runs)
+        return _report(call, memory, outputs, partial(self._replay, call, memory))
+
+    def _replay(self, first: Call, memory: Memory, alter: Callable[[Reading], torch.Tensor]) -> list[torch.Tensor] | None:
+        """From the start, since executors keep state and may read results at any point."""
+        call = Call(first.runtime, first.job, first.backend)
+        data.seed_globals(call.job.case, call.job.settings.seed)
+        try:
+            return self._execute(ReplayedBackend, call, ReplayedMemory(call, memory, alter), plugin_runs=True)
+        except Exception:  # it may well reject the made-up results
+            return None
+        finally:
+            call.release()
+
+    def _execute(self, kind: type[PyAclnnBackend], call: Call, memory: Memory, plugin_runs: bool) -> list[torch.Tensor]:
+        job, operator = call.job, call.operator()
+        call.descriptors.formats_by_rank = False  # ATK sends ND
         task = device_task(job)
         if isinstance(job.structure, list):
             task.output_info_list = _grouped(task.output_info_list, job, operator)
-        plugin_runs = is_plugin(self._class) or (isinstance(job.golden, AtkGolden) and job.golden.is_plugin)
         inputs = copies_of(job.inputs) if plugin_runs else job.inputs
         with environment_for(plugin_runs):
             if isinstance(job.golden, AtkGolden):
                 golden, input_data = job.golden.prepare(task, inputs)
             else:
                 golden, input_data = None, dataset_of(job.case, inputs)
-            backend = PyAclnnBackend(call, task, input_data, plugin_runs)
+            backend = kind(call, task, input_data, memory)
             token = running.set(backend)
             try:
                 api = construct(self._class, task, backend)
                 backend.executors = [api, golden] if golden else [api]
-                outputs = _run(api, backend)
+                return _run(api, backend)
             finally:
                 running.reset(token)
-        return _report(call, backend.memory, outputs)
 
 
 def _grouped(descriptions: list[Any], job: Job, operator: Operator) -> list[Any]:
@@ -78,46 +96,49 @@ def _run(api: AclnnBaseApi, backend: PyAclnnBackend) -> list[torch.Tensor]:
     memory = backend.memory
     if not any(map(memory.was_launched_with, memory.mirrors.values())):
         raise CaseError(f"{label} never launched the operator, so there is nothing to compare")
-    if type(api).after_call is AclnnBaseApi.after_call:
-        return list(leaves(api.after_call(packages)))
-    memory.provenance.add_host(backend.input_data.values())
-    if any(mirror.result is not None for mirror in memory.mirrors.values()):
-        memory.provenance.left_torch = True  # it was read before anything could follow it
-    else:
-        memory.provenance.add_host(leaves(vars(api)))
-    with memory.provenance:
-        returned = api.after_call(packages)
-    outputs = list(leaves(returned))
+    outputs = list(leaves(api.after_call(packages)))
     for output in outputs:
         if not isinstance(output, torch.Tensor):
             raise CaseError(f"{label}.after_call must return tensors, not a {type(output).__name__}")
     return [memory.current(output) for output in outputs]
 
 
-def _report(call: Call, memory: Memory, outputs: list[torch.Tensor]) -> DeviceRun:
+def _report(call: Call, memory: Memory, outputs: list[torch.Tensor], replay: Replay) -> DeviceRun:
     read = [mirror for mirror in memory.mirrors.values() if mirror.result is not None]
     names = [
         next((mirror.device.name for mirror in read if mirror.result is output), f"output_{position}")
         for position, output in enumerate(outputs)
     ]
-    replaced = _replaced(outputs, names, memory)
     run = call.report([output.detach().cpu() for output in outputs], names)
     if not any(mirror.device.dynamic for mirror in read):
         run = _in_the_goldens_shapes(run, call.job.slots)
-    findings = run.findings
-    untouched = {id(output) for output in outputs if not output._version}
-    if any(id(mirror.result) not in untouched for mirror in read) and not any(map(_shows_fill, run.outputs)):
-        # What the operator left undefined, the executor has masked or dropped.
-        findings = tuple(replace(f, warning=True) if f.kind == "unwritten_output" else f for f in findings)
-    return replace(run, findings=(*findings, *replaced), dtypes=_overruled_dtypes(outputs, read, call.job.slots))
+    findings = _weighed(run.findings, names, outputs, memory, replay)
+    return replace(run, findings=findings, dtypes=_overruled_dtypes(outputs, read, call.job.slots))
 
 
-def _replaced(outputs: list[torch.Tensor], names: list[str], memory: Memory) -> list[Finding]:
-    filled = [(name, output) for name, output in zip(names, outputs, strict=True) if output.numel()]
-    replaced = [name for name, output in filled if not memory.provenance.is_from_device(output)]
-    if filled and len(replaced) == len(filled):
+def _weighed(
+    findings: tuple[Finding, ...], names: list[str], outputs: list[torch.Tensor], memory: Memory, replay: Replay
+) -> tuple[Finding, ...]:
+    """The findings, in the light of what the executor did to the results."""
+    as_read = [not output.numel() or memory.is_as_read(output) for output in outputs]
+    readings = [reading for reading in memory.readings.values() if reading.is_result]
+    stale = sum(reading.stale.size for reading in readings if reading.stale is not None)
+    is_masked = bool(stale) and not shows_stale_elements(outputs, replay)
+    if all(as_read) or (stale and not is_masked):
+        unmoved = [0] * len(outputs)
+    else:
+        unmoved = [0 if same else count for same, count in zip(as_read, unmoved_elements(outputs, replay), strict=True)]
+    if any(unmoved) and unmoved == [output.numel() for output in outputs]:
+        if stale and stale == sum(reading.values.numel() for reading in readings):
+            return findings  # the operator wrote nothing at all, which is its fault whatever the executor does
         raise CaseError("nothing that after_call returned comes from the device, so there is nothing to compare")
-    return [Finding("masked_output", f"{name} was not checked: the executor supplied it", True) for name in replaced]
+    if is_masked:  # what the operator left undefined, the executor has masked or dropped
+        findings = tuple(replace(f, warning=True) if f.kind in prefill.KINDS else f for f in findings)
+    for name, output, count in zip(names, outputs, unmoved, strict=True):
+        part = "" if count == output.numel() else f" in {count} of {output.numel()} elements"
+        message = f"{name} was not checked{part}: the executor supplied it"
+        findings += (Finding("masked_output", message, warning=True),) if count else ()
+    return findings
 
 
 def _overruled_dtypes(outputs: list[torch.Tensor], read: list[Mirror], slots: tuple[Slot, ...]) -> tuple[DType, ...]:
@@ -140,7 +161,3 @@ def _in_the_goldens_shapes(run: DeviceRun, slots: tuple[Slot, ...]) -> DeviceRun
             message = f"{run.names[position]} has the shape {shapes}, so they were compared in row-major order"
             findings.append(Finding("reshaped_output", message, warning=True))
     return replace(run, outputs=tuple(outputs), findings=tuple(findings))
-
-
-def _shows_fill(output: torch.Tensor) -> bool:
-    return bool(still_filled(bytes_of(output), dtypes.from_torch(output.dtype), FILLS[0]).size)

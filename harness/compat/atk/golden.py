@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from harness.registry.gradients import followed_by_gradients
 import sys
 from collections.abc import Iterator
 from functools import cached_property
@@ -22,10 +23,13 @@ from harness.core.errors import CaseError
 from harness.registry.backend import Golden, Job, Mode, Slot
 from harness.tensors.nested import leaves, map_leaves
 
+ATK_KEYS = ("api", "positional", "constructor", "receiver", "result_from", "compute_times", "extra")
 _NODE_NAMES = {"cuda": "gpu"}
 
 
 class AtkGolden(Golden):
+    reads = (*ATK_KEYS, "backward")
+
     def __init__(self, api_class: type[BaseApi]) -> None:
         self._class = api_class
         self.is_plugin = is_plugin(api_class)
@@ -149,14 +153,7 @@ def _as_tensor(value: Any) -> Any:
 
 def _with_gradients(result: Any, input_data: InputDataset) -> tuple[Any, ...]:
     """The results, then the gradient of their sum for each input that asks for one."""
-    outputs = list(leaves(result))
     wanted = [value for value in input_data.values() if isinstance(value, torch.Tensor) and value.requires_grad]
-    differentiable = [output for output in outputs if output.requires_grad]
-    if not (wanted and differentiable):
-        raise CaseError("backward: no result depends on a float input that has backward set")
-    upstream = [torch.ones_like(output) for output in differentiable]
-    gradients = torch.autograd.grad(differentiable, wanted, upstream, allow_unused=True)
-    filled = [
-        torch.zeros_like(x) if gradient is None else gradient for x, gradient in zip(wanted, gradients, strict=True)
-    ]
-    return tuple(tensor.detach() for tensor in (*outputs, *filled))
+    if results := followed_by_gradients(result, wanted, lambda output, _: torch.ones_like(output)):
+        return results
+    raise CaseError("backward: no result depends on a float input that has backward set")

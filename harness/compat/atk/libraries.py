@@ -198,8 +198,6 @@ def _device_bytes(address: Any, count: int) -> bytes:
     if count > view.size:
         raise CaseError(f"aclrtMemcpy: {count} bytes are more than {mirror.device.name} holds")
     tensor = memory.tensor(mirror)
-    if memory.was_launched_with(mirror):
-        memory.provenance.left_torch = True
     storage = torch.zeros(view.size // view.dtype.size, dtype=tensor.dtype)
     storage.as_strided(view.shape, view.strides, view.offset).copy_(tensor)
     return bytes_of(storage)[:count].tobytes()

@@ -34,11 +34,11 @@ _ATTR_BY_VALUE = {bool: "bool", int: "int", float: "float", str: "string"}
 
 
 class PyAclnnBackend:
-    def __init__(self, call: Call, task_result: TaskResult, input_data: InputDataset, for_plugin: bool) -> None:
+    def __init__(self, call: Call, task_result: TaskResult, input_data: InputDataset, memory: Memory) -> None:
         self.call = call
         self.task_result = task_result
         self.input_data = input_data
-        self.memory = Memory(call, for_plugin)
+        self.memory = memory
         self.executors: list[BaseApi] = []  # whose hooks apply; the first that defines one wins
         self.input_args: list[Any] = []
         self._planned: Invocation | None = None
@@ -86,7 +86,7 @@ class PyAclnnBackend:
             raise CaseError("the operator was launched without a GetWorkspaceSize call before it")
         with unwatched():
             planned.launch()
-        self.memory.forget_results()
+        self.memory.note_launch(planned)
 
     def plan(self, arguments: Sequence[Any], op: str | None = None) -> None:
         c_arguments = [ctypes.c_void_p() if argument is None else _as_c(argument) for argument in arguments]
@@ -213,6 +213,16 @@ class PyAclnnBackend:
     def _output_name(self, index: int) -> str:
         declared = self.call.job.case.outputs
         return declared[index].name if index < len(declared) else f"output_{index}"
+
+
+class ReplayedBackend(PyAclnnBackend):
+    """Calls no operator. Its memory has the results."""
+
+    def plan(self, arguments: Sequence[Any], op: str | None = None) -> None:
+        pass
+
+    def aclnn_x(self) -> None:
+        self.memory.note_launch(None)
 
 
 def format_name(fmt: Any) -> str:

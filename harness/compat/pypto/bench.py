@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+from harness.core.shortage import raise_if_out_of_memory
+from harness.backends.aclnn.prefill import find_uncleared
+from harness.backends.pypto.checks import run_on
 import inspect
 from collections.abc import Sequence
 from functools import partial
@@ -19,7 +23,7 @@ from harness.comparison.standard import Pair
 from harness.compat.pypto.builder import TestBuilder
 from harness.core import dtypes
 from harness.core.case import StandardSpec
-from harness.core.errors import CaseError, DeviceFailure, Skipped, describe, skip_if_out_of_memory
+from harness.core.errors import CaseError, DeviceFailure, Skipped, describe
 from harness.core.results import Comparison, Finding
 from harness.registry.backend import DeviceRun, Slot
 from harness.registry.workbench import Workbench
@@ -81,9 +85,15 @@ class Bench:
                     return
                 run = run_checked(launch, inputs, slots, settings)
             except Exception as error:
-                self._blame_kernel(error)
+                self._blame_kernel(error, sum(tensor.nbytes for tensor in (*inputs, *expected)))
         builder.output_data_list = list(run.outputs)
         self._judge(builder, run, expected)
+        wrong = {position: output.name for position, output in enumerate(self.comparisons[first:]) if not output.passed}
+        if wrong and settings.memory_checks and all(finding.warning for finding in run.findings):
+            with self._workbench.on_card(), suppress(Exception):  # the verdict stands, whatever a rerun meets
+                self.findings += find_uncleared(
+                    wrong, run.outputs, lambda fill: run_on(launch, inputs, slots, fill)[len(inputs) :]
+                )
 
     def _trace(self, builder: TestBuilder, input_count: int, tensors: list[Any]) -> None:
         builder.input_pto_list, builder.output_pto_list = tensors[:input_count], tensors[input_count:]
@@ -100,11 +110,11 @@ class Bench:
         for position, outputs in enumerate(zip(run.names, run.outputs, expected, strict=True)):
             self.comparisons.append(judge(standard, Pair(*outputs, position=position)))
 
-    def _blame_kernel(self, error: Exception) -> NoReturn:
+    def _blame_kernel(self, error: Exception, case_bytes: int) -> NoReturn:
         if isinstance(error, DeviceFailure):
             raise error
         skip_if_unsupported(error, self._target.pypto)
-        skip_if_out_of_memory(error)
+        raise_if_out_of_memory(error, case_bytes)
         # pypto's messages end in a C++ stack trace.
         message = describe(error).partition(" libtile_fwk")[0]
         raise DeviceFailure(f"the kernel failed in {self._target.name}: {message}") from error

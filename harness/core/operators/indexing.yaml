@@ -15,7 +15,7 @@ aclnnInplaceIndexFillTensor: {signature: "inout selfRef, int64 dim, ints index, 
 aclnnIndexPutImpl: {signature: "inout selfRef, tensors indices, tensor values, bool accumulate, bool unsafe", dtypes: floats fp64 ints bool}
 aclnnIndexSelect: {signature: "tensor self, int64 dim, tensor index, out out", dtypes: floats fp64 ints uints bool complex}
 aclnnInplaceMaskedScatter: {signature: "inout selfRef, tensor mask, tensor source", dtypes: floats fp64 ints bool}
-aclnnMaskedSelect: {signature: "tensor self, tensor mask, dynamic out", dtypes: floats fp64 ints bool}
+aclnnMaskedSelect: {signature: "tensor self, tensor mask, dynamic out", dtypes: floats fp64 ints bool, device: aclnn_masked_select}
 aclnnNonzero: {signature: "tensor self, dynamic out", dtypes: floats fp64 ints uints bool}
 aclnnNonzeroV2: {signature: "tensor self, dynamic out", dtypes: floats fp64 ints uints bool}
 aclnnRepeatInterleave: {signature: "tensor self, tensor repeats, int64 outputSize, out out", dtypes: floats ints bool}

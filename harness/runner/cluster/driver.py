@@ -71,7 +71,7 @@ class Cluster:
 
     def run(self, orders: list[Order]) -> Iterator[tuple[Case, Result]]:
         ray = self._ray
-        assignment = ray.put(node.Assignment(uuid.uuid4().hex, __version__, self._settings, Path.cwd()))
+        assignment = ray.put(node.Assignment(uuid.uuid4().hex, __version__, self._settings, Path.cwd(), self._card))
         by_file: defaultdict[Path, list[Order]] = defaultdict(list)
         for order in orders:
             by_file[order.case.file].append(order)

@@ -21,8 +21,8 @@ from harness.registry.backend import backend_for
 from harness.runner.cluster import bundle
 from harness.runner.pool import Order, Pool, prepare
 
-# Ray says through these which card a task has, and the task sees that card as number 0.
-_VISIBLE_CARDS = ("ASCEND_RT_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES")
+# Through these, Ray limits the cards that a task sees, unless it has been told not to.
+_VISIBLE_CARDS = {"NPU": "ASCEND_RT_VISIBLE_DEVICES", "GPU": "CUDA_VISIBLE_DEVICES"}
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,7 @@ class Assignment:
     version: str
     settings: Settings
     start: Path  # the working folder on the machine that started the run
+    card: str | None = None  # the Ray resource of which each task has one
 
 
 @dataclass(frozen=True)
@@ -44,10 +45,10 @@ class Answer:
 class _Station:
     """Outlives its task, so that a Ray worker imports torch and opens its card once."""
 
-    def __init__(self, assignment: Assignment) -> None:
+    def __init__(self, assignment: Assignment, card: int) -> None:
         self.root = Path(tempfile.mkdtemp(prefix="harness-ray-"))
         self.out = self.root / ".out"
-        settings = replace(assignment.settings, jobs=1, devices=(0,), ray=None, out=self.out)
+        settings = replace(assignment.settings, jobs=1, devices=(card,), ray=None, out=self.out)
         self.backend = backend_for(settings)
         self.pool = Pool(settings, self.backend)
         atexit.register(self.close)
@@ -57,7 +58,7 @@ class _Station:
         shutil.rmtree(self.root, ignore_errors=True)
 
 
-_stations: dict[tuple[str | None, ...], _Station] = {}
+_stations: dict[tuple[object, ...], _Station] = {}
 
 
 def run_batch(assignment: Assignment, files: bundle.Bundle, cases: list[Case]) -> list[Answer] | HarnessError:
@@ -75,12 +76,27 @@ def run_batch(assignment: Assignment, files: bundle.Bundle, cases: list[Case]) -
 
 
 def _station(assignment: Assignment) -> _Station:
-    key = (assignment.run, *map(os.environ.get, _VISIBLE_CARDS))
+    card = _own_card(assignment.card) if assignment.card else 0
+    key = (assignment.run, card, *map(os.environ.get, _VISIBLE_CARDS.values()))
     if key not in _stations:
         while _stations:
             _stations.popitem()[1].close()
-        _stations[key] = _Station(assignment)
+        _stations[key] = _Station(assignment, card)
     return _stations[key]
+
+
+def _own_card(resource: str) -> int:
+    """The number under which this task sees the card that Ray gave it."""
+    import ray
+
+    given = str(ray.get_runtime_context().get_accelerator_ids()[resource][0])
+    variable = _VISIBLE_CARDS[resource]
+    visible = [card.strip() for card in os.environ.get(variable, "").split(",") if card.strip()]
+    if given in visible:
+        return visible.index(given)
+    if visible or not given.isdecimal():
+        raise HarnessError(f"Ray gave a task the card {given}, which is not among those in {variable}")
+    return int(given)
 
 
 def _answer(result: Result, case: Case, copy: Case, station: _Station) -> Answer:

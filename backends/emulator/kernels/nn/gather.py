@@ -103,8 +103,9 @@ def gather_nd(x: Tensor, indices: Tensor, negatives: bool) -> Tensor:
 
 
 @_reading("aclnnMaskedSelect", broadcast="self mask", typed={"mask": "bool uint8"})
-def masked_select(x: Tensor, mask: Tensor) -> Tensor:
+def masked_select(x: Tensor, mask: Tensor, *, out: Tensor) -> Tensor:
     x, mask = torch.broadcast_tensors(x, mask)
+    require_shape(out, "out", (x.numel(),))  # however few are selected
     return picked(x, addresses(x)[mask.bool()])
 
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, NoReturn, TypeVar
 
+import numpy as np
 import torch
 
 from harness.core import dtypes
@@ -90,6 +91,13 @@ def require_rank(tensor: torch.Tensor, name: str, least: int, greatest: int | No
     greatest = least if greatest is None else greatest
     wanted = str(least) if least == greatest else f"{least} to {greatest}"
     require(least <= tensor.dim() <= greatest, f"{name} has rank {tensor.dim()} and must have {wanted}")
+
+
+def broadcast_shape(*shapes: Sequence[int]) -> tuple[int, ...]:
+    try:
+        return np.broadcast_shapes(*shapes)
+    except ValueError:
+        refuse(f"the shapes {' and '.join(str(list(shape)) for shape in shapes)} do not broadcast")
 
 
 def format_of(tensor: torch.Tensor) -> str:

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -47,7 +46,7 @@ class Format(ABC):
     def read(self, path: Path, suite: Suite) -> list[Case]:
         """The file's cases, or InvalidFiles with all its problems."""
 
-    def prepare(self, cases: Sequence[Case], notify: Callable[[str], None]) -> None:  # noqa: B027  (optional hook)
+    def prepare(self, notify: Callable[[str], None]) -> None:  # noqa: B027  (optional hook)
         """One-off work before the workers start, which no case's time limit should count."""
 
     @staticmethod
@@ -75,13 +74,3 @@ def format_of(path: Path) -> Format | None:
 @cache
 def _by_suffix(suffix: str) -> Format | None:
     return extensions.load("formats", suffix[1:])() if suffix in suffixes() else None
-
-
-def prepare(cases: Iterable[Case], notify: Callable[[str], None]) -> None:
-    """Let each format do its one-off work for these cases."""
-    by_suffix: defaultdict[str, list[Case]] = defaultdict(list)
-    for case in cases:
-        by_suffix[case.file.suffix.lower()].append(case)
-    for suffix, its_cases in by_suffix.items():
-        if file_format := _by_suffix(suffix):
-            file_format.prepare(its_cases, notify)

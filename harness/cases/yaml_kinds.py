@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
+from harness.core.settings import OPTIONS
 from harness.core.text import skim
 
 _COLON = r"""["']?[ \t]*[:：]"""
 _OWN_KEYS = {"version", "op", "golden", "device", "defaults", "cases"}
 _DESIGN_KEYS = {"generate", "dtype_numbers", "aclnn_name", "api_type"}
-_PROFILE_KEYS = {"backend", "jobs", "timeout", "seed", "standards", "max_elements", "repeat", "strided", "golden_only"}
 
 
 def is_case_file(path: Path) -> bool:
@@ -37,7 +37,7 @@ def other_kind(text: str) -> tuple[str, str] | None:
         return "an ATK nodes file", "pass it to 'harness atk task -n'"
     if {"on", "jobs"} <= keys:
         return "a CI workflow", ""
-    if keys & _PROFILE_KEYS and not keys & {"op", "golden", "defaults", "cases"} and not _has_key(text, "inputs"):
+    if keys & OPTIONS.keys() and not keys & {"op", "golden", "defaults", "cases"} and not _has_key(text, "inputs"):
         return "a run profile", "pass it with --config"
     return None
 

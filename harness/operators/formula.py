@@ -10,8 +10,8 @@ import torch
 
 from harness.core import dtypes, opspec
 from harness.core.case import Case, Inputs
-from harness.core.errors import CaseError, suggest
 from harness.registry.backend import Golden, Mode
+from harness.registry.executors import require_names
 from harness.registry.names import register
 
 Function = Callable[..., Any]
@@ -21,16 +21,14 @@ class _Formula(Golden):
     pure = True
 
     def __init__(self, op: str, function: Function) -> None:
-        self._is_optional = {parameter.name: parameter.optional for parameter in opspec.built_in_signature(op).inputs}
+        parameters = opspec.built_in_signature(op).inputs
+        self._names = [parameter.name for parameter in parameters]
+        self._required = [parameter.name for parameter in parameters if not parameter.optional]
         self._function = function
 
     def __call__(self, case: Case, inputs: Inputs, mode: Mode) -> Any:
-        for name in inputs:
-            if name not in self._is_optional:
-                raise CaseError(f"{case.op} has no parameter '{name}'; {suggest(name, self._is_optional)}")
-        if missing := [name for name, optional in self._is_optional.items() if not (optional or name in inputs)]:
-            raise CaseError(f"{case.op} needs {', '.join(missing)}, which the case does not give")
-        result = self._function(*(inputs.get(name) for name in self._is_optional))
+        require_names(case.op, inputs, self._names, self._required)
+        result = self._function(*(inputs.get(name) for name in self._names))
         # A result's strides become those of the device's output.
         return result.contiguous() if isinstance(result, torch.Tensor) else [part.contiguous() for part in result]
 

@@ -47,11 +47,7 @@ def transdata_golden(
 
 @device("aclnn_transdata")
 def transdata_device(
-    call: Call,
-    x: torch.Tensor,
-    transdataType: int,
-    outCrops: Sequence[int] = (0, 0),
-    rsv: Sequence[int] | None = None,
+    call: Call, x: torch.Tensor, transdataType: int, outCrops: Sequence[int] = (0, 0), rsv: Sequence[int] | None = None
 ) -> DeviceTensor | None:
     """ATB has no C interface, so only the emulator has the operator itself."""
     if call.runtime.operator("Transdata", call.job.registry) is None:
@@ -71,11 +67,7 @@ def transdata_device(
 
 @device("aclnn_transdata_format_cast")
 def format_cast_device(
-    call: Call,
-    x: torch.Tensor,
-    transdataType: int,
-    outCrops: Sequence[int] = (0, 0),
-    rsv: Sequence[int] | None = None,
+    call: Call, x: torch.Tensor, transdataType: int, outCrops: Sequence[int] = (0, 0), rsv: Sequence[int] | None = None
 ) -> DeviceTensor:
     """The same bytes through aclnnNpuFormatCast, which reads the crop off the output's shape."""
     if call.job.case.expect:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterable
 from typing import Any, TypeVar
 
 from harness.core.case import Case, Inputs
@@ -13,6 +13,14 @@ from harness.registry.names import Kind, layer_for
 from harness.registry.torch_names import TorchGolden
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def require_names(label: str, inputs: Inputs, known: Collection[str], required: Iterable[str]) -> None:
+    for name in inputs:
+        if name not in known:
+            raise CaseError(f"{label} has no parameter '{name}'; {suggest(name, known)}")
+    if missing := [name for name in required if name not in inputs]:
+        raise CaseError(f"{label} needs {', '.join(missing)}, which the case does not give")
 
 
 class _ByName:
@@ -28,11 +36,7 @@ class _ByName:
 
     def __call__(self, inputs: Inputs, /, *leading: Any) -> Any:
         label = getattr(self._function, "__name__", "the function")
-        for name in () if self._takes_any else inputs:
-            if name not in self._names:
-                raise CaseError(f"{label} has no parameter '{name}'; {suggest(name, self._names)}")
-        if missing := [name for name in self._required if name not in inputs]:
-            raise CaseError(f"{label} needs {', '.join(missing)}, which the case does not give")
+        require_names(label, inputs, inputs if self._takes_any else self._names, self._required)
         return self._function(*leading, **inputs)
 
 

@@ -117,10 +117,10 @@ def shared_registry() -> Registry:
     return _program
 
 
-def register(kind: Kind, name: str, value: Any, op: str | None = None) -> None:
+def register(kind: Kind, name: str, value: Any) -> None:
     """Add a name to the suite whose plugin is being imported, or else a built-in one."""
     registry, file = _loading[-1] if _loading else (_built_in, BUILT_IN)
-    registry.add(kind, name, value, file, op)
+    registry.add(kind, name, value, file)
 
 
 def layer_for(function: Any = None) -> tuple[Registry, str]:

@@ -197,7 +197,8 @@ class Pool:
 
 def prepare(cases: Sequence[Case], backend: Backend | None, notify: Callable[[str], None]) -> None:
     """The one-off work of the formats and the backend, which comes before a pool runs these cases."""
-    formats.prepare(cases, notify)
+    for file_format in dict.fromkeys(filter(None, map(formats.format_of, {case.file for case in cases}))):
+        file_format.prepare(notify)
     if backend and cases:
         backend.prepare(cases, notify)
 

@@ -7,14 +7,9 @@ from collections.abc import Callable
 import torch
 from torch import Tensor
 
-from harness.backends.emulator.kernel import kernel, require, require_dtype, require_same_dtype, widen
+from harness.backends.emulator.kernel import broadcast_shape, kernel, require, require_dtype, require_same_dtype, widen
 from harness.backends.emulator.kernels.elementwise import Rule, elementwise
-from harness.backends.emulator.kernels.promotion import (
-    Number,
-    broadcast_shape,
-    is_inexact,
-    signed,
-)
+from harness.backends.emulator.kernels.promotion import Number, is_inexact, signed
 from harness.core import dtypes
 
 
@@ -116,7 +111,7 @@ elementwise("AcosGradV2", lambda y, dy: -dy / ((1 - y) * (1 + y)).sqrt(), Rule.S
 def polar(length: Tensor, angle: Tensor, *, out: Tensor) -> Tensor:
     require_same_dtype(input=length, angle=angle)
     require_dtype(out, "out", "complex64")
-    broadcast_shape([length, angle])
+    broadcast_shape(length.shape, angle.shape)
     return torch.complex(length * angle.cos(), length * angle.sin())
 
 
@@ -124,5 +119,5 @@ def polar(length: Tensor, angle: Tensor, *, out: Tensor) -> Tensor:
 def make_complex(real: Tensor, imag: Tensor, *, out: Tensor) -> Tensor:
     require_same_dtype(real=real, imag=imag)
     require_dtype(out, "out", "complex complex32")
-    broadcast_shape([real, imag])
+    broadcast_shape(real.shape, imag.shape)
     return torch.complex(widen(real), widen(imag))

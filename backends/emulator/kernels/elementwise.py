@@ -10,10 +10,9 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from harness.backends.emulator.kernel import Kernel, require_dtype, require_same_dtype, widen
+from harness.backends.emulator.kernel import Kernel, broadcast_shape, require_dtype, require_same_dtype, widen
 from harness.backends.emulator.kernels.promotion import (
     Number,
-    broadcast_shape,
     common_dtype,
     is_inexact,
     number_as_tensor,
@@ -57,7 +56,7 @@ class _Elementwise:
             require_same_dtype(**tensors | {out_name: out})
         if self.rule is Rule.TESTED:
             require_dtype(out, out_name, "bool")
-        shape = broadcast_shape(list(tensors.values()))
+        shape = broadcast_shape(*(tensor.shape for tensor in tensors.values()))
         dtype = self._dtype(given)
         if self.check:
             self.check(dtype, *arguments)

@@ -7,6 +7,7 @@ from torch import Tensor
 
 from harness.backends.emulator.kernel import (
     axis_of,
+    broadcast_shape,
     kernel,
     require,
     require_dtype,
@@ -15,12 +16,7 @@ from harness.backends.emulator.kernel import (
     require_shape,
     widen,
 )
-from harness.backends.emulator.kernels.promotion import (
-    broadcast_shape,
-    common_dtype,
-    is_inexact,
-    require_castable,
-)
+from harness.backends.emulator.kernels.promotion import common_dtype, is_inexact, require_castable
 from harness.core import dtypes
 
 
@@ -44,7 +40,7 @@ def outer(a: Tensor, b: Tensor, *, out: Tensor) -> Tensor:
 @kernel("aclnnLinalgCross")
 def cross(a: Tensor, b: Tensor, dim: int, *, out: Tensor) -> Tensor:
     require_same_dtype(self=a, other=b, out=out)
-    shape = broadcast_shape([a, b])
+    shape = broadcast_shape(a.shape, b.shape)
     axis = axis_of(dim, len(shape))
     require(shape and shape[axis] == 3, f"dim {dim} of the shape {list(shape)} must have the size 3")
     a, b = widen(a).expand(shape), widen(b).expand(shape)

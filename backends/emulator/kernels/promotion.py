@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import reduce
 
 import torch
@@ -84,13 +84,6 @@ def require_fits(value: Number, name: str, dtype: torch.dtype) -> None:
     kind = number_as_tensor(value).dtype
     fits = not is_inexact(kind) or torch.can_cast(kind, dtype)
     require(fits, f"{name} is {value}, which cannot be cast to {dtypes.from_torch(dtype)}")
-
-
-def broadcast_shape(tensors: Sequence[Tensor]) -> torch.Size:
-    try:
-        return torch.broadcast_tensors(*tensors)[0].shape
-    except RuntimeError:
-        refuse(f"the shapes {' and '.join(str(list(tensor.shape)) for tensor in tensors)} do not broadcast")
 
 
 def convert(x: Tensor, dtype: torch.dtype) -> Tensor:

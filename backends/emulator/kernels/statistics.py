@@ -7,8 +7,8 @@ import math
 import torch
 from torch import Tensor
 
-from harness.backends.emulator.kernel import kernel, require, require_dtype, require_shape, widen
-from harness.backends.emulator.kernels.promotion import broadcast_shape, require_castable
+from harness.backends.emulator.kernel import broadcast_shape, kernel, require, require_dtype, require_shape, widen
+from harness.backends.emulator.kernels.promotion import require_castable
 from harness.backends.emulator.kernels.reduction import fit, gather_axes
 
 
@@ -91,8 +91,8 @@ def divergence(x: Tensor, target: Tensor, reduction: int, log_target: bool, *, o
     """`reduction` is 1 for the mean, 2 for the sum, 3 for the mean over the batch, and otherwise none."""
     require_dtype(target, "target", "floats")
     require_castable(x.dtype, out.dtype)
-    shape = broadcast_shape([x, target])
+    shape = broadcast_shape(x.shape, target.shape)
     x, target = widen(x), widen(target)
     loss = target.exp() * (target - x) if log_target else torch.xlogy(target, target) - target * x
-    divisors = {1: shape.numel(), 2: 1, 3: shape[0] if shape else 1}
+    divisors = {1: math.prod(shape), 2: 1, 3: shape[0] if shape else 1}
     return fit(loss.sum() / divisors[reduction], out) if reduction in divisors else loss

@@ -8,15 +8,17 @@ from functools import reduce
 import torch
 from torch import Tensor
 
-from harness.backends.emulator.kernel import kernel, require, require_dtype, require_same_dtype, require_shape, widen
-from harness.backends.emulator.kernels.elementwise import Rule, elementwise
-from harness.backends.emulator.kernels.promotion import (
-    ANY,
+from harness.backends.emulator.kernel import (
     broadcast_shape,
-    common_dtype,
-    require_castable,
-    signed,
+    kernel,
+    require,
+    require_dtype,
+    require_same_dtype,
+    require_shape,
+    widen,
 )
+from harness.backends.emulator.kernels.elementwise import Rule, elementwise
+from harness.backends.emulator.kernels.promotion import ANY, common_dtype, require_castable, signed
 from harness.core.statuses import PARAM_NULLPTR
 
 
@@ -66,7 +68,7 @@ def multiply_add(x1: Tensor, x2: Tensor, x3: Tensor, *, y: Tensor) -> Tensor:
 def scaled_multiply_add(c: Tensor, a: Tensor, b: Tensor, beta: Tensor, alpha: Tensor, *, cOut: Tensor) -> Tensor:
     require_same_dtype(c=c, a=a, b=b, beta=beta, alpha=alpha, cOut=cOut)
     require(beta.numel() == alpha.numel() == 1, "beta and alpha must have one element each")
-    broadcast_shape([c, a, b])
+    broadcast_shape(c.shape, a.shape, b.shape)
     return add_product(widen(c) * beta.item(), widen(a), widen(b), widen(alpha).reshape(()))
 
 
@@ -74,7 +76,7 @@ def scaled_multiply_add(c: Tensor, a: Tensor, b: Tensor, beta: Tensor, alpha: Te
 def where(condition: Tensor, x: Tensor, other: Tensor, *, out: Tensor) -> Tensor:
     require_dtype(x, "self", f"{ANY} uints")
     require_dtype(other, "other", f"{ANY} uints")
-    broadcast_shape([condition, x, other])
+    broadcast_shape(condition.shape, x.shape, other.shape)
     dtype = common_dtype([x, other])
     require_castable(dtype, out.dtype)
     return torch.where(condition.bool(), signed(x.to(dtype)), signed(other.to(dtype)))
@@ -88,7 +90,7 @@ def _fold(name: str, function: Callable[[Tensor, Tensor], Tensor], broadcasts: b
             require_same_dtype(**{f"tensors[{index}]": tensor}, out=out)
             if not broadcasts:
                 require_shape(tensor, f"tensors[{index}]", out.shape)
-        broadcast_shape(tensors)
+        broadcast_shape(*(tensor.shape for tensor in tensors))
         return reduce(function, map(widen, tensors))
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 
 from harness.cases.formats import Format, Suite
@@ -21,7 +21,7 @@ class PyptoFormat(Format):
         tests = listing.list_tests(path)
         return [Case(name, path, op, standard=StandardSpec("allclose"), line=line) for name, line in tests.items()]
 
-    def prepare(self, cases: Sequence[Case], notify: Callable[[str], None]) -> None:
+    def prepare(self, notify: Callable[[str], None]) -> None:
         """Build the calculator here, where the wait is announced and counts against no case's timeout."""
         from harness.backends.pypto import availability, calculator
 

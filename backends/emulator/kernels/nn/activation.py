@@ -23,10 +23,6 @@ _GELU_CUBIC = 0.044715 * _GELU_LINEAR
 Formula = Callable[..., Tensor]
 
 
-def _forward(op: str, formula: Formula, **rules: Any) -> None:
-    operator(op, **rules)(formula)
-
-
 def _backward(op: str, formula: Formula, **rules: Any) -> None:
     """Tensors have one shape, unless some may broadcast."""
     operator(op, same_shape="" if "broadcast" in rules else "*", **rules)(formula)
@@ -156,25 +152,25 @@ _TWIN: dict[str, Any] = {"in_place": "selfRef"}
 _SAME: dict[str, Any] = {"same_dtype": "*"}
 _EITHER: dict[str, Any] = {"broadcast": "gradOutput self"}
 
-_forward("aclnnRelu", lambda x: _threshold(x, 0, 0), **_SAME, in_place=True)
-_forward("aclnnThreshold", _threshold, in_place=True)
-_forward("aclnnLeakyRelu", lambda x, slope: where(x > 0, x, x * slope), in_place=True)
-_forward("aclnnElu", _elu, in_place=True)
-_forward("aclnnCelu", _celu, in_place=True)
-_forward("aclnnSelu", lambda x: _elu(x, _SELU_ALPHA, _SELU_SCALE, 1), **_SAME, in_place=True)
-_forward("aclnnSigmoid", sigmoid, in_place=True)
-_forward("aclnnLogSigmoid", log_sigmoid, **_SAME)
-_forward("aclnnSilu", swish, **_SAME)
-_forward("aclnnMish", lambda x: x * torch.tanh(_softplus(x)), **_SAME, in_place=True)
-_forward("aclnnGelu", lambda x: gelu(x, "tanh"), **_SAME)
-_forward("aclnnFastGelu", lambda x: swish(x, _FAST_GELU_SLOPE), **_SAME)
-_forward("aclnnSoftplus", _softplus)
-_forward("aclnnHardswish", lambda x: x * _hardsigmoid(x), in_place=True)
-_forward("aclnnHardshrink", lambda x, lambd: x.masked_fill(x.abs() <= lambd, 0))
-_forward("aclnnSoftshrink", lambda x, lambd: where(_shrunk(x, lambd), 0, x - lambd * x.sign()))
-_forward("aclnnErfinv", lambda x: torch.erfinv(x), in_place=True)
+operator("aclnnRelu", **_SAME, in_place=True)(lambda x: _threshold(x, 0, 0))
+operator("aclnnThreshold", in_place=True)(_threshold)
+operator("aclnnLeakyRelu", in_place=True)(lambda x, slope: where(x > 0, x, x * slope))
+operator("aclnnElu", in_place=True)(_elu)
+operator("aclnnCelu", in_place=True)(_celu)
+operator("aclnnSelu", **_SAME, in_place=True)(lambda x: _elu(x, _SELU_ALPHA, _SELU_SCALE, 1))
+operator("aclnnSigmoid", in_place=True)(sigmoid)
+operator("aclnnLogSigmoid", **_SAME)(log_sigmoid)
+operator("aclnnSilu", **_SAME)(swish)
+operator("aclnnMish", **_SAME, in_place=True)(lambda x: x * torch.tanh(_softplus(x)))
+operator("aclnnGelu", **_SAME)(lambda x: gelu(x, "tanh"))
+operator("aclnnFastGelu", **_SAME)(lambda x: swish(x, _FAST_GELU_SLOPE))
+operator("aclnnSoftplus")(_softplus)
+operator("aclnnHardswish", in_place=True)(lambda x: x * _hardsigmoid(x))
+operator("aclnnHardshrink")(lambda x, lambd: x.masked_fill(x.abs() <= lambd, 0))
+operator("aclnnSoftshrink")(lambda x, lambd: where(_shrunk(x, lambd), 0, x - lambd * x.sign()))
+operator("aclnnErfinv", in_place=True)(lambda x: torch.erfinv(x))
 for _op in ("aclnnHardsigmoid", "aclnnHardsigmoidV2"):
-    _forward(_op, lambda x: _hardsigmoid(x).to(x.dtype), in_place=True, **_SAME)
+    operator(_op, in_place=True, **_SAME)(lambda x: _hardsigmoid(x).to(x.dtype))
 
 operator("aclnnSwish", **_SAME)(swish)
 operator("aclnnGeluV2", **_SAME)(gelu)

@@ -11,11 +11,7 @@ import torch
 from torch import Tensor
 
 from harness.backends.emulator.kernel import require, require_rank, require_shape
-from harness.backends.emulator.kernels.nn.declare import (
-    masked,
-    operator,
-    require_cube_math_type,
-)
+from harness.backends.emulator.kernels.nn.declare import masked, operator, require_cube_math_type
 
 _FORMATS = "NCL NCHW NCDHW"
 

@@ -12,8 +12,8 @@ from torch import Tensor
 
 from harness.backends.emulator.kernel import (
     Kernel,
+    broadcast_shape,
     format_of,
-    refuse,
     require,
     require_dtype,
     require_rank,
@@ -131,17 +131,6 @@ def _check_format(tensor: Tensor, name: str, allowed: str) -> None:
         require(rank == tensor.dim(), f"{name} has rank {tensor.dim()}, which does not fit the format {given}")
     if given in _TILED_FORMATS or (allowed and given.endswith("HWC")):
         raise Unverified(f"the emulator does not model the format {given} of {name}")
-
-
-def broadcast_shape(*shapes: Sequence[int]) -> tuple[int, ...]:
-    rank = max(len(shape) for shape in shapes)
-    result = []
-    for axis in range(-rank, 0):
-        sizes = {shape[axis] for shape in shapes if -axis <= len(shape)} - {1}
-        if len(sizes) > 1:
-            refuse(f"the shapes {', '.join(str(list(shape)) for shape in shapes)} do not broadcast")
-        result.append(sizes.pop() if sizes else 1)
-    return tuple(result)
 
 
 def expanded(tensor: Tensor, name: str, shape: Sequence[int]) -> Tensor:

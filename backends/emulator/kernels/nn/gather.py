@@ -11,8 +11,8 @@ from functools import partial
 import torch
 from torch import Tensor
 
-from harness.backends.emulator.kernel import axis_of, require, require_rank, require_shape
-from harness.backends.emulator.kernels.nn.declare import INDEX, broadcast_shape, operator
+from harness.backends.emulator.kernel import axis_of, broadcast_shape, require, require_rank, require_shape
+from harness.backends.emulator.kernels.nn.declare import INDEX, operator
 
 _reading = partial(operator, same_dtype="self weight out", typed={"index indices": INDEX}, moves=True)
 

@@ -8,13 +8,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from harness.backends.emulator.kernel import require, require_rank, require_shape
-from harness.backends.emulator.kernels.nn.declare import (
-    broadcast_shape,
-    expanded,
-    operator,
-    require_cube_math_type,
-)
+from harness.backends.emulator.kernel import broadcast_shape, require, require_rank, require_shape
+from harness.backends.emulator.kernels.nn.declare import expanded, operator, require_cube_math_type
 
 _cube = partial(operator, typed={"*": "floats"})
 

@@ -63,7 +63,9 @@ def find_uncleared(
 
     def changes(outputs: Sequence[torch.Tensor]) -> dict[int, Indexes]:
         alike = (position for position in wrong if outputs[position].shape == first[position].shape)
-        found = {i: differing(bytes_of(first[i]), bytes_of(outputs[i]), dtypes.from_torch(first[i].dtype)) for i in alike}
+        found = {
+            i: differing(bytes_of(first[i]), bytes_of(outputs[i]), dtypes.from_torch(first[i].dtype)) for i in alike
+        }
         return {position: indexes for position, indexes in found.items() if indexes.size}
 
     from_zero = changes(rerun(0))

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from types import MappingProxyType
-from collections.abc import Sequence
-from harness.core.case import Case, Layout
-from harness.core.results import Finding, no_effect
 import importlib
 import importlib.util
 import subprocess
 import sys
+from collections.abc import Sequence
 from importlib import metadata
+from types import MappingProxyType
 from typing import TYPE_CHECKING
 
+from harness.core.case import Case, Layout
 from harness.core.errors import HarnessError, unknown
+from harness.core.results import Finding, no_effect
 from harness.core.settings import Settings
 from harness.registry.backend import Availability, Backend, DeviceRun, Job
 

@@ -2,11 +2,6 @@
 
 from __future__ import annotations
 
-from harness.backends.torch_device.state import DEAD_QUEUE, is_device_fault
-from harness.core.statuses import NO_KERNEL_PACKAGE, PARAM_INVALID, PARAM_NULLPTR
-from harness.registry.gradients import WithGradients, differentiated, with_backward
-from harness.core import dtypes
-from harness.core.results import dtype_changed
 import re
 import statistics
 import time
@@ -18,6 +13,8 @@ import torch
 
 from harness.backends.torch_device.origins import Origin, Origins
 from harness.backends.torch_device.placement import Copy, Placement, same_values
+from harness.backends.torch_device.state import DEAD_QUEUE, is_device_fault
+from harness.core import dtypes
 from harness.core.errors import (
     CaseError,
     DeviceFailure,
@@ -28,9 +25,11 @@ from harness.core.errors import (
     describe,
     out_of_memory,
 )
-from harness.core.results import BUILT_IN, Finding, Source
+from harness.core.results import BUILT_IN, Finding, Source, dtype_changed
+from harness.core.statuses import NO_KERNEL_PACKAGE, PARAM_INVALID, PARAM_NULLPTR
 from harness.registry.backend import DeviceRun, Golden, Job, Mode
 from harness.registry.executors import FunctionGolden
+from harness.registry.gradients import WithGradients, differentiated, with_backward
 from harness.registry.names import Entry
 from harness.tensors import data
 from harness.tensors.nested import leaves

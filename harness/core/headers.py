@@ -80,7 +80,9 @@ def _typed_name(declaration: str) -> tuple[str, str]:
 def _mentions(op: str, folders: tuple[Path, ...]) -> Iterator[tuple[Path, str]]:
     symbol = op.encode() + _PHASE_ONE
     for folder in folders:
-        yield from ((header, text.decode("utf-8-sig", "replace")) for header, text in _headers(folder) if symbol in text)
+        yield from (
+            (header, text.decode("utf-8-sig", "replace")) for header, text in _headers(folder) if symbol in text
+        )
 
 
 @cache

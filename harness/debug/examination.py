@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from harness.trial.steps import forward_only
 import copy
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -22,6 +21,7 @@ from harness.debug.lab import EXPERIMENT_SECONDS, Clock, Lab
 from harness.registry.backend import Backend, DeviceRun
 from harness.registry.plugins import plugin_scope
 from harness.registry.workbench import Workbench
+from harness.trial.steps import forward_only
 from harness.trial.trial import Trial
 
 # How far the device may be used: for experiments too, for the case alone, or not at all since it would crash.

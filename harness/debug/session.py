@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from harness.runner.idle import DEVICE_SIDE, because, idle_warnings
 import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
@@ -27,6 +26,7 @@ from harness.reports import baseline, folder
 from harness.reports.files import write_reports
 from harness.reports.report import Report, load_report, summarise
 from harness.reports.text import failure_lines, figure, share
+from harness.runner.idle import DEVICE_SIDE, because, idle_warnings
 from harness.runner.planning import Planner
 from harness.runner.pool import Pool, prepare
 from harness.trial import saved

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from harness.runner.idle import idle_warnings
 import os
 from collections.abc import Iterator
 from dataclasses import replace
@@ -21,6 +20,7 @@ from harness.core.settings import Settings
 from harness.registry import plugins
 from harness.registry.backend import backend_for, label_of
 from harness.reports.text import failure_lines
+from harness.runner.idle import idle_warnings
 from harness.runner.planning import Planner
 from harness.runner.pool import Order, Pool, prepare
 

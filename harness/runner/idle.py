@@ -19,7 +19,9 @@ _NEEDS = {
 
 def idle_warnings(settings: Settings, backend: Backend | None, more: Mapping[str, str] | None = None) -> list[str]:
     """A line for each. `more` names those that the command itself ignores, with the reason."""
-    reasons = {name: f"it needs --{other.replace('_', '-')}" for name, other in _NEEDS.items() if not getattr(settings, other)}
+    reasons = {
+        name: f"it needs --{other.replace('_', '-')}" for name, other in _NEEDS.items() if not getattr(settings, other)
+    }
     if not settings.memory_checks:
         reasons["fail_overruns"] = "--no-memory-checks leaves out the guard bands"
     if settings.golden_only:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from harness.runner.idle import idle_warnings
 import hashlib
 import platform
 import time
@@ -25,6 +24,7 @@ from harness.reports.journal import Journal
 from harness.reports.observer import Observer
 from harness.reports.report import Report, Shard, load_report, summarise
 from harness.runner.cluster.driver import Cluster
+from harness.runner.idle import idle_warnings
 from harness.runner.planning import Planner
 from harness.runner.pool import Order, Pool, prepare
 from harness.runner.worker import Task

@@ -2,26 +2,26 @@
 
 from __future__ import annotations
 
-from harness.backends.aclnn.prefill import find_uncleared
-from harness.registry.backend import Backend, DeviceRun, Job
-from harness.registry.gradients import WithGradients
-from harness.trial.unused import require_own_standards, unused_keys
 import time
 import traceback
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
+from harness.backends.aclnn.prefill import find_uncleared
 from harness.cases import formats
 from harness.core.case import Case, result_for
 from harness.core.errors import CaseError, DeviceFailure, HarnessError, Refusal, Skipped, Unverified
 from harness.core.results import GOLDEN_ONLY, NO_BACKWARD, RED, Comparison, Finding, Observations, Result
 from harness.core.settings import Settings
 from harness.registry import dependencies
+from harness.registry.backend import Backend, DeviceRun, Job
+from harness.registry.gradients import WithGradients
 from harness.registry.plugins import plugin_scope
 from harness.registry.workbench import Workbench
 from harness.trial import golden_cache, saved
 from harness.trial.trial import Trial, run_job
+from harness.trial.unused import require_own_standards, unused_keys
 from harness.trial.verdict import verdict
 
 
@@ -119,7 +119,9 @@ def _uncleared(job: Job, run: DeviceRun, compared: Sequence[Comparison], workben
     wrong = {position: output.name for position, output in enumerate(compared) if not output.passed}
     try:
         with workbench.on_card():
-            found = find_uncleared(wrong, run.outputs, lambda fill: run_job(backend, replace(job, prefill=fill)).outputs)
+            found = find_uncleared(
+                wrong, run.outputs, lambda fill: run_job(backend, replace(job, prefill=fill)).outputs
+            )
     except (CaseError, DeviceFailure, Skipped, Unverified) as error:
         if isinstance(error, DeviceFailure) and error.fatal:
             workbench.retire()

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from harness.core.shortage import raise_if_out_of_memory
-from harness.registry.gradients import with_backward
 import math
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -25,7 +23,9 @@ from harness.core.errors import (
 )
 from harness.core.results import TORCH, Comparison, Finding, Source
 from harness.core.settings import Settings
+from harness.core.shortage import raise_if_out_of_memory
 from harness.registry.backend import Backend, DeviceRun, Job, Slot
+from harness.registry.gradients import with_backward
 from harness.registry.names import Entry
 from harness.registry.plugins import load_registry
 from harness.registry.torch_names import TorchGolden

@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import partial
-from harness.backends.aclnn import prefill
-from harness.compat.atk.influence import Replay, shows_stale_elements, unmoved_elements
-from harness.tensors import data
 import math
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import torch
 
+from harness.backends.aclnn import prefill
 from harness.backends.aclnn.call import Call
 from harness.backends.aclnn.runtime import Operator
 from harness.compat.atk.acl_types import running
 from harness.compat.atk.base_api import AclnnBaseApi
 from harness.compat.atk.environment import environment_for, is_plugin
 from harness.compat.atk.golden import ATK_KEYS, AtkGolden, construct, copies_of, dataset_of, device_task
+from harness.compat.atk.influence import Replay, shows_stale_elements, unmoved_elements
 from harness.compat.atk.memory import Memory, Mirror, Reading, ReplayedMemory
 from harness.compat.atk.pyaclnn import PyAclnnBackend, ReplayedBackend
 from harness.core import dtypes
@@ -26,6 +25,7 @@ from harness.core.dtypes import DType
 from harness.core.errors import CaseError
 from harness.core.results import Finding
 from harness.registry.backend import DeviceExecutor, DeviceRun, Job, Slot
+from harness.tensors import data
 from harness.tensors.nested import leaves
 
 
@@ -42,7 +42,9 @@ class AtkDevice(DeviceExecutor):
         outputs = self._execute(PyAclnnBackend, call, memory, plugin_runs)
         return _report(call, memory, outputs, partial(self._replay, call, memory))
 
-    def _replay(self, first: Call, memory: Memory, alter: Callable[[Reading], torch.Tensor]) -> list[torch.Tensor] | None:
+    def _replay(
+        self, first: Call, memory: Memory, alter: Callable[[Reading], torch.Tensor]
+    ) -> list[torch.Tensor] | None:
         """From the start, since executors keep state and may read results at any point."""
         call = Call(first.runtime, first.job, first.backend)
         data.seed_globals(call.job.case, call.job.settings.seed)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from harness.registry.gradients import followed_by_gradients
 import sys
 from collections.abc import Iterator
 from functools import cached_property
@@ -21,6 +20,7 @@ from harness.compat.atk.task import InputDataset, OutputData, TaskResult
 from harness.core.case import Case, Inputs, ListSpec, Spec, TensorSpec, contiguous_strides
 from harness.core.errors import CaseError
 from harness.registry.backend import Golden, Job, Mode, Slot
+from harness.registry.gradients import followed_by_gradients
 from harness.tensors.nested import leaves, map_leaves
 
 ATK_KEYS = ("api", "positional", "constructor", "receiver", "result_from", "compute_times", "extra")

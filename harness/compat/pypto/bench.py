@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
-from harness.core.shortage import raise_if_out_of_memory
-from harness.backends.aclnn.prefill import find_uncleared
-from harness.backends.pypto.checks import run_on
 import inspect
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from importlib import metadata
 from typing import Any, NoReturn
@@ -15,7 +12,8 @@ from typing import Any, NoReturn
 import numpy as np
 import torch
 
-from harness.backends.pypto.checks import Launch, run_checked
+from harness.backends.aclnn.prefill import find_uncleared
+from harness.backends.pypto.checks import Launch, run_checked, run_on
 from harness.backends.pypto.targets import Board, Target
 from harness.comparison import names as standards
 from harness.comparison.judge import judge
@@ -25,6 +23,7 @@ from harness.core import dtypes
 from harness.core.case import StandardSpec
 from harness.core.errors import CaseError, DeviceFailure, Skipped, describe
 from harness.core.results import Comparison, Finding
+from harness.core.shortage import raise_if_out_of_memory
 from harness.registry.backend import DeviceRun, Slot
 from harness.registry.workbench import Workbench
 from harness.tensors.nested import leaves

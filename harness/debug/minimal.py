@@ -10,7 +10,7 @@ from itertools import zip_longest
 
 import torch
 
-from harness.backends.aclnn.descriptors import layout_of
+from harness.backends.aclnn.layouts import layout_of
 from harness.cases import yaml_writer
 from harness.cases.loader import load_cases
 from harness.core.case import Case

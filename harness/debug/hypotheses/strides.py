@@ -8,7 +8,7 @@ import numpy as np
 import torch
 
 from harness.backends.aclnn.buffers import AROUND_INPUT
-from harness.backends.aclnn.descriptors import layout_of
+from harness.backends.aclnn.layouts import layout_of
 from harness.core.case import Inputs, Layout, Shape, contiguous_strides, span
 from harness.core.operands import Operand, tensor_operands
 from harness.core.results import Finding

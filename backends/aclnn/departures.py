@@ -8,7 +8,7 @@ from harness.backends.aclnn import abi
 from harness.backends.aclnn.descriptors import Descriptors, DeviceTensor
 from harness.backends.aclnn.invocation import Invocation
 from harness.core import dtypes
-from harness.core.case import Case, Layout, ScalarSpec, TensorSpec
+from harness.core.case import Case, Layout, Output, ScalarSpec, TensorSpec
 from harness.core.results import Finding, dtype_changed, no_effect
 
 _PLAIN = Layout()
@@ -44,6 +44,7 @@ def _differences(case: Case, name: str, tensor: DeviceTensor) -> Iterator[Findin
         return
     keys = {
         "shape": (None if declared is spec else declared.shape, descriptor.shape),
+        "dynamic": ((isinstance(declared, Output) and declared.dynamic) or None, tensor.reported is not None),
         "format": (layout.format and dtypes.FORMATS[layout.format], descriptor.format),
         "strides": (layout.strides, descriptor.strides),
         "offset": (layout.offset or None, descriptor.offset),

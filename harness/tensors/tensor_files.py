@@ -66,6 +66,14 @@ def read(
     raise HarnessError(f"{path} is not a tensor file: those end in .npy, .safetensors, .pt or .bin")
 
 
+def holds_several(path: Path) -> bool:
+    """Whether a file that can be read needs a key."""
+    suffix = path.suffix.lower()
+    if suffix == ".safetensors":
+        return len(safetensors.torch.load(path.read_bytes())) > 1
+    return suffix in _TORCH_SUFFIXES and len(_named(read_torch(path))) > 1
+
+
 def read_torch(path: Path) -> Any:
     """Whatever plain tensors, numbers, lists and dicts torch.save stored."""
     try:
@@ -94,13 +102,17 @@ def _from_bytes(data: bytes, dtype: DType | None, shape: Shape | None, path: Pat
     return tensor_of(np.frombuffer(bytearray(data), np.uint8), shape, dtype)
 
 
-def _one_of(content: Any, key: str | None, path: Path) -> torch.Tensor:
+def _named(content: Any) -> dict[str, torch.Tensor]:
     if isinstance(content, torch.Tensor):
-        return on_host(content)
+        content = [content]
     if isinstance(content, list | tuple):
         content = dict(enumerate(content))
     items = content.items() if isinstance(content, dict) else ()
-    tensors = {str(name): on_host(item) for name, item in items if isinstance(item, torch.Tensor)}
+    return {str(name): on_host(item) for name, item in items if isinstance(item, torch.Tensor)}
+
+
+def _one_of(content: Any, key: str | None, path: Path) -> torch.Tensor:
+    tensors = _named(content)
     if not tensors:
         raise HarnessError(f"{path} holds no tensor")
     if len(tensors) == 1:

@@ -41,6 +41,45 @@ def test_two_raw_files(compare, shape):
     assert "bf16 [3, 4]" in outcome.out
 
 
+BF16_FORMS = {
+    "widened": lambda tensor: tensor.float().numpy(),
+    "signed bits": lambda tensor: tensor.view(torch.int16).numpy(),
+    "unsigned bits": lambda tensor: tensor.view(torch.int16).numpy().view(np.uint16),
+    "void": lambda tensor: tensor.view(torch.int16).numpy().view("V2"),
+}
+
+
+@pytest.mark.parametrize("form", BF16_FORMS.values(), ids=BF16_FORMS)
+def test_dtype_applies_to_npy_files_however_they_store_bf16(compare, form):
+    np.save("a.npy", form(GOLDEN.bfloat16()))
+    np.save("wrong.npy", form(GOLDEN.bfloat16() * 1.25))
+    GOLDEN.bfloat16().view(torch.int16).numpy().tofile("raw.bin")
+    for files in ("a.npy golden.npy", "a.npy a.npy", "a.npy raw.bin", "raw.bin a.npy"):
+        outcome = compare(*files.split(), "--dtype", "bf16")
+        assert (outcome.status, f"actual: {files.split()[0]}, bf16 [3, 4]" in outcome.out) == (0, True), files
+    assert compare("wrong.npy", "golden.npy", "--dtype", "bf16").status == 1
+    assert "expected: a.npy, bf16" in compare("a.npy", "a.npy", "--dtype", "bf16", "--expected-dtype", "bf16").out
+
+
+def test_what_is_said_of_a_raw_file_leaves_the_other_alone(compare):
+    np.save("a.npy", GOLDEN.float().numpy())
+    GOLDEN.numpy().tofile("b.bin")
+    outcome = compare("a.npy", "b.bin", "--dtype", "fp64")
+    assert (outcome.status, "a.npy, fp32" in outcome.out) == (0, True)
+
+
+def test_shape_applies_to_npy_files(compare):
+    np.save("a.npy", GOLDEN.numpy().ravel())
+    assert compare("a.npy", "golden.npy", "--shape", "3,4").status == 0
+
+
+def test_a_key_that_picks_nothing_is_named(compare):
+    torch.save({"x": GOLDEN}, "one.pt")
+    torch.save({"x": GOLDEN, "y": GOLDEN}, "two.pt")
+    warned = ["--key has no effect" in compare(name, "golden.npy", "--key", "y").out for name in ("one.pt", "two.pt")]
+    assert warned == [True, False]
+
+
 def test_any_standard_with_its_options(compare):
     np.save("a.npy", (GOLDEN * 1.01).numpy())
     assert compare("a.npy", "golden.npy").status == 1
@@ -82,6 +121,9 @@ def test_a_pickle_is_refused_and_never_run(compare):
         ("junk.bin junk.bin --dtype int8 --shape=-1", "whole numbers"),
         ("junk.bin junk.bin --dtype fp17", "unknown dtype"),
         ("empty.bin empty.bin --dtype fp16", "nothing was compared"),
+        ("golden.npy golden.npy --dtype bf16", "holds fp64 values that bf16 cannot hold"),
+        ("golden.npy golden.npy --expected-dtype fp16", "holds fp64 values that fp16 cannot hold"),
+        ("golden.npy golden.npy --shape 5", "does not fill --shape"),
         ("golden.npy golden.npy --standard lenient", "unknown standard"),
         ("golden.npy golden.npy --option rtol", "KEY=VALUE"),
     ],

@@ -13,6 +13,7 @@ Right operators
     aclnnEcho, aclnnScaleEach    every argument type; see right.c
     aclnnScale, aclnnAdd, aclnnInplaceAdd, aclnnCast, aclnnCat, aclnnConstantPadNd, aclnnMaskedSelect,
     aclnnMaxDim, aclnnNpuFormatCast    as in CANN, for the simpler arguments
+    Those in quirks.c       the habits of some of CANN's operators
 
 Faulty operators are named after the right one whose arguments they take. `DIAGNOSED` and `SEEN` map them to
 their finding kinds, and `WRONG` lists those that have only wrong values. Each says when its fault shows.
@@ -60,6 +61,7 @@ DIAGNOSED = {
 SEEN = {
     "aclnnPlusHalfUnwritten": "unwritten_output",
     "aclnnPlusSkipsOneStore": "unwritten_output",
+    "aclnnRowSumUncleared": "uncleared_output",
     "aclnnPlusWritesBefore": "out_of_bounds_write",
     "aclnnPlusWritesAfter": "out_of_bounds_write",
     "aclnnPlusWritesSlack": "out_of_bounds_write",  # only a warning, so the case passes

@@ -27,24 +27,30 @@ def install(root, *, old_layout=False, headers=True, omit=()):
         "libnnopbase.so": ["descriptors"],
     }
     if old_layout:
-        libraries["libopapi.so"] = ["right", "faulty"]
+        libraries["libopapi.so"] = ["right", "quirks", "faulty"]
     else:
-        libraries |= {"libopapi_math.so": ["right"], "libopapi_nn.so": ["faulty"]}
+        libraries |= {"libopapi_math.so": ["right", "quirks"], "libopapi_nn.so": ["faulty"]}
     (root / "lib64").mkdir(parents=True)
     exports = root / "exports.map"
     exports.write_text(f"{{ local: {'; '.join(omit or ['none'])}; }};")
     for name, parts in libraries.items():
         _link(root / "lib64" / name, *map(_compiled, parts), f"-Wl,--version-script={exports}")
     if headers:
-        for part in ("right", "faulty"):
+        for part in ("right", "quirks", "faulty"):
             _write_header(root / "include" / "aclnnop" / f"aclnn_{part}.h", SOURCES / f"{part}.c")
     return root
 
 
-def custom_package(folder, source, *, header=True, link=()):
-    """A vendor's package with the operators in this C text, which may use kernels.h. Returns its library."""
+def custom_package(folder, source, *, header=True, link=(), binaries=None):
+    """A vendor's package with the operators in this C text, which may use kernels.h. Returns its library.
+
+    `binaries` gives the number that `kernel_binary` finds in it for each name.
+    """
     library = folder / "op_api" / "lib" / "libcust_opapi.so"
     library.parent.mkdir(parents=True)
+    for name, number in (binaries or {}).items():
+        (folder / "op_impl").mkdir(exist_ok=True)
+        (folder / "op_impl" / name).write_text(str(number))
     file = folder / "custom.c"
     file.write_text(f'#include "kernels.h"\n{source}')
     _link(library, file, "-Wl,--no-as-needed", *link)
@@ -86,7 +92,7 @@ def _write_header(path, source):
 
 @cache
 def _prototypes(source):
-    return re.findall(r"aclnnStatus\s+\w+GetWorkspaceSize\([^)]*\)", _cc("-E", "-P", source))
+    return re.findall(r"aclnnStatus\s+aclnn\w+\([^)]*\)", _cc("-E", "-P", source))
 
 
 def _cc(*arguments):

@@ -1,5 +1,6 @@
 #include "device.h"
 
+#include <limits.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -71,6 +72,35 @@ bool is_sabotaged(void) {
     return true;
 }
 
+const char *chip_name(void) { return getenv("STANDIN_CHIP") ?: "StandIn"; }
+
+static bool read_file(const char *path, const char *format, void *value) {
+    FILE *file = fopen(path, "r");
+    bool found = file && fscanf(file, format, value) == 1;
+    if (file) fclose(file);
+    return found;
+}
+
+static bool find_binary(const char *root, char *packages, const char *separator, const char *name, long *binary) {
+    char path[PATH_MAX];
+    for (char *package = strtok(packages, separator); package; package = strtok(NULL, separator)) {
+        snprintf(path, sizeof path, "%s%s/op_impl/%s", root, package, name);
+        if (read_file(path, "%ld", binary)) return true;
+    }
+    return false;
+}
+
+long kernel_binary(const char *name, long built_in) {
+    char packages[PATH_MAX], vendors[PATH_MAX / 2], config[PATH_MAX];
+    long binary = built_in;
+    snprintf(packages, sizeof packages, "%s", getenv("ASCEND_CUSTOM_OPP_PATH") ?: "");
+    if (find_binary("", packages, ":", name, &binary)) return binary;
+    snprintf(vendors, sizeof vendors, "%s/opp/vendors/", getenv("ASCEND_HOME_PATH"));
+    snprintf(config, sizeof config, "%sconfig.ini", vendors);
+    if (read_file(config, "load_priority=%999s", packages)) find_binary(vendors, packages, ",", name, &binary);
+    return binary;
+}
+
 void *handle_create(Kind kind, size_t size) {
     Handle *handle = malloc(sizeof *handle);
     *handle = (Handle){handles, kind, size, aligned_alloc(64, (size + 63) / 64 * 64)};
@@ -99,7 +129,8 @@ int handle_destroy(const void *body, Kind kind) {
 
 uintptr_t memory_allocate(size_t size) {
     if (size > CAPACITY) return 0;
-    return (uintptr_t)handle_create(MEMORY, (size + 31) / 32 * 32 + 32) ^ DEVICE_BIT;
+    size_t padding = strstr(chip_name(), "950") ? 0 : 32;
+    return (uintptr_t)handle_create(MEMORY, (size + 31) / 32 * 32 + padding) ^ DEVICE_BIT;
 }
 
 int memory_free(uintptr_t address) {

@@ -20,6 +20,7 @@ enum {
     OUT_OF_MEMORY = 207001,
     VECTOR_CORE_EXCEPTION = 507035,
     INNER = 561000,
+    INNER_NULLPTR = 561103,
 };
 
 typedef enum {
@@ -27,7 +28,7 @@ typedef enum {
     INT64 = 9, UINT64 = 10, FP64 = 11, BOOL = 12, BF16 = 27,
 } aclDataType;
 
-enum { FORMAT_ND = 2, FORMAT_NZ = 29 };
+enum { FORMAT_NCHW = 0, FORMAT_ND = 2, FORMAT_NZ = 29, FORMAT_NCDHW = 30, FORMAT_NCL = 47 };
 
 /* Holds every supported element exactly, 64-bit integers included. */
 typedef long double Number;
@@ -86,6 +87,12 @@ void log_event(const char *event, long number);
 int unusable(void);
 /* Whether this is the call that standin_fail_after asked to fail. */
 bool is_sabotaged(void);
+
+/* STANDIN_CHIP, where it is set. */
+const char *chip_name(void);
+/* The number in a package's file op_impl/NAME, which stands for its kernel binary; `built_in` where none is found.
+ * As in CANN, only the packages in ASCEND_CUSTOM_OPP_PATH and in vendors/config.ini are searched. */
+long kernel_binary(const char *name, long built_in);
 
 void *handle_create(Kind kind, size_t size);
 bool handle_is(const void *handle, Kind kind);

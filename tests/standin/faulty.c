@@ -148,6 +148,8 @@ PLUS(aclnnPlusRankZero) { OUT->rank ? plus(task) : (void)touch(0, 1); }
 
 PLUS_WITH(aclnnPlusHugeWorkspace, UINT64_MAX - 8) { plus(task); }
 
+PLUS_WITH(aclnnPlusLargeWorkspace, 1 << 30) { plus(task); }
+
 /* Adds in two steps, so the result is wrong only where it overwrites x. */
 static void aliased(Task *task) {
     EACH(i, OUT) {
@@ -196,6 +198,8 @@ UNARY(aclnnRowSum, true) { EACH(row, OUT) put(OUT, row, row_sum(task, row, wide(
 UNARY(aclnnRowSumLowPrecision, true) {
     EACH(row, OUT) put(OUT, row, row_sum(task, row, X->dtype == BF16 ? BF16 : FP16));
 }
+
+UNARY(aclnnRowSumUncleared, true) { EACH(row, OUT) put(OUT, row, get(OUT, row) + row_sum(task, row, wide(task))); }
 
 /* Each one-element row is copied out as a 32-byte block, last row first, over its neighbours. */
 UNARY(aclnnRowSumShortRow, true) {

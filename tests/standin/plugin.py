@@ -23,14 +23,18 @@ _FAULTS = {
     ("aclnnPlus", plus): """Tail RowAlignment RowPitch StridesIgnored Transposed ThroughFloat Truncated Scaled Offset
         OperandIgnored Zeros Constant NarrowIndex HalfUnwritten SkipsOneStore WritesBefore WritesAfter WritesSlack
         WritesGaps OverrunsWorkspace ModifiesInput Race ReadsWorkspace StrayRead LosesNan Segfault Hang Poison
-        RankZero HugeWorkspace""",
+        RankZero HugeWorkspace LargeWorkspace NoBinary NoTiling ByRank OnlyNd""",
     ("aclnnInplacePlus", plus): "Aliased",
-    ("aclnnRowSum", row_sum): "LowPrecision ShortRow",
+    ("aclnnRowSum", row_sum): "LowPrecision ShortRow Uncleared",
     ("aclnnNearest", nearest): "Truncates",
 }
 for (right, function), faults in _FAULTS.items():
     for fault in ("", *faults.split()):
         harness.golden(f"golden_{right}{fault}", op=right + fault, dtype_of="x")(function)
+
+harness.golden("standin_turned", op="aclnnPlusTurned")(lambda x, y: x + y.t())
+harness.golden("standin_turned_list", op="aclnnPlusTurnedList")(lambda x, y: x + y[0].t())
+harness.golden("standin_repeating", op="aclnnPlusRepeating")(lambda x, sizes, first, second, y: x + y)
 
 
 @harness.golden("standin_add", op="aclnnAdd")

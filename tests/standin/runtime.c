@@ -26,7 +26,7 @@ int aclFinalize(void) {
 
 const char *aclGetRecentErrMsg(void) { return take_message(); }
 
-const char *aclrtGetSocName(void) { return "StandIn"; }
+const char *aclrtGetSocName(void) { return chip_name(); }
 
 int aclrtGetDeviceCount(uint32_t *count) {
     *count = CARDS;

@@ -14,9 +14,11 @@ from harness.core.errors import HarnessError
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("actual", type=Path, metavar="ACTUAL", help="the output to judge")
     parser.add_argument("expected", type=Path, metavar="EXPECTED", help="its golden, which may be of a wider float")
-    parser.add_argument("--dtype", help="of the elements in a raw file")
-    parser.add_argument("--expected-dtype", metavar="DTYPE", help="of a raw golden, where it differs")
-    parser.add_argument("--shape", metavar="2,3,...", help="of a raw file (default: the other file's, or flat)")
+    parser.add_argument("--dtype", help="of the output, where its file does not say it or stores it as another")
+    parser.add_argument("--expected-dtype", metavar="DTYPE", help="likewise of the golden, where it differs")
+    parser.add_argument(
+        "--shape", metavar="2,3,...", help="of the tensors (for a raw file by default the other's, or flat)"
+    )
     parser.add_argument("--key", metavar="NAME", help="which tensor, where a file holds several")
     parser.add_argument("--benchmark", type=Path, metavar="FILE", help="the third tensor of a double benchmark")
     standard_option.add_to(parser, "the precision standard (default strict)")
@@ -36,8 +38,8 @@ def execute(arguments: Namespace) -> int:
 
     comparison, lines = compare_files(
         TensorFile(arguments.actual, dtype, shape, arguments.key),
-        TensorFile(arguments.expected, expected_dtype or dtype, shape, arguments.key),
-        arguments.benchmark and TensorFile(arguments.benchmark, dtype, shape, arguments.key),
+        TensorFile(arguments.expected, expected_dtype or dtype, shape, arguments.key, not expected_dtype),
+        arguments.benchmark and TensorFile(arguments.benchmark, dtype, shape, arguments.key, True),
         standard,
     )
     print(printable("\n".join(lines)))

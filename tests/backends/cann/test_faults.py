@@ -89,10 +89,14 @@ def test_an_executor_cannot_hide_a_device_fault(run_cann):
     assert [result.status for result in run_cann(suite(cases), plugin=plugin).values()] == ["failed", "passed"]
 
 
-def test_running_out_of_device_memory_blames_the_machine(run_cann, log):
-    results = run_cann(suite([case("aclnnPlusHugeWorkspace"), case("aclnnPlus")]))
-    assert [result.status for result in results.values()] == ["error", "passed"]
-    assert "out of device memory" in results["aclnnPlusHugeWorkspace"].reason
+def test_a_workspace_that_the_card_lacks_is_a_skip_unless_it_is_out_of_all_proportion(run_cann, log):
+    large = case("aclnnPlusLargeWorkspace") | {"shape": [4096]}
+    results = run_cann(suite([case("aclnnPlusHugeWorkspace"), large, case("aclnnPlus")]))
+    assert [(result.status, result.reason) for result in results.values()] == [
+        ("failed", "the device side asked for 16,777,216.0 TiB of memory, for 1,140 bytes of tensors"),
+        ("skipped", "too big for device memory: could not allocate 1.0 GiB"),
+        ("passed", ""),
+    ]
     assert [event.number for event in standin.events(log, "finalize")] == [0]
 
 

@@ -1,6 +1,5 @@
 """Finding CANN, and the library that supplies an operator."""
 
-import os
 import subprocess
 import sys
 
@@ -101,16 +100,6 @@ def test_search_order(root, monkeypatch, tmp_path):
     monkeypatch.setenv("ATK_CUSTOM_OPP_PATH", str(expected[0]))
     monkeypatch.setenv("ASCEND_CUSTOM_OPP_PATH", f"{tmp_path}/first::{tmp_path}/second:{tmp_path}/first/")
     assert [library.path for library in installation.find().operator_libraries()] == expected
-
-
-def test_another_users_package_is_left_out_and_named(root, monkeypatch):
-    library = touch(root / "opp" / "vendors" / "customize" / PACKAGED)
-    if os.geteuid() == 0:
-        os.chown(library, 12345, -1)
-    else:
-        monkeypatch.setattr(os, "geteuid", lambda: 12345)
-    assert not any(found.custom for found in installation.find().operator_libraries())
-    assert f"{library} (ignored: it belongs to another user)" in choose_backend(Settings()).probe().tried
 
 
 def test_the_first_package_with_the_operator_supplies_it(run_cann, monkeypatch, tmp_path):

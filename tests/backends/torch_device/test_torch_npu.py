@@ -36,6 +36,22 @@ CASES = """
       - {name: unexpected_refusal, golden: refuses}
       - {name: poisons, golden: poisons}
       - {name: after_the_poison, golden: on_the_device}
+      - {name: convolution, golden: convolves, dtype: fp32}
+      - {name: switches_hf32_on, golden: switches_hf32_on, dtype: fp32}
+      - {name: convolution_again, golden: convolves, dtype: fp32}
+      - {name: atomic_sum, golden: atomic_sum, dtype: fp32}
+      - {name: dead_queue, golden: dead_queue, expect: {message: .}}
+      - {name: after_the_dead_queue, golden: on_the_device}
+      - {name: refused_in_the_queue, golden: refused_in_the_queue, expect: {message: '161002'}}
+      - {name: after_the_refusal, golden: on_the_device}
+      - {name: dies_quietly, golden: dies_quietly}
+      - {name: after_the_quiet_death, golden: on_the_device}
+      - {name: card_is_full, golden: card_is_full, expect: {message: .}}
+      - {name: absurd_request, golden: absurd_request}
+      - {name: process_id, golden: process_id, expect: {message: too wide}}
+      - {name: no_binary, golden: no_binary, expect: {message: .}}
+      - {name: backward, golden: on_the_device, backward: true}
+      - {name: backward_on_the_host, golden: on_the_host, backward: true}
       - {name: transdata, op: Transdata, standard: equal, params: {transdataType: 2}}
       - name: transdata_back
         op: Transdata
@@ -45,6 +61,7 @@ CASES = """
 """
 PLUGIN = """
     import json
+    import sys
     from types import SimpleNamespace
 
     import torch
@@ -80,6 +97,35 @@ PLUGIN = """
             poisoned.append(True)
             raise RuntimeError("stream synchronize failed, error code is 507015")
         return x
+
+    def raising(name, message, in_queue=False):
+        @golden(name)
+        def raises(x):
+            if x.device.type == "npu" and in_queue:
+                sys.modules["torch_npu"].fail_in_queue(message)
+            if x.device.type == "npu":
+                raise RuntimeError(message)
+            return x
+
+    INNER = "The Inner error is reported as above. The process exits for this inner error. "
+    raising("dead_queue", INNER + "EZ9999: tiling failed", in_queue=True)
+    raising("refused_in_the_queue", INNER + "call aclnnDouble failed, error code is 161002", in_queue=True)
+    raising("dies_quietly", "something went wrong", in_queue=True)
+    raising("card_is_full", "NPU out of memory. Tried to allocate 20.00 MiB (NPU 1; 60.97 GiB total capacity)")
+    raising("absurd_request", "NPU out of memory. Tried to allocate 131072.00 GiB (NPU 1; 60.97 GiB total capacity)")
+    raising("process_id", "EZ1001: [PID: 507123] x is too wide\\n[ERROR] (PID:507015, Device:1, RankID:-1)")
+    raising("no_binary", "call aclnnDouble failed, error code is 561103: Op Double does not has any binary")
+
+    @golden("convolves")
+    def convolves(x):
+        return torch.nn.functional.conv1d(x[:, None], x[:1, None, :3])
+
+    @golden("switches_hf32_on")
+    def switches_hf32_on(x):
+        torch.npu.conv.allow_hf32 = True
+        return x * 2
+
+    golden("atomic_sum")(lambda x: x.index_add(0, torch.arange(3).to(x.device), x))
 
     @register("atk_unfold")
     class AtkUnfold(BaseApi):
@@ -148,6 +194,45 @@ def test_an_error_from_torch_is_a_refusal(results):
 
 def test_a_poisoned_worker_is_replaced(results):
     assert [results[name].status for name in ("poisons", "after_the_poison")] == ["failed", "passed"]
+
+
+def test_convolutions_run_without_hf32_even_after_an_executor_switched_it_on(results):
+    assert [results[name].status for name in ("convolution", "convolution_again")] == ["passed", "passed"]
+
+
+def test_repeated_runs_are_made_in_deterministic_mode(results):
+    assert (results["atomic_sum"].status, results["atomic_sum"].findings) == ("passed", ())
+
+
+@pytest.mark.parametrize(
+    ("name", "status", "successor"),
+    [
+        ("dead_queue", "failed", "after_the_dead_queue"),
+        ("refused_in_the_queue", "passed", "after_the_refusal"),
+        ("dies_quietly", "failed", "after_the_quiet_death"),
+    ],
+)
+def test_a_worker_whose_task_queue_has_died_is_replaced(results, name, status, successor):
+    assert (results[name].status, results[successor].status) == (status, "passed")
+
+
+@pytest.mark.parametrize(
+    ("name", "status", "words"),
+    [
+        ("card_is_full", "skipped", "too big for device memory: could not allocate 20.0 MiB"),
+        ("absurd_request", "failed", "asked for 128.0 TiB"),
+        ("process_id", "passed", "as expected"),
+        ("no_binary", "error", "kernel package is missing"),
+    ],
+)
+def test_torch_npu_s_messages_are_told_apart(results, name, status, words):
+    assert (results[name].status, words in results[name].reason) == (status, True), results[name].reason
+
+
+def test_a_backward_pass_runs_on_the_device(results):
+    result = results["backward"]
+    assert (result.status, [output.name for output in result.outputs]) == ("passed", ["out", "x.grad"])
+    assert results["backward_on_the_host"].status == "unverified"
 
 
 def test_an_atk_executor_takes_its_npu_branch_in_place_of_the_built_in_executor(results):

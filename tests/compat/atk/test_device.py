@@ -198,7 +198,7 @@ def test_formats_come_from_the_device_executor_or_else_the_golden(run_atk):
 
 def test_an_executor_that_bypasses_the_device_never_passes(run_atk):
     bodies = {
-        "return [2 * self.x]": "comes from the device",
+        "return [2 * self.x]": "read nothing back",
         "super().after_call(packages); return [2 * self.x]": "comes from the device",
         "[y] = super().after_call(packages); return [y.copy_(2 * self.x)]": "comes from the device",
         "[y] = super().after_call(packages); y[:] = 2 * self.x; return [y]": "comes from the device",

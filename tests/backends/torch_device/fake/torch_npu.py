@@ -11,7 +11,29 @@ from torch.utils._pytree import tree_flatten, tree_map_only
 from torch.utils.backend_registration import _setup_privateuseone_for_python_backend
 
 aten = torch.ops.aten
-state = SimpleNamespace(card=0)
+state = SimpleNamespace(card=0, queue_is_dead=False, atomic_sums=0)
+DEAD_QUEUE = "The Inner error is reported as above. The process exits for this inner error"
+
+
+def require_queue():
+    """Once a launch has failed on the task queue's thread, nothing more runs in the process."""
+    if state.queue_is_dead:
+        raise RuntimeError(DEAD_QUEUE)
+
+
+def fail_in_queue(message):
+    state.queue_is_dead = True
+    raise RuntimeError(message)
+
+
+def _as_on_the_chip(func, args, kwargs):
+    if func is aten.convolution.default and npu.conv.allow_hf32 and args[0].dtype == torch.float32:
+        args = (*((tensor.view(torch.int32) & -4096).view(torch.float32) for tensor in args[:2]), *args[2:])
+    result = func(*args, **kwargs)
+    if func is aten.index_add.default and not torch.are_deterministic_algorithms_enabled():
+        state.atomic_sums += 1  # their order varies, and with it the last bit
+        result.view(torch.int32).bitwise_xor_(state.atomic_sums % 2)
+    return result
 
 
 class Event:
@@ -36,7 +58,9 @@ npu = SimpleNamespace(
     set_device=lambda device: setattr(state, "card", getattr(device, "index", device)),
     manual_seed=lambda seed: None,
     manual_seed_all=lambda seed: None,
-    synchronize=lambda: None,
+    synchronize=require_queue,
+    conv=SimpleNamespace(allow_hf32=True),
+    matmul=SimpleNamespace(allow_hf32=False),
 )
 
 
@@ -52,6 +76,7 @@ class NpuTensor(torch.Tensor):
 
     @classmethod
     def __torch_dispatch__(cls, func, types, args=(), kwargs=None):
+        require_queue()
         kwargs = dict(kwargs or {})
         tensors = [item for item in tree_flatten((args, kwargs))[0] if isinstance(item, torch.Tensor)]
         if func is not aten.copy_.default and any(not isinstance(t, cls) and t.dim() for t in tensors):
@@ -60,7 +85,7 @@ class NpuTensor(torch.Tensor):
         if "device" in kwargs:
             kwargs["device"] = torch.device("cpu")
         plain_args, plain_kwargs = tree_map_only(cls, lambda tensor: tensor.hidden, (args, kwargs))
-        result = func(*plain_args, **plain_kwargs)
+        result = _as_on_the_chip(func, plain_args, plain_kwargs)
         if func._schema.is_mutable:
             return kwargs.get("out", args[0])
         return result if to_host else tree_map_only(torch.Tensor, cls, result)

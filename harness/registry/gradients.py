@@ -60,7 +60,8 @@ def followed_by_gradients(result: Any, wanted: Sequence[torch.Tensor], upstream:
     if not (wanted and differentiable):
         return ()
     arriving = [upstream(output, position) for position, output in enumerate(differentiable)]
-    gradients = torch.autograd.grad(differentiable, wanted, arriving, allow_unused=True)
+    with torch.autograd.set_multithreading_enabled(False):  # on this thread, which is the one that opened the card
+        gradients = torch.autograd.grad(differentiable, wanted, arriving, allow_unused=True)
     filled = [torch.zeros_like(x) if found is None else found for x, found in zip(wanted, gradients, strict=True)]
     return tuple(value.detach() if isinstance(value, torch.Tensor) else value for value in (*outputs, *filled))
 

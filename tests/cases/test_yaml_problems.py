@@ -177,6 +177,8 @@ BAD_FILES = {
     "aliases expand": alias_bomb(),
     "limit of 200,000": huge_matrix(),
     "limit of 4,000,000 arguments": wide_matrix(),
+    "members of tensor lists included": "op: Cat\ncases: [{name: a, inputs: {x: {shape: [1], count: 4096}}, "
+    f"matrix: {{seed: {list(range(1000))}}}}}]",
     "an ATK design file": "name: torch.abs\ngenerate: default\ninputs: []",
     "a run profile": "backend: emu\njobs: 2",
 }

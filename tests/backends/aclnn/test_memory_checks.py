@@ -7,6 +7,7 @@ import pytest
 PLUGIN = """
     import itertools
 
+    import numpy
     import torch
 
     import harness
@@ -42,6 +43,15 @@ PLUGIN = """
     @harness.kernel("aclnnSkips", "tensor x, out out")
     def skips(x, *, out):
         out[1:].copy_(x[1:])
+
+
+    harness.golden("total")(lambda x: x.sum(dtype=x.dtype))
+    harness.kernel("aclnnAccumulates", "tensor x, out out")(lambda x, *, out: out.add_(x.sum()))
+    harness.kernel("aclnnRandom", "tensor x, out out")(lambda x: x.sum() + 1 + next(runs))
+
+    harness.kernel("aclnnGreedy", "tensor x, out out")(lambda x: torch.empty(2**45))
+    harness.kernel("aclnnGreedyNumpy", "tensor x, out out")(lambda x: numpy.empty(2**44))
+    harness.kernel("aclnnGreedyPython", "tensor x, out out")(lambda x: bytearray(2**47))
 
 
     @harness.kernel("aclnnInplaceDouble", "inout x")
@@ -125,6 +135,27 @@ def test_right_kernels_raise_no_alarm(run_cases, options):
     cases["two_operators"] = {"op": "aclnnDouble", "device": "chain", "golden": "quadrupled"}
     results = run_cases(cases, **options)
     assert {name: (r.status, r.findings) for name, r in results.items()} == dict.fromkeys(cases, ("passed", ()))
+
+
+def test_an_output_that_nobody_cleared_is_called_so(run_cases):
+    summing = {"op": "aclnnAccumulates", "golden": "total", "range": [1, 3]}
+    cases = {dtype: summing | {"dtype": dtype} for dtype in ("fp16", "bf16", "fp32", "fp64", "int8", "int64")}
+    results = run_cases({**cases, "Random": {"golden": "total"}})
+    assert {result.status for result in results.values()} == {"failed"}
+    found = {name: [finding.kind for finding in result.findings] for name, result in results.items()}
+    assert {name: [kind for kind in kinds if kind != "nonfinite_mismatch"] for name, kinds in found.items()} == {
+        **{name: ["uncleared_output"] for name in cases},
+        "Random": [],
+    }
+    assert all(results[name].reason.startswith("nobody cleared out before the call") for name in cases)
+
+
+def test_a_kernel_that_asks_for_128_tib_on_8_elements_fails(run_cases):
+    eight = {"inputs": {"x": {"shape": [8]}}}
+    cases = {"Greedy": eight, "GreedyNumpy": eight, "GreedyPython": eight}
+    results = run_cases(cases | {"expected": {"op": "aclnnGreedy", "expect": {"message": "."}, **eight}})
+    assert [result.status for result in results.values()] == ["failed"] * 4
+    assert results["Greedy"].reason == "the device side asked for 128.0 TiB of memory, for 64 bytes of tensors"
 
 
 def test_an_executor_cannot_pass_off_a_host_tensor_as_a_result(run_cases):

@@ -1,5 +1,6 @@
 """torch:npu against the fake torch_npu in fake/. Nothing here has met an NPU."""
 
+import importlib
 import json
 import sys
 import textwrap
@@ -50,6 +51,7 @@ CASES = """
       - {name: absurd_request, golden: absurd_request}
       - {name: process_id, golden: process_id, expect: {message: too wide}}
       - {name: no_binary, golden: no_binary, expect: {message: .}}
+      - {name: widened, golden: fetched_afterwards}
       - {name: backward, golden: on_the_device, backward: true}
       - {name: backward_on_the_host, golden: on_the_host, backward: true}
       - {name: transdata, op: Transdata, standard: equal, params: {transdataType: 2}}
@@ -162,6 +164,7 @@ ATK_CASE = {
 
 @pytest.fixture(scope="module")
 def results(tmp_path_factory):
+    importlib.import_module("torch._dynamo")  # or each replaced worker spends seconds on it
     folder = tmp_path_factory.mktemp("npu")
     (folder / "cases.yaml").write_text(textwrap.dedent(CASES))
     (folder / "atk_unfold.json").write_text(json.dumps([ATK_CASE]))
@@ -227,6 +230,13 @@ def test_a_worker_whose_task_queue_has_died_is_replaced(results, name, status, s
 )
 def test_torch_npu_s_messages_are_told_apart(results, name, status, words):
     assert (results[name].status, words in results[name].reason) == (status, True), results[name].reason
+
+
+def test_an_input_that_reaches_the_device_s_operators_in_another_dtype_is_named(results):
+    assert [finding.message for finding in results["widened"].findings] == [
+        "the case declares x as fp16, but the executor sent fp32"
+    ]
+    assert results["on_the_device"].findings == ()
 
 
 def test_a_backward_pass_runs_on_the_device(results):

@@ -235,6 +235,63 @@ def test_an_executor_that_bypasses_the_device_never_passes(run_atk):
         assert_ended(result, "error", words)
 
 
+def test_results_count_as_far_as_they_move_with_the_device_s_output(run_atk):
+    plugin = """
+    harness.kernel("aclnnIdle", "tensor x, out y")(lambda x: None)
+    harness.kernel("aclnnThrice", "tensor x, out y")(lambda x: 3 * x)
+
+    def through_numpy(name, change):
+        @register(name)
+        class ThroughNumpy(AclnnBaseApi):
+            def init_by_input_data(self, input_data):
+                self.right = 2 * input_data.kwargs["x"].numpy()
+                return super().init_by_input_data(input_data)
+
+            def after_call(self, packages):
+                [y] = super().after_call(packages)
+                return [torch.from_numpy(np.array(change(y.numpy(), self.right), np.float32))]
+
+    through_numpy("copies", lambda y, right: y.tolist())
+    through_numpy("replaces", lambda y, right: right.reshape(y.shape))
+    through_numpy("overwrites", lambda y, right: np.copyto(y, right) or y)
+    through_numpy("repairs", lambda y, right: np.where(abs(y) > 1e30, right, y))
+    through_numpy("first_row", lambda y, right: np.concatenate([y[:1], right[1:]]))
+    """
+    expected = {
+        ("copies", "Twice"): ("passed", ""),
+        ("copies", "Thrice"): ("failed", ""),
+        ("copies", "Idle"): ("failed", "never written"),
+        ("replaces", "Twice"): ("error", "comes from the device"),
+        ("replaces", "Thrice"): ("error", "comes from the device"),
+        ("replaces", "Idle"): ("failed", "never written"),
+        ("overwrites", "Thrice"): ("error", "comes from the device"),
+        ("overwrites", "Idle"): ("failed", "never written"),
+        ("repairs", "Idle"): ("failed", "never written"),
+        ("first_row", "Idle"): ("failed", "never written"),
+        ("first_row", "Twice"): ("passed", ""),
+    }
+    results = run_atk([case(aclnn_api_type=executor, aclnn_name=op) for executor, op in expected], plugin)
+    for result, ending in zip(results, expected.values(), strict=True):
+        assert_ended(result, *ending)
+    assert results[0].findings == ()
+    assert [finding.message for finding in results[-1].findings] == [
+        "output_0 was not checked in 10 of 15 elements: the executor supplied it"
+    ]
+
+
+def test_an_executor_that_sends_another_dtype_gets_a_warning(run_atk):
+    plugin = """
+    @register("widening")
+    class Widening(Twice):
+        def init_by_input_data(self, input_data):
+            input_data.kwargs["x"] = input_data.kwargs["x"].float()
+    """
+    changed, kept = run_atk([case(tensor("x", dtype="bf16"), api_type=name) for name in ("widening", "twice")], plugin)
+    assert_passed(changed, kept)
+    assert [(finding.kind, finding.warning) for finding in changed.findings] == [("dtype_changed", True)]
+    assert kept.findings == ()
+
+
 def test_masking_and_sorting_results(run_atk):
     plugin = """
     harness.kernel("aclnnHalfDone", "tensor x, out y, out undefined")(lambda x: (x + x, None))

@@ -42,8 +42,8 @@ PLUGIN = """
         ("Detached", lambda x, y: (x * y).detach(), product),
         ("Refuses", product, lambda x, y: harness.refuse("no")),
     ]:
-        harness.golden(f"golden_{op}", op=op)(product)
-        harness.torch_executor(f"torch_{op}", op=op)(on_torch)
+        harness.golden(f"golden_{op}", op=f"aclnn{op}")(product)
+        harness.torch_executor(f"torch_{op}", op=f"aclnn{op}")(on_torch)
         harness.kernel(f"aclnn{op}", "tensor x, tensor y, out out")(kernel)
     harness.kernel("aclnnMaximum2", "tensor x, tensor y, out out")(lambda x, y: torch.maximum(x, y))
 """

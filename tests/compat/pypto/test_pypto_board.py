@@ -60,6 +60,9 @@ SUITE = """
 
     def test_only_compiled():
         Double(None)(on_board=False)
+
+    def test_accumulates():
+        Double(lambda a, b: b.add_(a * 2))()
 """
 
 
@@ -77,8 +80,14 @@ def suite(write, monkeypatch):
 
 def test_on_the_board(run, suite):
     results = run(suite, backend="torch:npu", devices=(3,))
-    assert [result.status for result in results.values()] == ["passed", "failed", "unverified"]
+    assert [result.status for result in results.values()] == ["passed", "failed", "unverified", "failed"]
     assert [finding.kind for finding in results["test_last_row_left_out"].findings][:1] == ["unwritten_output"]
+    assert [finding.kind for finding in results["test_accumulates"].findings][:1] == ["uncleared_output"]
+
+
+def test_options_that_do_not_apply_get_a_warning(run, suite):
+    (result,) = run(suite, backend="torch:npu", devices=(3,), keyword="test_right", strided=True, perf=True).values()
+    assert [finding.message.split()[0] for finding in result.findings] == ["--strided", "--perf"]
 
 
 def test_other_backends_do_not_run_pypto(run, suite):

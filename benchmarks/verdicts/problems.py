@@ -166,4 +166,4 @@ STATIC_QUANTISE = Problem(
     {"x": quarters(64, 256), "scale": lambda: torch.randint(1, 12, (256,)) / 8},
 )
 NORM_QUANTISE = Problem(lambda x, w, b: _quantise(functional.layer_norm(x, [1024], w, b)), _NORM)
-FAKE_QUANTISE = Problem(lambda x: (x / 0.05).round() * 0.05, {"x": lambda: torch.randint(-200, 200, (999,)) / 40})
+FAKE_QUANTISE = Problem(lambda x: (x / 0.05).round() * 0.05, {"x": lambda: torch.randint(-800, 800, (999,)) / 160})

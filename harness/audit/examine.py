@@ -12,7 +12,6 @@ from harness.audit import mutants, probes
 from harness.audit.model import MUTANTS, Accepted, CaseAudit
 from harness.comparison.ascend import Random
 from harness.comparison.judge import judge
-from harness.comparison.standard import Pair
 from harness.core.case import Case, Output
 from harness.core.errors import CaseError, HarnessError
 from harness.core.opspec import OpSpec
@@ -77,7 +76,7 @@ class _Examination:
     def audit(self) -> CaseAudit:
         offered, accepted = set(), []
         for position, name in enumerate(self._names):
-            right = self._right_answer(position)
+            right = self._right_answers[position]
             if not right.numel():
                 continue
             verdict = self._judge(position, right)
@@ -116,8 +115,13 @@ class _Examination:
     def _is_random(self) -> bool:
         return probes.is_random(self._trial, self._inputs, self._reference)
 
+    @cached_property
+    def _right_answers(self) -> list[torch.Tensor]:
+        return [self._right_answer(position) for position in range(len(self._names))]
+
     def _judge(self, position: int, actual: torch.Tensor) -> Comparison:
-        name, reference = self._names[position], self._reference
-        benchmark = reference.benchmark[position] if reference.benchmark else None
-        pair = Pair(name, actual, reference.expected[position], benchmark, position, self._trial.case.compute_times)
-        return judge(self._trial.standard_for(name), pair)
+        outputs = (*self._right_answers[:position], actual, *self._right_answers[position + 1 :])
+        pairs = self._trial.pairs(outputs, self._names, self._reference)
+        # Other indices may be right in themselves, and yet not go with the values.
+        judged = [pairs.pop(position), *(pairs if self._trial.spec.ties else ())]
+        return min((judge(self._trial.standard_for(pair.name), pair) for pair in judged), key=lambda each: each.passed)

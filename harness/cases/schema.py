@@ -34,6 +34,7 @@ _KEYS = {
     "params": "arguments: Scalars, plain values and arrays, by the signature's names",
     "outputs": "outputs: One that is named like an input is written in place",
     "standard": "standard: A name, or a mapping of name and options",
+    "intermediate": "text: What the kernel rounds an intermediate to by design: fp16, bf16 or hf32",
     "expect": "expect: A refusal that passes the case",
     "status": "status",
     "message": "text: A regular expression",

@@ -18,9 +18,10 @@ _DISPLACES: dict[str, tuple[str, ...]] = {
     "file": (*DATA_KEYS, "shape"),
     "shape": ("shapes",),
     "shapes": ("shape",),
-    "standard": ("rtol", "atol"),
-    "rtol": ("standard",),
-    "atol": ("standard",),
+    "standard": ("rtol", "atol", "intermediate"),
+    "rtol": ("standard", "intermediate"),
+    "atol": ("standard", "intermediate"),
+    "intermediate": ("standard", "rtol", "atol"),
 }
 
 

@@ -18,7 +18,7 @@ from harness.core.statuses import STATUS_NAMES
 from harness.core.yaml_nodes import Invalid, Node, Problems, Reported
 
 TOLERANCE_STANDARD = "allclose"
-STANDARD_KEYS = ("standard", "rtol", "atol")
+STANDARD_KEYS = ("standard", "rtol", "atol", "intermediate")
 EXPECT_KEYS = ("status", "message", "required")
 OUTPUT_KEYS = ("dtype", "shape", *LAYOUT_FIELDS, "dynamic", *STANDARD_KEYS)
 
@@ -61,17 +61,18 @@ SETTINGS: dict[str, Callable[[Node], Any]] = {
 
 
 def read_standard(fields: Fields, problems: Problems) -> StandardSpec | None:
-    """`rtol` and `atol` are options of the standard beside them, or else choose the plain tolerance rule."""
+    """The other keys are options of the standard beside them, or else choose the rule that has them."""
     name, options = _name_and_options(fields["standard"]) if "standard" in fields else (None, {})
     readers: dict[str, Callable[[Node], Any]] = dict.fromkeys(options, read.frozen)
-    for key in ("rtol", "atol"):
+    for key, reader in (("rtol", _tolerance), ("atol", _tolerance), ("intermediate", read.text)):
         if key in fields and key in options:
             raise Invalid(fields[key], f"'{key}' is also given inside 'standard'", "keep one")
         if key in fields:
-            options[key], readers[key] = fields[key], _tolerance
+            options[key], readers[key] = fields[key], reader
     if name is None and not options:
         return None
-    return StandardSpec(name or TOLERANCE_STANDARD, tuple(read_fields(options, readers, problems).items()))
+    name = name or ("strict" if list(options) == ["intermediate"] else TOLERANCE_STANDARD)
+    return StandardSpec(name, tuple(read_fields(options, readers, problems).items()))
 
 
 def _name_and_options(node: Node) -> tuple[str | None, Fields]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -42,6 +43,9 @@ def assert_precision(actual: Any, expected: Any, standard: str | Mapping[str, An
     if not comparison.passed:
         worst = f"\nworst {comparison.worst}" if comparison.worst else ""
         raise AssertionError(f"{comparison.standard}: {comparison.reason}{worst}")
+    for finding in comparison.findings:
+        if finding.kind == "small_errors":
+            warnings.warn(finding.message, stacklevel=2)
 
 
 def _spec(standard: str | Mapping[str, Any], options: Mapping[str, Any]) -> StandardSpec:

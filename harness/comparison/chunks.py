@@ -22,6 +22,9 @@ np.empty(2**24, np.uint8)
 # Multiples of the golden ratio cover [0, 1) evenly, and fall in step with no row length.
 _SAMPLE_POINTS = np.sort(np.arange(1024) * (math.sqrt(5) - 1) / 2 % 1)
 
+# torch cannot index every dtype, fp8 and the wide unsigned ones among them.
+_BITS = {1: torch.int8, 2: torch.int16, 4: torch.int32, 8: torch.int64}
+
 
 def split(tensors: Sequence[torch.Tensor]) -> Iterator[Sequence[torch.Tensor]]:
     """Cut tensors of one shape at the same places, into views of at most CHUNK_SIZE elements."""
@@ -52,13 +55,15 @@ def sample(tensor: torch.Tensor) -> torch.Tensor:
     """All of a small tensor; of a large one, elements from all over it, the same on every call."""
     if tensor.numel() <= len(_SAMPLE_POINTS):
         return tensor
-    positions = (_SAMPLE_POINTS * tensor.numel()).astype(np.int64)
+    return take(tensor, (_SAMPLE_POINTS * tensor.numel()).astype(np.int64))
+
+
+def take(tensor: torch.Tensor, positions: Array) -> torch.Tensor:
+    """The elements at these flat positions, without a copy of the whole."""
     if tensor.is_contiguous():
         tensor = tensor.view(-1)
-    index = tuple(map(torch.from_numpy, np.unravel_index(positions, tensor.shape)))
-    if tensor.element_size() == 1:  # older torch cannot index fp8
-        return tensor.view(torch.uint8)[index].view(tensor.dtype)
-    return tensor[index]
+    index = tuple(map(torch.from_numpy, np.unravel_index(positions, tensor.shape) if tensor.dim() > 1 else [positions]))
+    return tensor.view(_BITS.get(tensor.element_size(), tensor.dtype))[index].view(tensor.dtype)
 
 
 def round_to(values: Array, dtype: torch.dtype) -> Array:

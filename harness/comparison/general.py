@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from harness.comparison.options import Options
-from harness.comparison.standard import Pair, Precision, Standard
+from harness.comparison.standard import INTERMEDIATES, Limits, Pair, Precision, Standard
 from harness.core import dtypes
 from harness.core.errors import CaseError
 from harness.core.results import Comparison
@@ -57,24 +57,28 @@ class BuiltIn(Standard):
         return scan(pair, self.integer_rule(pair, dtype), self.name)
 
 
-class Strict(BuiltIn):
+class Strict(Standard):
     precision: Precision = "fp64"
 
-    # What arithmetic may lose before the result is rounded, as a share of the output's scale.
-    FP32_NOISE = 2**-14
-    FP64_NOISE = 2**-40
-
     def __init__(self, options: Options) -> None:
-        super().__init__(options)
-        self.ulps = first_given(options.number("ulps"), 1)
-        self.noise = options.number("noise", most=1)
-        self.magnitude = options.number("magnitude")
+        self.name = options.standard
+        numbers = options.number("ulps"), options.number("noise", most=1), options.number("magnitude")
+        self.limits = Limits(*numbers, options.dtype("intermediate", INTERMEDIATES))
 
-    def float_rule(self, pair: Pair, row: str) -> Rule:
-        from harness.comparison.strict import OwnScale
+    def integer_rule(self, pair: Pair, dtype: dtypes.DType) -> Rule:
+        from harness.comparison.rules import Equal
+        from harness.comparison.strict import Exact
 
-        noise = first_given(self.noise, self.FP64_NOISE if row == "fp64" else self.FP32_NOISE)
-        return OwnScale(pair, ulps=self.ulps, noise=noise, magnitude=self.magnitude)
+        return Exact(pair, self.limits) if pair.reruns else Equal()
+
+    def judge(self, pair: Pair) -> Comparison:
+        from harness.comparison.scan import scan
+        from harness.comparison.strict import judge_floats
+
+        dtype = dtypes.from_torch(pair.actual.dtype)
+        if dtype.kind in ("float", "complex"):
+            return judge_floats(pair, self.limits, self.name)
+        return scan(pair, self.integer_rule(pair, dtype), self.name)
 
 
 class EqualValues(BuiltIn):

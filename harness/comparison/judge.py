@@ -2,10 +2,16 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
+import numpy as np
+import torch
+
+from harness.comparison.chunks import split, to_array
 from harness.comparison.standard import Pair, Standard
 from harness.core import dtypes
 from harness.core.errors import CaseError
-from harness.core.results import Comparison
+from harness.core.results import Comparison, Finding
 from harness.tensors.raw import on_host
 
 
@@ -25,4 +31,25 @@ def judge(standard: Standard, pair: Pair, dtype: dtypes.DType | None = None) -> 
     if benchmark is not None and benchmark.shape != shape:
         raise CaseError(f"the benchmark for '{pair.name}' has shape {list(benchmark.shape)}, the golden {list(shape)}")
     actual, expected = on_host(pair.actual), on_host(pair.expected)
-    return standard.judge(Pair(pair.name, actual, expected, benchmark, pair.position, pair.compute_times))
+    comparison = standard.judge(replace(pair, actual=actual, expected=expected, benchmark=benchmark))
+    return _with_bytes_checked(comparison, actual) if actual.dtype == torch.bool else comparison
+
+
+def _with_bytes_checked(comparison: Comparison, actual: torch.Tensor) -> Comparison:
+    """torch reads any byte but 0 as true. An operator that adds such bools up, or inverts a bit, does not."""
+    count = example = 0
+    for (piece,) in split([actual.view(torch.uint8)]):
+        stored = to_array(piece, torch.uint8)
+        if (largest := int(stored.max())) > 1:
+            count, example = count + int(np.count_nonzero(stored > 1)), largest
+    if not count:
+        return comparison
+    message = f"{count} of {actual.numel()} bools are stored as a byte other than 0 or 1, such as 0x{example:02X}"
+    return replace(
+        comparison,
+        passed=False,
+        reason="; ".join(filter(None, (message, comparison.reason))),
+        mismatches=max(count, comparison.mismatches or 0),
+        limit_used=np.inf,
+        findings=(Finding("invalid_bool", message), *comparison.findings),
+    )

@@ -147,6 +147,11 @@ class Chunk:
         steps *= count * self.grid.eps
         return steps
 
+    def places(self, at: Array) -> Array:
+        """Where these values lie among all those of the output."""
+        values = self.values
+        return values.start * values.parts + (at if values.positions is None else values.positions[at])
+
     def position(self, at: int) -> int:
         """The flat position in the output of the element that value number `at` belongs to."""
         values = self.values

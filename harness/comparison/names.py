@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from types import MappingProxyType
 
 from harness.comparison import ascend, general
@@ -11,7 +11,7 @@ from harness.comparison.standard import Standard
 from harness.core.case import StandardSpec
 from harness.core.errors import unknown
 
-_STANDARDS: dict[str, type[general.BuiltIn]] = {
+_STANDARDS: dict[str, Callable[[Options], Standard]] = {
     "strict": general.Strict,
     "equal": general.EqualValues,
     "md5": general.EqualBits,

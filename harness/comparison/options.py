@@ -5,8 +5,10 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
 from typing import Any
 
+from harness.core import dtypes
 from harness.core.errors import unknown
 
 _POWER = re.compile(r"([\d.]+)\s*(?:\*\*|\^)\s*(?:([-+]?\s*[\d.]+)|\(\s*([-+]?\s*[\d.]+)\s*\))")
@@ -84,6 +86,17 @@ class Options:
         value = self.take(key)
         chosen = default if value is None else self.one_of(key, value, choices)
         self.shown.append(chosen)
+        return chosen
+
+    def dtype(self, key: str, choices: Collection[str]) -> str | None:
+        """One of these dtypes, under any of its spellings."""
+        value = self.take(key)
+        if value is None:
+            return None
+        with suppress(ValueError):
+            value = dtypes.parse(str(value)).name
+        chosen = self.one_of(key, value, choices)
+        self.shown.append(f"{key}={chosen}")
         return chosen
 
     def one_of(self, key: str, value: Any, choices: Collection[str]) -> str:

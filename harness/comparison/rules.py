@@ -64,10 +64,11 @@ class Gauge:
         self.misses += int(np.count_nonzero(missed))
 
     def keep(self, chunk: Chunk, at: int, used: float, limit: float | None) -> None:
-        error = float(chunk.error[at])
+        self.note(chunk.position(at), float(chunk.error[at]), used, limit)
+
+    def note(self, position: int, error: float, used: float, limit: float | None) -> None:
         if (used, error) > (self.used, self.error):
-            self.used, self.error, self.limit = used, error, limit
-            self.position = chunk.position(at)
+            self.position, self.used, self.error, self.limit = position, used, error, limit
 
     def add_without_limit(self, chunk: Chunk) -> None:
         """For rules on the output as a whole: keep the largest error, and count the elements that differ."""

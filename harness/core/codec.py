@@ -55,7 +55,7 @@ def result_from(record: dict[str, Any]) -> Result:
     known = _known(Result, {"file": "", "op": "", **record})
     if known["status"] not in STATUSES or not isinstance(known["id"], str):
         raise ValueError(f"a case has the id {known['id']!r} and the status {known['status']!r}")
-    known["outputs"] = tuple(_comparison_from(output) for output in known.get("outputs", ()))
+    known["outputs"] = tuple(comparison_from(output) for output in known.get("outputs", ()))
     known["findings"] = _findings_from(known)
     for key in ("tags", "depends_on"):
         known[key] = tuple(known.get(key, ()))
@@ -64,7 +64,7 @@ def result_from(record: dict[str, Any]) -> Result:
     return Result(**known)
 
 
-def _comparison_from(record: dict[str, Any]) -> Comparison:
+def comparison_from(record: dict[str, Any]) -> Comparison:
     known = _known(Comparison, {"standard": "", **record})
     for key, value in known.items():
         if isinstance(value, str) and key not in ("name", "standard", "reason", "dtype"):

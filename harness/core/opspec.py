@@ -22,6 +22,18 @@ _BUILT_IN_DATA = Path(__file__).with_name("operators")
 
 
 @dataclass(frozen=True)
+class Ties:
+    """An output of indices, in which equal values may be taken in any order. All but a number are parameters' names."""
+
+    indices: str
+    of: str  # the input that they index
+    along: str | int = -1
+    values: str = ""  # the output that goes with the indices
+    stable: str = ""  # where this is true, equal values must keep their order after all
+    sorted: str = ""  # where this is false, unequal values may come in any order too
+
+
+@dataclass(frozen=True)
 class OpSpec:
     name: str
     signature: Signature = field(default_factory=Signature)
@@ -34,6 +46,11 @@ class OpSpec:
     device: str | None = None
     torch: str | None = None
     standard: StandardSpec | None = None
+    # What `strict` needs to know.
+    exact: bool = False  # it only moves, casts, rounds, compares or selects
+    computes_on_complex: bool = False  # and so is exact on real values alone, as abs is
+    quantised: bool = False  # its integer and fp8 outputs are computed in floats, and then rounded
+    ties: Ties | None = None
 
     def combinations(self, chip: str = ANY_CHIP) -> tuple[Combination, ...]:
         """Those of one chip, or of all of them. None at all means that nothing is known."""
@@ -102,11 +119,21 @@ def _from_row(
     golden: str | None = None,
     device: str | None = None,
     torch: str | None = None,
+    exact: str = "false",
+    ties: Mapping[str, yaml_nodes.Node] | None = None,
 ) -> OpSpec:
     """A row names its golden only where that is not `golden_<name in snake case>`, and `none` for no golden."""
     parsed = Signature.parse(signature)
     golden = golden or "golden_" + re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name.removeprefix("aclnn")).lower()
     combinations = leading_combination(parsed, dtypes)
     return OpSpec(
-        name, parsed, dtypes=combinations, golden=None if golden == "none" else golden, device=device, torch=torch
+        name,
+        parsed,
+        dtypes=combinations,
+        golden=None if golden == "none" else golden,
+        device=device,
+        torch=torch,
+        exact=exact in ("true", "real"),
+        computes_on_complex=exact == "real",
+        ties=Ties(**{key: node.value for key, node in ties.items()}) if ties else None,
     )

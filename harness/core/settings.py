@@ -101,6 +101,9 @@ class Settings:
     error_growth: float = _setting(4.0, read.above(1), "gate", "a case's error may grow this many times", "FACTOR")
     require_backend: str | None = _setting(None, read.text, "gate", "refuse to run on any other", "BACKEND")
     fail_unverified: bool = _setting(False, read.switch, "gate", "an unverified case fails the run")
+    fail_small_errors: bool = _setting(
+        False, read.switch, "gate", "under strict, an element that is wrong by less than 2^-22 fails", decisive=True
+    )
     strict_xfail: bool = _setting(False, read.switch, "gate", "an xfail case that passes fails", decisive=True)
 
 

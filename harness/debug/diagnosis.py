@@ -16,6 +16,7 @@ Hypothesis = Callable[[Evidence], Finding | None]
 # The first that holds is the diagnosis, so each stands before those that it can be mistaken for: a transposed view
 # read as contiguous looks transposed, and an ignored factor looks like a scale.
 _PREDICTING_VALUES: tuple[Hypothesis, ...] = (
+    rounding.unstable_golden,
     strides.strides_ignored,
     rounding.integer_through_float,
     rounding.rounding_mode,

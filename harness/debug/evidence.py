@@ -30,6 +30,7 @@ from harness.debug.numbers import (
 from harness.tensors import data
 
 _MOST_LINKINGS = 12
+_NEAR_ONE = 2**-8  # times the noise of fp32, this is what a value near 1 loses
 _MOST_ELEMENTS = 2**22  # in a case that an experiment enlarges
 
 
@@ -46,6 +47,7 @@ class Evidence:
     name: str
     output: torch.Tensor
     coarse: bool = False
+    own_terms: bool = False  # the standard has found that small values are wrong, so the others' size excuses nothing
 
     @property
     def dtype(self) -> torch.dtype:
@@ -105,7 +107,8 @@ class Evidence:
             eps = torch.finfo(self.dtype).eps
             noise = 2.0**-40 if eps < 1e-10 else 2.0**-14
             noise = 4 * max(eps, 2.0**-11) if self.coarse else noise
-            limit = 1.5 * step_at(target, self.dtype) + noise * np.maximum(finite_magnitude(target), typical(target))
+            floor = _NEAR_ONE * min(typical(target), 1) if self.own_terms and not self.coarse else typical(target)
+            limit = 1.5 * step_at(target, self.dtype) + noise * np.maximum(finite_magnitude(target), floor)
         distance = np.nan_to_num(np.abs(values - target) / limit, nan=math.inf, posinf=math.inf)
         return np.where(same(values, rounded(target, self.dtype)) & (distance > 1), 0, distance).astype(np.float64)
 

@@ -8,9 +8,11 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal, cast
 
 import numpy as np
+import torch
 
 from harness.backends.aclnn.backend import AclnnBackend
 from harness.backends.aclnn.runtime import Operator, Runtime
+from harness.comparison.general import Strict
 from harness.core.case import Case
 from harness.core.errors import CaseError, DeviceFailure, Skipped, Unverified
 from harness.core.results import Comparison, Finding
@@ -59,7 +61,7 @@ def examine(case: Case, workbench: Workbench, use: DeviceUse) -> Explanation:
 
 def explain_outputs(lab: Lab, run: DeviceRun, comparisons: Sequence[Comparison], explanation: Explanation) -> None:
     failed = [
-        Evidence(lab, position, comparison.name, output)
+        _evidence(lab, position, comparison, output)
         for position, (comparison, output) in enumerate(zip(comparisons, run.outputs, strict=True))
         if not comparison.passed and output.numel() and output.shape == lab.reference.expected[position].shape
     ][:_MOST_OUTPUTS]
@@ -71,6 +73,13 @@ def explain_outputs(lab: Lab, run: DeviceRun, comparisons: Sequence[Comparison],
         explanation.findings = diagnose(failed)
     if lab.clock.ran_out:
         explanation.notes.append(f"the experiments stopped after {EXPERIMENT_SECONDS} s; a smaller case gets them all")
+
+
+def _evidence(lab: Lab, position: int, comparison: Comparison, output: torch.Tensor) -> Evidence:
+    evidence = Evidence(lab, position, comparison.name, output)
+    with np.errstate(all="ignore"):
+        is_overlooked = comparison.worst is not None and not evidence.wrong[comparison.worst.index]
+    return replace(evidence, own_terms=is_overlooked and isinstance(lab.trial.standard_for(comparison.name), Strict))
 
 
 def _replay(

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from harness.cases.yaml_format import read_cases
-from harness.core.case import Case, StandardSpec, result_for
-from harness.core.errors import CaseError, HarnessError
+from harness.comparison.api import compare
+from harness.comparison.general import Strict
+from harness.core.case import Case, Inputs, StandardSpec, result_for
+from harness.core.errors import CaseError, HarnessError, Skipped, Unverified
 from harness.core.results import Observations, Result
 from harness.core.settings import Settings
 from harness.core.text import read_text
@@ -47,7 +50,11 @@ def judge_saved(saved: SavedFailure, settings: Settings, standard: StandardSpec 
         try:
             trial = _trial(case, settings, standard is not None, explanation)
             inputs = data.generate(case, saved.seed)
-            comparisons = trial.compare(run, reference)
+            is_as_run = standard is None and settings.standards == saved.standards and not settings.fail_small_errors
+            if is_as_run and saved.comparisons and _is_under_strict(trial, saved):
+                comparisons = saved.comparisons
+            else:
+                comparisons = trial.compare(run, _to_be_rerun(trial, inputs, reference))
         except CaseError as error:
             raise HarnessError(f"cannot judge {saved.folder}: {error}") from None
         explanation.sections["Inputs"] = describe.inputs(case, inputs)
@@ -57,6 +64,23 @@ def judge_saved(saved: SavedFailure, settings: Settings, standard: StandardSpec 
     seen = Observations(comparisons, saved.findings)
     facts: dict[str, Any] = {"standard": trial.standard.name, "findings": seen.all_findings, "saved": str(saved.folder)}
     return result_for(case, *verdict(seen), outputs=comparisons, **facts), explanation
+
+
+def _is_under_strict(trial: Trial, saved: SavedFailure) -> bool:
+    """Its verdict needs the golden and the operator's spec, which may be in a plugin that is not at hand."""
+    names = [comparison.standard for comparison in saved.comparisons]
+    rules = [trial.standard_for(name) for name in saved.names]
+    return any(isinstance(rule, Strict) for rule in rules) and names == [rule.name for rule in rules]
+
+
+def _to_be_rerun(trial: Trial, inputs: Inputs, saved: Reference) -> Reference:
+    """With its inputs, if a golden here gives the saved values for them."""
+    with suppress(CaseError, Skipped, Unverified):
+        fresh = trial.reference(inputs)
+        pairs = list(zip(saved.expected, fresh.expected, strict=False))
+        if len(pairs) == len(saved.expected) and all(compare(old, new.to(old.dtype)).passed for old, new in pairs):
+            return replace(saved, inputs=inputs, findings=fresh.findings)
+    return saved
 
 
 def _trial(case: Case, settings: Settings, is_chosen: bool, explanation: Explanation) -> Trial:

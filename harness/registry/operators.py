@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Mapping
+from dataclasses import fields
 from pathlib import Path
+from typing import Any
 
 from harness.core import headers, opspec
 from harness.core.case import StandardSpec
-from harness.core.errors import CaseError
+from harness.core.errors import CaseError, unknown
+from harness.core.opspec import Ties
 from harness.core.signature import Signature
 from harness.core.text import read_text
 from harness.registry.names import Registry, layer_for
@@ -20,11 +24,16 @@ def operator(
     header: str | os.PathLike[str] | None = None,
     dtypes: str = "",
     standard: str | None = None,
+    exact: bool | None = None,
+    quantised: bool | None = None,
+    ties: Mapping[str, Any] | None = None,
 ) -> None:
     """Say what an operator is, whether or not it has a kernel here. What is left out stays as it was.
 
     Its parameters come from `signature`, or from its prototype in an aclnn `header`. `dtypes` lists what the first
     tensor may be: dtype names, `floats`, `ints`, `uints`, `complex`, `fp8`. `standard` serves cases that name none.
+    The rest is for `strict`: whether it only moves, casts, rounds, compares or selects; whether it is a quantiser;
+    and which indices may break ties in any order, as in `{"indices": "out", "of": "x", "along": "dim"}`.
     """
     registry, file = layer_for()
     if header is not None:
@@ -38,6 +47,27 @@ def operator(
     declare_operator(registry, file, name, signature, dtypes)
     if standard:
         registry.declare(name, standard=StandardSpec(standard))
+    registry.declare(
+        name,
+        **{key: bool(value) for key, value in {"exact": exact, "quantised": quantised}.items() if value is not None},
+    )
+    if ties is not None:
+        registry.declare(name, ties=_ties(name, registry.spec(name).signature, ties) if ties else None)
+
+
+def _ties(name: str, signature: Signature, given: Mapping[str, Any]) -> Ties:
+    keys = [field.name for field in fields(Ties)]
+    if not isinstance(given, Mapping) or not {"indices", "of"} <= given.keys():
+        raise CaseError(f"the ties of {name} need 'indices' and 'of', as in {{'indices': 'out', 'of': 'x'}}")
+    if not signature:
+        raise CaseError(f"{name} needs a signature before its ties, such as 'tensor x, int64 dim, out indices'")
+    parameters = [parameter.name for parameter in signature.parameters]
+    for key, value in given.items():
+        if key not in keys:
+            raise CaseError(f"the ties of {name}: {unknown('key', str(key), keys)}")
+        if value not in parameters and not (key == "along" and isinstance(value, int)):
+            raise CaseError(f"the ties of {name}: {unknown('parameter', str(value), parameters)}")
+    return Ties(**given)
 
 
 def declare_operator(registry: Registry, file: str, name: str, signature: str | None, dtypes: str) -> None:

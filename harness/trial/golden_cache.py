@@ -49,7 +49,7 @@ class _GoldenCache:
     def reference(self, trial: Trial, inputs: Inputs) -> tuple[Reference, bool]:
         entry = self._folder / f"{_key(trial)}{_SUFFIX}"
         if reference := self._read(entry):
-            return reference, True
+            return replace(reference, inputs=inputs), True
         # The case's own text is in the key, so an edit of its neighbours in the file costs nothing.
         names = [str(file.resolve()) for file in dependencies.declared(trial.case)[1:]]
         for name in names:
@@ -137,6 +137,7 @@ def _key(trial: Trial) -> str:
         trial.settings.seed,
         trial.precision,
         trial.needs_benchmark,
+        trial.rounded_scalars,
     )
     return hashlib.sha256(ascii(parts).encode()).hexdigest()
 

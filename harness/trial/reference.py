@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -17,6 +18,7 @@ from harness.core.results import Finding
 from harness.registry.backend import Golden, Mode, Slot
 from harness.tensors import data
 from harness.tensors.nested import leaves, map_leaves
+from harness.trial.arithmetic import rounded_number
 
 _WIDE = {"fp32": (torch.float32, torch.complex64), "fp64": (torch.float64, torch.complex128)}
 
@@ -30,6 +32,7 @@ class Reference:
     benchmark: tuple[torch.Tensor, ...] | None = None  # the same at the declared dtypes, if a standard asks
     raised: bool = False
     findings: tuple[Finding, ...] = ()
+    inputs: Inputs | None = None  # from which the case's golden gives `expected`; None for values from elsewhere
 
     @property
     def slots(self) -> tuple[Slot, ...]:
@@ -39,38 +42,46 @@ class Reference:
 def compute(
     case: Case, golden: Golden, inputs: Inputs, precision: Precision, needs_benchmark: bool, seed: int
 ) -> Reference:
-    def call(mode: Mode) -> Any:
-        return _call(case, golden, inputs, mode, precision if mode.raised else "declared", seed)
+    def run(mode: Mode) -> Any:
+        return call(case, golden, inputs, mode, precision if mode.raised else "declared", seed)
 
     if not any(_wider(leaf, precision) for leaf in leaves(inputs)):
-        result = call(Mode())
+        result = run(Mode())
         outputs = tuple(leaves(result))
         return Reference(outputs, map_leaves(_slot, result), outputs if needs_benchmark else None)
     source = inputs.get(golden.dtype_of or "")
     if isinstance(source, torch.Tensor) and not needs_benchmark:
-        return _from_raised(call(Mode(raised=True)), lambda _: source.dtype)
+        return _from_raised(run(Mode(raised=True)), lambda _: source.dtype)
     try:
-        declared = call(Mode(shapes_only=True))
+        declared = run(Mode(shapes_only=True))
     except CaseError:
         if needs_benchmark:
             raise
         # torch's CPU kernels lack many narrow dtypes, and the widened run does not need them.
-        return _from_raised(call(Mode(raised=True)), lambda output: _narrowed(output, inputs, precision))
+        return _from_raised(run(Mode(raised=True)), lambda output: _narrowed(output, inputs, precision))
     structure = map_leaves(_slot, declared)
     benchmark = tuple(leaves(declared)) if needs_benchmark else None
     del declared
     try:
-        expected = tuple(leaves(call(Mode(raised=True))))
+        expected = tuple(leaves(run(Mode(raised=True))))
         if [tuple(tensor.shape) for tensor in expected] != [slot.shape for slot in leaves(structure)]:
             raise CaseError("its results changed shape")
     except CaseError as error:
         message = f"the reference has the declared precision only, because with wider inputs {error}"
-        expected = tuple(leaves(call(Mode())))
+        expected = tuple(leaves(run(Mode())))
         return Reference(expected, structure, benchmark, findings=(Finding("reference_not_raised", message, True),))
     return Reference(expected, structure, benchmark, raised=True)
 
 
-def _call(case: Case, golden: Golden, inputs: Inputs, mode: Mode, precision: Precision, seed: int) -> Any:
+def call(
+    case: Case,
+    golden: Golden,
+    inputs: Inputs,
+    mode: Mode,
+    precision: Precision,
+    seed: int,
+    arithmetic: AbstractContextManager[Any] | None = None,
+) -> Any:
     def prepared(value: Any) -> Any:
         if wide := _wider(value, precision):
             return value.to(wide)
@@ -79,7 +90,9 @@ def _call(case: Case, golden: Golden, inputs: Inputs, mode: Mode, precision: Pre
     data.seed_globals(case, seed)
     given = map_leaves(prepared, inputs)
     try:
-        result = map_leaves(_as_tensor, golden(case, given, mode))
+        with arithmetic or nullcontext():
+            result = golden(case, given, mode)
+        result = map_leaves(_as_tensor, result)
     except (CaseError, Skipped, Unverified):
         raise
     except (Exception, SystemExit) as error:
@@ -90,6 +103,20 @@ def _call(case: Case, golden: Golden, inputs: Inputs, mode: Mode, precision: Pre
     if not any(True for _ in leaves(result)):
         raise CaseError("the golden returned no tensor")
     return result
+
+
+def narrow_dtype(inputs: Inputs) -> torch.dtype | None:
+    """The dtype in which a scalar meets the float tensors, unless that is fp64."""
+    floats = {leaf.dtype for leaf in leaves(inputs) if isinstance(leaf, torch.Tensor) and leaf.is_floating_point()}
+    if not floats or torch.float64 in floats:
+        return None
+    return floats.pop() if len(floats) == 1 else torch.float32
+
+
+def with_rounded_scalars(inputs: Inputs, names: Collection[str]) -> Inputs:
+    """Widening the tensors alone would have bf16's 0.1 lie above the scalar 0.1, which on the device it equals."""
+    dtype = narrow_dtype(inputs) if names else None
+    return {name: rounded_number(value, dtype) if dtype and name in names else value for name, value in inputs.items()}
 
 
 def _holds_dict(result: Any) -> bool:

@@ -7,7 +7,8 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Iterator
+import zlib
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -20,9 +21,10 @@ from harness.core import codec, dtypes
 from harness.core.case import Inputs, NpyFile
 from harness.core.errors import HarnessError
 from harness.core.operands import tensor_operands
-from harness.core.results import BackendLabel, Finding
+from harness.core.results import BackendLabel, Comparison, Finding
 from harness.registry.backend import Backend, DeviceRun
 from harness.tensors import tensor_files
+from harness.tensors.raw import bytes_of, on_host
 
 if TYPE_CHECKING:
     from harness.trial.reference import Reference
@@ -52,9 +54,18 @@ class SavedFailure:
     actual: tuple[torch.Tensor, ...]
     expected: tuple[torch.Tensor, ...]
     benchmark: tuple[torch.Tensor, ...] | None
+    # The run's verdicts, which reruns of the golden went into. Empty if the tensors have changed since.
+    comparisons: tuple[Comparison, ...]
 
 
-def save_failure(trial: Trial, inputs: Inputs, reference: Reference, run: DeviceRun, backend: Backend) -> str | None:
+def save_failure(
+    trial: Trial,
+    inputs: Inputs,
+    reference: Reference,
+    run: DeviceRun,
+    backend: Backend,
+    comparisons: Sequence[Comparison],
+) -> str | None:
     """The folder that now holds the failure, or None where the cap or the disk leaves no room."""
     settings = trial.settings
     cap = settings.save_failures_mb * 2**20
@@ -62,7 +73,7 @@ def save_failure(trial: Trial, inputs: Inputs, reference: Reference, run: Device
         return None
     folder = settings.out / FOLDER / _folder_name(trial.case.id)
     try:
-        texts, tensors = _contents(trial, inputs, reference, run, backend, folder)
+        texts, tensors = _contents(trial, inputs, reference, run, backend, comparisons, folder)
         size = sum(len(text) for text in texts.values()) + _FILE_OVERHEAD * (len(texts) + len(tensors))
         size += sum(_stored_size(name, tensor) for name, tensor in tensors.items())
         if size > cap or not _make_room(folder, size, cap):
@@ -113,6 +124,7 @@ def load(folder: str | os.PathLike[str]) -> SavedFailure:
             raise ValueError("it lists no outputs")
         roles = _ROLES if "benchmark" in outputs[0] else _ROLES[:2]
         tensors = {role: tuple(_tensor(folder, output[role]) for output in outputs) for role in roles}
+        is_as_judged = manifest.get("checksum") == _checksum([*tensors["actual"], *tensors["expected"]])
         return SavedFailure(
             folder=folder,
             id=str(manifest["id"]),
@@ -126,6 +138,7 @@ def load(folder: str | os.PathLike[str]) -> SavedFailure:
             actual=tensors["actual"],
             expected=tensors["expected"],
             benchmark=tensors.get("benchmark"),
+            comparisons=tuple(map(codec.comparison_from, manifest["comparisons"])) if is_as_judged else (),
         )
     except OSError as error:
         raise HarnessError(f"cannot read {folder / MANIFEST}: {error.strerror}") from None
@@ -136,7 +149,13 @@ def load(folder: str | os.PathLike[str]) -> SavedFailure:
 
 
 def _contents(
-    trial: Trial, inputs: Inputs, reference: Reference, run: DeviceRun, backend: Backend, folder: Path
+    trial: Trial,
+    inputs: Inputs,
+    reference: Reference,
+    run: DeviceRun,
+    backend: Backend,
+    comparisons: Sequence[Comparison],
+    folder: Path,
 ) -> tuple[dict[str, bytes], dict[str, torch.Tensor]]:
     """The text files and the tensor files, by name."""
     case, settings = trial.case, trial.settings
@@ -170,10 +189,22 @@ def _contents(
         "standards": settings.standards,
         "findings": codec.plain(run.findings),
         "outputs": outputs,
+        "comparisons": codec.plain(comparisons),
+        "checksum": _checksum([*run.outputs, *reference.expected]),
         "files": [CASE_FILE, *tensors],
     }
     texts = {MANIFEST: json.dumps(manifest, indent=2) + "\n", CASE_FILE: yaml_writer.dump([case], folder)}
     return {name: text.encode(errors="backslashreplace") for name, text in texts.items()}, tensors
+
+
+def _checksum(tensors: Sequence[torch.Tensor]) -> list[int]:
+    """Of the values, since a NaN's bits need not survive a file."""
+    plain = (on_host(tensor) for tensor in tensors)
+    return [zlib.crc32(bytes_of(_without_nan(tensor)).data) for tensor in plain]
+
+
+def _without_nan(tensor: torch.Tensor) -> torch.Tensor:
+    return tensor.float().nan_to_num() if tensor.is_floating_point() and tensor.element_size() < 4 else tensor
 
 
 def _stored_size(name: str, tensor: torch.Tensor) -> int:

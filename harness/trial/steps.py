@@ -84,7 +84,7 @@ def _steps(trial: Trial, workbench: Workbench, seen: Observations) -> None:
     seen.outputs = trial.compare(run, reference)
     seen.findings += run.findings
     if case.xfail is None and verdict(seen)[0] == "failed":
-        facts["saved"] = saved.save_failure(trial, inputs, reference, run, workbench.backend)
+        facts["saved"] = saved.save_failure(trial, inputs, reference, run, workbench.backend, seen.outputs)
 
 
 def _blames_a_guess(case: Case, failure: DeviceFailure) -> bool:

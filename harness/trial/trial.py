@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 import torch
 
 from harness.comparison import names as standards
+from harness.comparison.general import Strict
 from harness.comparison.judge import judge
-from harness.comparison.standard import Pair, Precision, Standard
+from harness.comparison.standard import Outputs, Pair, Precision, Standard
 from harness.core import dtypes
 from harness.core.case import Case, Inputs, Output, StandardSpec
 from harness.core.errors import (
@@ -22,7 +25,7 @@ from harness.core.errors import (
     describe,
     skip_if_out_of_memory,
 )
-from harness.core.results import TORCH, Comparison, Finding, Source
+from harness.core.results import BUILT_IN, TORCH, Comparison, Finding, Source
 from harness.core.settings import Settings
 from harness.registry.backend import Backend, DeviceRun, Job, Slot
 from harness.registry.names import Entry
@@ -30,8 +33,10 @@ from harness.registry.plugins import load_registry
 from harness.registry.torch_names import TorchGolden
 from harness.tensors import data
 from harness.tensors.nested import leaves
-from harness.trial import reference
+from harness.trial import reference, ties
+from harness.trial.jitter import float_tensors
 from harness.trial.reference import Reference
+from harness.trial.reruns import GoldenReruns
 
 _PRECISIONS: tuple[Precision, ...] = ("declared", "fp32", "fp64")
 
@@ -43,12 +48,14 @@ class Trial:
         self.case = case
         self.settings = settings
         self.registry = load_registry(case.plugins)
+        self.spec = self.registry.spec(case.op)
+        self._reruns: GoldenReruns | None = None
         self.standard = self._resolve(case.standard)
         self._standards = {output.name: self._resolve(output.standard) for output in case.outputs if output.standard}
 
     @cached_property
     def golden(self) -> Entry | None:
-        name = self.case.golden or self.registry.spec(self.case.op).golden
+        name = self.case.golden or self.spec.golden
         if name is None:
             return None
         if "." in name and not self.registry.find("golden", name):
@@ -63,6 +70,13 @@ class Trial:
     def needs_benchmark(self) -> bool:
         return any(standard.needs_benchmark for standard in (self.standard, *self._standards.values()))
 
+    @property
+    def rounded_scalars(self) -> list[str]:
+        """Those that an exact operator meets in its tensors' dtype. Another tool's golden runs as it would there."""
+        is_ours = isinstance(self.standard, Strict) or (self.golden and self.golden.source.file == BUILT_IN)
+        parameters = self.spec.signature.inputs if self.spec.exact and is_ours else ()
+        return [parameter.name for parameter in parameters if parameter.type in ("scalar", "scalars")]
+
     def standard_for(self, output: str) -> Standard:
         return self._standards.get(output.partition("[")[0], self.standard)
 
@@ -72,8 +86,11 @@ class Trial:
     def reference(self, inputs: Inputs) -> Reference:
         if self.golden is None:
             raise CaseError(f"{self.case.op} has no default golden, and the case names none")
-        seed = self.settings.seed
-        return reference.compute(self.case, self.golden.value, inputs, self.precision, self.needs_benchmark, seed)
+        given = reference.with_rounded_scalars(inputs, self.rounded_scalars)
+        golden, seed = self.golden.value, self.settings.seed
+        return replace(
+            reference.compute(self.case, golden, given, self.precision, self.needs_benchmark, seed), inputs=inputs
+        )
 
     def stand_in_reference(self, inputs: Inputs) -> Reference:
         """Room for the outputs of a call that should be refused, where the golden rejects it too."""
@@ -116,15 +133,36 @@ class Trial:
             raise CaseError(f"the device side gave {counts}")
         names = self.output_names(len(run.outputs), run.names)
         comparisons = []
-        for position, (name, slot) in enumerate(zip(names, expected.slots, strict=True)):
-            declared = self.case.output(name.partition("[")[0]) or Output(name)
-            benchmark = expected.benchmark[position] if expected.benchmark else None
-            pair = Pair(
-                name, run.outputs[position], expected.expected[position], benchmark, position, self.case.compute_times
-            )
-            dtype = run.dtypes[position] if run.dtypes else declared.dtype or slot.dtype
-            comparisons.append(judge(self.standard_for(name), pair, dtype))
+        for pair, slot in zip(self.pairs(run.outputs, names, expected), expected.slots, strict=True):
+            declared = self.case.output(pair.name.partition("[")[0]) or Output(pair.name)
+            dtype = run.dtypes[pair.position] if run.dtypes else declared.dtype or slot.dtype
+            comparisons.append(judge(self.standard_for(pair.name), pair, dtype))
         return tuple(comparisons)
+
+    def pairs(self, outputs: Outputs, names: Sequence[str], expected: Reference) -> list[Pair]:
+        """Each output with its golden, and with all else that a standard may want to know."""
+        values, inputs, spec = expected.expected, expected.inputs or {}, self.spec
+        if spec.ties:
+            under_strict = [isinstance(self.standard_for(name), Strict) for name in names]
+            values = ties.settled(self.case, spec, inputs, outputs, names, values) if all(under_strict) else values
+        computes = spec.computes_on_complex and any(tensor.is_complex() for tensor in float_tensors(inputs))
+        facts: dict[str, Any] = {
+            "compute_times": self.case.compute_times,
+            "exact": spec.exact and not computes,
+            "quantised": spec.quantised,
+            "fail_small_errors": self.settings.fail_small_errors,
+            "reruns": self._reruns_of(expected),
+        }
+        benchmarks = expected.benchmark or [None] * len(values)
+        rows = enumerate(zip(names, outputs, values, benchmarks, strict=True))
+        return [Pair(*row, position, **facts) for position, row in rows]
+
+    def _reruns_of(self, expected: Reference) -> GoldenReruns | None:
+        if not (self.golden and expected.inputs):
+            return None
+        if not (self._reruns and self._reruns.first is expected):
+            self._reruns = GoldenReruns(self.case, self.golden, self.spec.signature, expected, self.settings)
+        return self._reruns if self._reruns.float_inputs else None
 
     def output_names(self, count: int, from_device: Sequence[str] = ()) -> Sequence[str]:
         declared = [output.name for output in self.case.outputs if not output.absent]

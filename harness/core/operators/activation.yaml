@@ -30,7 +30,7 @@ aclnnInplaceHardsigmoidV2: {signature: "inout self", dtypes: floats int32}
 aclnnHardswish: {signature: "tensor self, out out", dtypes: floats}
 aclnnInplaceHardswish: {signature: "inout self", dtypes: floats}
 aclnnHardswishBackward: {signature: "tensor gradOutput, tensor self, out out", dtypes: floats}
-aclnnHeaviside: {signature: "tensor input, tensor values, out out", dtypes: floats}
+aclnnHeaviside: {signature: "tensor input, tensor values, out out", dtypes: floats, exact: true}
 aclnnLeakyRelu: {signature: "tensor self, scalar negativeSlope, out out", dtypes: floats}
 aclnnInplaceLeakyRelu: {signature: "inout selfRef, scalar negativeSlope", dtypes: floats}
 aclnnLeakyReluBackward: {signature: "tensor gradOutput, tensor self, scalar negativeSlope, bool selfIsResult, out out", dtypes: floats fp64}
@@ -45,9 +45,9 @@ aclnnMish: {signature: "tensor self, out out", dtypes: floats}
 aclnnInplaceMish: {signature: "inout selfRef", dtypes: floats}
 aclnnPrelu: {signature: "tensor self, tensor weight, out out", dtypes: floats}
 aclnnPreluBackward: {signature: "tensor gradOutput, tensor self, tensor weight, out gradInput, out gradWeight", dtypes: floats}
-aclnnRelu: {signature: "tensor self, out out", dtypes: floats int8 int32 int64}
-aclnnInplaceRelu: {signature: "inout selfRef", dtypes: floats int8 int32 int64}
-aclnnReluGradV4: {signature: "tensor gradOutput, tensor self, scalar threshold, out out", dtypes: floats int8 uint8 int32}
+aclnnRelu: {signature: "tensor self, out out", dtypes: floats int8 int32 int64, exact: true}
+aclnnInplaceRelu: {signature: "inout selfRef", dtypes: floats int8 int32 int64, exact: true}
+aclnnReluGradV4: {signature: "tensor gradOutput, tensor self, scalar threshold, out out", dtypes: floats int8 uint8 int32, exact: true}
 aclnnRReluWithNoise: {signature: "tensor self, tensor noise, scalar lower, scalar upper, bool training, int64 seed, int64 offset, out out", dtypes: floats}
 aclnnInplaceRReluWithNoise: {signature: "inout self, tensor noise, scalar lower, scalar upper, bool training, int64 seed, int64 offset", dtypes: floats}
 aclnnSelu: {signature: "tensor self, out out", dtypes: floats int8 int32}

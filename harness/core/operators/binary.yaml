@@ -12,16 +12,16 @@ aclnnInplaceAdds: {signature: "inout selfRef, scalar other, scalar alpha", dtype
 aclnnAddV3: {signature: "scalar self, tensor other, scalar alpha, out out", dtypes: floats int8 int32}
 aclnnAtan2: {signature: "tensor self, tensor other, out out", dtypes: floats fp64 ints bool}
 aclnnInplaceAtan2: {signature: "inout selfRef, tensor other", dtypes: floats fp64}
-aclnnClamp: {signature: "tensor self, scalar? clipValueMin, scalar? clipValueMax, out out", dtypes: floats fp64 ints bool}
-aclnnClampMax: {signature: "tensor self, scalar clipValueMax, out out", dtypes: floats fp64 ints}
-aclnnInplaceClampMax: {signature: "inout selfRef, scalar clipValueMax", dtypes: floats fp64 ints}
-aclnnClampMaxTensor: {signature: "tensor self, tensor max, out out", dtypes: floats fp64 ints}
-aclnnInplaceClampMaxTensor: {signature: "inout selfRef, tensor max", dtypes: floats fp64 ints}
-aclnnClampMin: {signature: "tensor self, scalar clipValueMin, out out", dtypes: floats fp64 ints}
-aclnnClampMinTensor: {signature: "tensor self, tensor clipValueMin, out out", dtypes: floats fp64 ints}
-aclnnInplaceClampMinTensor: {signature: "inout selfRef, tensor clipValueMin", dtypes: floats fp64 ints}
-aclnnClampTensor: {signature: "tensor self, tensor? clipValueMin, tensor? clipValueMax, out out", dtypes: floats fp64 ints}
-aclnnComplex: {signature: "tensor real, tensor imag, out out", dtypes: fp16 fp32 fp64}
+aclnnClamp: {signature: "tensor self, scalar? clipValueMin, scalar? clipValueMax, out out", dtypes: floats fp64 ints bool, exact: true}
+aclnnClampMax: {signature: "tensor self, scalar clipValueMax, out out", dtypes: floats fp64 ints, exact: true}
+aclnnInplaceClampMax: {signature: "inout selfRef, scalar clipValueMax", dtypes: floats fp64 ints, exact: true}
+aclnnClampMaxTensor: {signature: "tensor self, tensor max, out out", dtypes: floats fp64 ints, exact: true}
+aclnnInplaceClampMaxTensor: {signature: "inout selfRef, tensor max", dtypes: floats fp64 ints, exact: true}
+aclnnClampMin: {signature: "tensor self, scalar clipValueMin, out out", dtypes: floats fp64 ints, exact: true}
+aclnnClampMinTensor: {signature: "tensor self, tensor clipValueMin, out out", dtypes: floats fp64 ints, exact: true}
+aclnnInplaceClampMinTensor: {signature: "inout selfRef, tensor clipValueMin", dtypes: floats fp64 ints, exact: true}
+aclnnClampTensor: {signature: "tensor self, tensor? clipValueMin, tensor? clipValueMax, out out", dtypes: floats fp64 ints, exact: true}
+aclnnComplex: {signature: "tensor real, tensor imag, out out", dtypes: fp16 fp32 fp64, exact: true}
 aclnnDiv: {signature: "tensor self, tensor other, out out", dtypes: floats fp64 ints bool complex}
 aclnnInplaceDiv: {signature: "inout selfRef, tensor other", dtypes: floats fp64 complex}
 aclnnDivMod: {signature: "tensor self, tensor other, int32 mode, out out", dtypes: floats fp64 ints bool complex}
@@ -40,8 +40,8 @@ aclnnFmodTensor: {signature: "tensor self, tensor other, out out", dtypes: float
 aclnnInplaceFmodTensor: {signature: "inout selfRef, tensor other", dtypes: floats fp64 int32 int64 int8 uint8}
 aclnnFusedMulAddN: {signature: "tensor x1, tensor x2, tensor x3, out y", dtypes: floats int16 int32}
 aclnnGcd: {signature: "tensor self, tensor other, out out", dtypes: ints}
-aclnnHardtanh: {signature: "tensor self, scalar clipValueMin, scalar clipValueMax, out out", dtypes: floats fp64 ints}
-aclnnInplaceHardtanh: {signature: "inout selfRef, scalar clipValueMin, scalar clipValueMax", dtypes: floats fp64 ints}
+aclnnHardtanh: {signature: "tensor self, scalar clipValueMin, scalar clipValueMax, out out", dtypes: floats fp64 ints, exact: true}
+aclnnInplaceHardtanh: {signature: "inout selfRef, scalar clipValueMin, scalar clipValueMax", dtypes: floats fp64 ints, exact: true}
 aclnnLeftShift: {signature: "tensor self, tensor shiftBits, out out", dtypes: ints uints}
 aclnnLeftShifts: {signature: "tensor self, scalar shiftBits, out out", dtypes: ints uints}
 aclnnLerp: {signature: "tensor self, tensor end, tensor weight, out out", dtypes: floats}
@@ -50,10 +50,10 @@ aclnnLerps: {signature: "tensor self, tensor end, scalar weight, out out", dtype
 aclnnInplaceLerps: {signature: "inout selfRef, tensor end, scalar weight", dtypes: floats}
 aclnnLogAddExp: {signature: "tensor self, tensor other, out out", dtypes: floats fp64 ints bool uints}
 aclnnLogAddExp2: {signature: "tensor self, tensor other, out out", dtypes: floats fp64 ints bool uints}
-aclnnMaximum: {signature: "tensor self, tensor other, out out", dtypes: floats fp64 ints bool}
-aclnnMaxN: {signature: "tensors tensors, out out", dtypes: floats int8 int32 int64}
-aclnnMinimum: {signature: "tensor self, tensor other, out out", dtypes: floats fp64 ints bool}
-aclnnMinN: {signature: "tensors tensors, out out", dtypes: floats int8 int32 int64 uint8}
+aclnnMaximum: {signature: "tensor self, tensor other, out out", dtypes: floats fp64 ints bool, exact: true}
+aclnnMaxN: {signature: "tensors tensors, out out", dtypes: floats int8 int32 int64, exact: true}
+aclnnMinimum: {signature: "tensor self, tensor other, out out", dtypes: floats fp64 ints bool, exact: true}
+aclnnMinN: {signature: "tensors tensors, out out", dtypes: floats int8 int32 int64 uint8, exact: true}
 aclnnMul: {signature: "tensor self, tensor other, out out", dtypes: floats fp64 ints bool complex}
 aclnnInplaceMul: {signature: "inout selfRef, tensor other", dtypes: floats fp64 ints bool complex}
 aclnnMuls: {signature: "tensor self, scalar other, out out", dtypes: floats fp64 ints bool complex}
@@ -78,7 +78,7 @@ aclnnInplaceSub: {signature: "inout selfRef, tensor other, scalar alpha", dtypes
 aclnnSubs: {signature: "tensor self, scalar other, scalar alpha, out out", dtypes: floats fp64 ints bool complex}
 aclnnInplaceSubs: {signature: "inout selfRef, scalar other, scalar alpha", dtypes: floats fp64 ints bool complex}
 aclnnSum: {signature: "tensors tensors, out out", dtypes: fp16 fp32 int8 int32 uint8}
-aclnnSWhere: {signature: "tensor condition, tensor self, tensor other, out out", dtypes: bool uint8}
+aclnnSWhere: {signature: "tensor condition, tensor self, tensor other, out out", dtypes: bool uint8, exact: true}
 aclnnTanhBackward: {signature: "tensor gradOutput, tensor output, out gradInput", dtypes: floats fp64}
 aclnnXLogYScalarOther: {signature: "tensor self, scalar other, out out", dtypes: floats ints bool}
 aclnnInplaceXLogYScalarOther: {signature: "inout selfRef, scalar other", dtypes: floats}

@@ -11,42 +11,42 @@ aclnnBitwiseXorScalar: {signature: "tensor self, scalar other, out out", dtypes:
 aclnnInplaceBitwiseXorScalar: {signature: "inout selfRef, scalar other", dtypes: ints uints bool}
 aclnnBitwiseXorTensor: {signature: "tensor self, tensor other, out out", dtypes: ints uints bool}
 aclnnInplaceBitwiseXorTensor: {signature: "inout selfRef, tensor other", dtypes: ints uints bool}
-aclnnEqScalar: {signature: "tensor self, scalar other, out out", dtypes: floats fp64 ints bool complex uint32 uint64}
-aclnnInplaceEqScalar: {signature: "inout selfRef, scalar other", dtypes: floats fp64 ints bool complex uint32 uint64}
-aclnnEqTensor: {signature: "tensor self, tensor other, out out", dtypes: floats fp64 ints bool complex uint32 uint64}
-aclnnInplaceEqTensor: {signature: "inout selfRef, tensor other", dtypes: floats fp64 ints bool complex uint32 uint64}
-aclnnEqual: {signature: "tensor self, tensor other, out out", dtypes: floats fp64 ints bool uints}
-aclnnGeScalar: {signature: "tensor self, scalar other, out out", dtypes: floats fp64 ints bool uints}
-aclnnInplaceGeScalar: {signature: "inout selfRef, scalar other", dtypes: floats fp64 ints bool uints}
-aclnnGeTensor: {signature: "tensor self, tensor other, out out", dtypes: floats fp64 ints bool uints}
-aclnnInplaceGeTensor: {signature: "inout selfRef, tensor other", dtypes: floats fp64 ints bool uints}
-aclnnGtScalar: {signature: "tensor self, scalar other, out out", dtypes: floats fp64 ints bool uints}
-aclnnInplaceGtScalar: {signature: "inout selfRef, scalar other", dtypes: floats fp64 ints bool uints}
-aclnnGtTensor: {signature: "tensor self, tensor other, out out", dtypes: floats fp64 ints bool uints}
-aclnnInplaceGtTensor: {signature: "inout selfRef, tensor other", dtypes: floats fp64 ints bool uints}
+aclnnEqScalar: {signature: "tensor self, scalar other, out out", dtypes: floats fp64 ints bool complex uint32 uint64, exact: true}
+aclnnInplaceEqScalar: {signature: "inout selfRef, scalar other", dtypes: floats fp64 ints bool complex uint32 uint64, exact: true}
+aclnnEqTensor: {signature: "tensor self, tensor other, out out", dtypes: floats fp64 ints bool complex uint32 uint64, exact: true}
+aclnnInplaceEqTensor: {signature: "inout selfRef, tensor other", dtypes: floats fp64 ints bool complex uint32 uint64, exact: true}
+aclnnEqual: {signature: "tensor self, tensor other, out out", dtypes: floats fp64 ints bool uints, exact: true}
+aclnnGeScalar: {signature: "tensor self, scalar other, out out", dtypes: floats fp64 ints bool uints, exact: true}
+aclnnInplaceGeScalar: {signature: "inout selfRef, scalar other", dtypes: floats fp64 ints bool uints, exact: true}
+aclnnGeTensor: {signature: "tensor self, tensor other, out out", dtypes: floats fp64 ints bool uints, exact: true}
+aclnnInplaceGeTensor: {signature: "inout selfRef, tensor other", dtypes: floats fp64 ints bool uints, exact: true}
+aclnnGtScalar: {signature: "tensor self, scalar other, out out", dtypes: floats fp64 ints bool uints, exact: true}
+aclnnInplaceGtScalar: {signature: "inout selfRef, scalar other", dtypes: floats fp64 ints bool uints, exact: true}
+aclnnGtTensor: {signature: "tensor self, tensor other, out out", dtypes: floats fp64 ints bool uints, exact: true}
+aclnnInplaceGtTensor: {signature: "inout selfRef, tensor other", dtypes: floats fp64 ints bool uints, exact: true}
 aclnnIsClose: {signature: "tensor self, tensor other, double rtol, double atol, bool equalNan, out out", dtypes: floats fp64 ints bool}
-aclnnIsFinite: {signature: "tensor self, out out", dtypes: floats fp64 ints bool}
-aclnnIsInf: {signature: "tensor x, out out", dtypes: floats fp64 ints bool}
-aclnnIsNegInf: {signature: "tensor self, out out", dtypes: floats fp64 ints bool}
-aclnnIsPosInf: {signature: "tensor self, out out", dtypes: floats fp64 ints bool}
-aclnnLeScalar: {signature: "tensor self, scalar other, out out", dtypes: floats fp64 ints bool uint16 uint64}
-aclnnInplaceLeScalar: {signature: "inout selfRef, scalar other", dtypes: floats fp64 ints bool uint16 uint64}
-aclnnLeTensor: {signature: "tensor self, tensor other, out out", dtypes: floats fp64 ints bool uint16 uint64}
-aclnnInplaceLeTensor: {signature: "inout selfRef, tensor other", dtypes: floats fp64 ints bool uint16 uint64}
-aclnnLogicalAnd: {signature: "tensor self, tensor other, out out", dtypes: floats fp64 ints bool complex}
-aclnnInplaceLogicalAnd: {signature: "inout selfRef, tensor other", dtypes: floats fp64 ints bool complex}
-aclnnLogicalNot: {signature: "tensor self, out out", dtypes: floats fp64 ints bool}
-aclnnInplaceLogicalNot: {signature: "inout selfRef", dtypes: floats fp64 ints bool}
-aclnnLogicalOr: {signature: "tensor self, tensor other, out out", dtypes: floats fp64 ints bool complex}
-aclnnInplaceLogicalOr: {signature: "inout selfRef, tensor other", dtypes: floats fp64 ints bool complex}
-aclnnLogicalXor: {signature: "tensor self, tensor other, out out", dtypes: floats fp64 ints bool complex}
-aclnnLtScalar: {signature: "tensor self, scalar other, out out", dtypes: floats fp64 ints bool uints}
-aclnnInplaceLtScalar: {signature: "inout selfRef, scalar other", dtypes: floats fp64 ints bool uints}
-aclnnLtTensor: {signature: "tensor self, tensor other, out out", dtypes: floats fp64 ints bool uints}
-aclnnInplaceLtTensor: {signature: "inout selfRef, tensor other", dtypes: floats fp64 ints bool uints}
-aclnnNeScalar: {signature: "tensor self, scalar other, out out", dtypes: floats fp64 ints bool complex uint64}
-aclnnInplaceNeScalar: {signature: "inout selfRef, scalar other", dtypes: floats fp64 ints bool complex uint64}
-aclnnNeTensor: {signature: "tensor self, tensor other, out out", dtypes: floats fp64 ints bool complex uint64}
-aclnnInplaceNeTensor: {signature: "inout selfRef, tensor other", dtypes: floats fp64 ints bool complex uint64}
-aclnnSignbit: {signature: "tensor self, out out", dtypes: floats fp64 ints bool uints}
-aclnnSignBitsPack: {signature: "tensor self, int64 size, out out", dtypes: fp16 fp32}
+aclnnIsFinite: {signature: "tensor self, out out", dtypes: floats fp64 ints bool, exact: true}
+aclnnIsInf: {signature: "tensor x, out out", dtypes: floats fp64 ints bool, exact: true}
+aclnnIsNegInf: {signature: "tensor self, out out", dtypes: floats fp64 ints bool, exact: true}
+aclnnIsPosInf: {signature: "tensor self, out out", dtypes: floats fp64 ints bool, exact: true}
+aclnnLeScalar: {signature: "tensor self, scalar other, out out", dtypes: floats fp64 ints bool uint16 uint64, exact: true}
+aclnnInplaceLeScalar: {signature: "inout selfRef, scalar other", dtypes: floats fp64 ints bool uint16 uint64, exact: true}
+aclnnLeTensor: {signature: "tensor self, tensor other, out out", dtypes: floats fp64 ints bool uint16 uint64, exact: true}
+aclnnInplaceLeTensor: {signature: "inout selfRef, tensor other", dtypes: floats fp64 ints bool uint16 uint64, exact: true}
+aclnnLogicalAnd: {signature: "tensor self, tensor other, out out", dtypes: floats fp64 ints bool complex, exact: true}
+aclnnInplaceLogicalAnd: {signature: "inout selfRef, tensor other", dtypes: floats fp64 ints bool complex, exact: true}
+aclnnLogicalNot: {signature: "tensor self, out out", dtypes: floats fp64 ints bool, exact: true}
+aclnnInplaceLogicalNot: {signature: "inout selfRef", dtypes: floats fp64 ints bool, exact: true}
+aclnnLogicalOr: {signature: "tensor self, tensor other, out out", dtypes: floats fp64 ints bool complex, exact: true}
+aclnnInplaceLogicalOr: {signature: "inout selfRef, tensor other", dtypes: floats fp64 ints bool complex, exact: true}
+aclnnLogicalXor: {signature: "tensor self, tensor other, out out", dtypes: floats fp64 ints bool complex, exact: true}
+aclnnLtScalar: {signature: "tensor self, scalar other, out out", dtypes: floats fp64 ints bool uints, exact: true}
+aclnnInplaceLtScalar: {signature: "inout selfRef, scalar other", dtypes: floats fp64 ints bool uints, exact: true}
+aclnnLtTensor: {signature: "tensor self, tensor other, out out", dtypes: floats fp64 ints bool uints, exact: true}
+aclnnInplaceLtTensor: {signature: "inout selfRef, tensor other", dtypes: floats fp64 ints bool uints, exact: true}
+aclnnNeScalar: {signature: "tensor self, scalar other, out out", dtypes: floats fp64 ints bool complex uint64, exact: true}
+aclnnInplaceNeScalar: {signature: "inout selfRef, scalar other", dtypes: floats fp64 ints bool complex uint64, exact: true}
+aclnnNeTensor: {signature: "tensor self, tensor other, out out", dtypes: floats fp64 ints bool complex uint64, exact: true}
+aclnnInplaceNeTensor: {signature: "inout selfRef, tensor other", dtypes: floats fp64 ints bool complex uint64, exact: true}
+aclnnSignbit: {signature: "tensor self, out out", dtypes: floats fp64 ints bool uints, exact: true}
+aclnnSignBitsPack: {signature: "tensor self, int64 size, out out", dtypes: fp16 fp32, exact: true}

@@ -3,4 +3,4 @@ aclnnConvolution: {signature: "tensor input, tensor weight, tensor? bias, ints s
 aclnnConvolutionBackward: {signature: "tensor gradOutput, tensor input, tensor weight, ints? biasSizes, ints stride, ints padding, ints dilation, bool transposed, ints outputPadding, int32 groups, bools outputMask, int8 cubeMathType, out? gradInput, out? gradWeight, out? gradBias", dtypes: floats}
 aclnnConvTbc: {signature: "tensor self, tensor weight, tensor bias, int64 pad, out output, int8 cubeMathType", dtypes: floats}
 aclnnConvTbcBackward: {signature: "tensor self, tensor input, tensor weight, tensor bias, int64 pad, int8 cubeMathType, out gradInput, out gradWeight, out gradBias", dtypes: floats}
-aclnnIm2col: {signature: "tensor self, ints kernelSize, ints dilation, ints padding, ints stride, out out", dtypes: floats fp64 ints uints bool complex32 complex64, device: aclnn_im2col, torch: torch_im2col}
+aclnnIm2col: {signature: "tensor self, ints kernelSize, ints dilation, ints padding, ints stride, out out", dtypes: floats fp64 ints uints bool complex32 complex64, device: aclnn_im2col, torch: torch_im2col, exact: true}

@@ -1,4 +1,4 @@
-aclnnForeachAbs: {signature: "tensors x, out tensors out", dtypes: floats}
+aclnnForeachAbs: {signature: "tensors x, out tensors out", dtypes: floats, exact: true}
 aclnnForeachAcos: {signature: "tensors x, out tensors out", dtypes: floats}
 aclnnForeachACosInplace: {signature: "inout tensors x", dtypes: floats}
 aclnnForeachAddcdivList: {signature: "tensors x1, tensors x2, tensors x3, tensor scalars, out tensors out", dtypes: floats}
@@ -17,7 +17,7 @@ aclnnForeachAddScalarList: {signature: "tensors x, scalars scalars, out tensors 
 aclnnForeachAddScalarV2: {signature: "tensors x, scalar scalar, out tensors out", dtypes: floats int8 int16 int32 uint8}
 aclnnForeachAsin: {signature: "tensors x, out tensors out", dtypes: floats}
 aclnnForeachAtan: {signature: "tensors x, out tensors out", dtypes: floats}
-aclnnForeachCopy: {signature: "tensors x, out tensors out", dtypes: floats fp64 ints bool uint16 uint32}
+aclnnForeachCopy: {signature: "tensors x, out tensors out", dtypes: floats fp64 ints bool uint16 uint32, exact: true}
 aclnnForeachCos: {signature: "tensors x, out tensors out", dtypes: floats}
 aclnnForeachCosh: {signature: "tensors x, out tensors out", dtypes: floats}
 aclnnForeachDivList: {signature: "tensors x1, tensors x2, out tensors out", dtypes: floats}
@@ -36,21 +36,21 @@ aclnnForeachLogInplace: {signature: "inout tensors x", dtypes: floats}
 aclnnForeachLog10: {signature: "tensors x, out tensors out", dtypes: floats}
 aclnnForeachLog1p: {signature: "tensors x, out tensors out", dtypes: floats}
 aclnnForeachLog2: {signature: "tensors x, out tensors out", dtypes: floats}
-aclnnForeachMaximumList: {signature: "tensors x1, tensors x2, out tensors out", dtypes: floats int32}
-aclnnForeachMaximumScalar: {signature: "tensors x, tensor scalar, out tensors out", dtypes: floats int32}
-aclnnForeachMaximumScalarList: {signature: "tensors x, scalars scalars, out tensors out", dtypes: floats int32}
-aclnnForeachMaximumScalarV2: {signature: "tensors x, scalar scalar, out tensors out", dtypes: floats int32}
-aclnnForeachMinimumList: {signature: "tensors x1, tensors x2, out tensors out", dtypes: floats int32}
-aclnnForeachMinimumScalar: {signature: "tensors x, tensor scalar, out tensors out", dtypes: floats int32}
-aclnnForeachMinimumScalarList: {signature: "tensors x, scalars scalars, out tensors out", dtypes: floats int32}
-aclnnForeachMinimumScalarV2: {signature: "tensors x, scalar scalar, out tensors out", dtypes: floats int32}
+aclnnForeachMaximumList: {signature: "tensors x1, tensors x2, out tensors out", dtypes: floats int32, exact: true}
+aclnnForeachMaximumScalar: {signature: "tensors x, tensor scalar, out tensors out", dtypes: floats int32, exact: true}
+aclnnForeachMaximumScalarList: {signature: "tensors x, scalars scalars, out tensors out", dtypes: floats int32, exact: true}
+aclnnForeachMaximumScalarV2: {signature: "tensors x, scalar scalar, out tensors out", dtypes: floats int32, exact: true}
+aclnnForeachMinimumList: {signature: "tensors x1, tensors x2, out tensors out", dtypes: floats int32, exact: true}
+aclnnForeachMinimumScalar: {signature: "tensors x, tensor scalar, out tensors out", dtypes: floats int32, exact: true}
+aclnnForeachMinimumScalarList: {signature: "tensors x, scalars scalars, out tensors out", dtypes: floats int32, exact: true}
+aclnnForeachMinimumScalarV2: {signature: "tensors x, scalar scalar, out tensors out", dtypes: floats int32, exact: true}
 aclnnForeachMulList: {signature: "tensors x1, tensors x2, out tensors out", dtypes: floats int8 int16 int32 uint8}
 aclnnForeachMulListInplace: {signature: "inout tensors x1, tensors x2", dtypes: floats int32}
 aclnnForeachMulScalar: {signature: "tensors x, tensor scalar, out tensors out", dtypes: floats int32}
 aclnnForeachMulScalarInplace: {signature: "inout tensors x, tensor scalar", dtypes: floats int32}
 aclnnForeachMulScalarList: {signature: "tensors x, scalars scalars, out tensors out", dtypes: floats int32}
 aclnnForeachMulScalarV2: {signature: "tensors x, scalar scalar, out tensors out", dtypes: floats int32}
-aclnnForeachNeg: {signature: "tensors x, out tensors out", dtypes: floats int8 int16 int32 uint8}
+aclnnForeachNeg: {signature: "tensors x, out tensors out", dtypes: floats int8 int16 int32 uint8, exact: true}
 aclnnForeachNorm: {signature: "tensors x, scalar scalar, out tensors out", dtypes: floats}
 aclnnForeachPowList: {signature: "tensors x1, tensors x2, out tensors out", dtypes: floats int32}
 aclnnForeachPowScalar: {signature: "tensors x, tensor scalar, out tensors out", dtypes: floats int32}
@@ -58,10 +58,10 @@ aclnnForeachPowScalarAndTensor: {signature: "scalar scalar, tensors x, out tenso
 aclnnForeachPowScalarList: {signature: "tensors x, scalars scalars, out tensors out", dtypes: floats int32}
 aclnnForeachPowScalarV2: {signature: "tensors x, scalar scalar, out tensors out", dtypes: floats}
 aclnnForeachReciprocal: {signature: "tensors x, out tensors out", dtypes: floats}
-aclnnForeachRoundOffNumber: {signature: "tensors x, tensor roundMode, out tensors out", dtypes: floats int16}
-aclnnForeachRoundOffNumberV2: {signature: "tensors x, scalar roundMode, out tensors out", dtypes: floats int16}
+aclnnForeachRoundOffNumber: {signature: "tensors x, tensor roundMode, out tensors out", dtypes: floats int16, exact: true}
+aclnnForeachRoundOffNumberV2: {signature: "tensors x, scalar roundMode, out tensors out", dtypes: floats int16, exact: true}
 aclnnForeachSigmoid: {signature: "tensors x, out tensors out", dtypes: floats}
-aclnnForeachSign: {signature: "tensors x, out tensors out", dtypes: floats int8 int32 int64}
+aclnnForeachSign: {signature: "tensors x, out tensors out", dtypes: floats int8 int32 int64, exact: true}
 aclnnForeachSin: {signature: "tensors x, out tensors out", dtypes: floats}
 aclnnForeachSinh: {signature: "tensors x, out tensors out", dtypes: floats}
 aclnnForeachSqrt: {signature: "tensors x, out tensors out", dtypes: floats}
@@ -74,4 +74,4 @@ aclnnForeachSubScalarList: {signature: "tensors x, scalars scalars, out tensors 
 aclnnForeachSubScalarV2: {signature: "tensors x, scalar scalar, out tensors out", dtypes: floats int32}
 aclnnForeachTan: {signature: "tensors x, out tensors out", dtypes: floats}
 aclnnForeachTanh: {signature: "tensors x, out tensors out", dtypes: floats}
-aclnnForeachZeroInplace: {signature: "inout tensors x", dtypes: floats int16 int32}
+aclnnForeachZeroInplace: {signature: "inout tensors x", dtypes: floats int16 int32, exact: true}

@@ -4,16 +4,21 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import torch
 from torch.overrides import TorchFunctionMode
 
+from harness.comparison.scan import scan
+from harness.comparison.standard import Limits
+from harness.comparison.strict import Exact
 from harness.core import dtypes
 from harness.core.results import Finding
 from harness.debug.evidence import Evidence
 from harness.debug.numbers import Array, is_whole, limits_of, rounded, same, step_at, tensor_like, values_of
+from harness.tensors.raw import on_host
 
 _MODES: dict[str, Callable[[Array], Array]] = {
     "towards zero": np.trunc,
@@ -44,6 +49,23 @@ class _Unrounded(TorchFunctionMode):
             return result
         narrows = name in _CASTS and (first.is_floating_point() or result.is_floating_point())
         return first.double() if narrows or name in _ROUNDINGS else result
+
+
+def unstable_golden(evidence: Evidence) -> Finding | None:
+    """No fault of the kernel: the golden gives its values too, when the golden's own arithmetic errs a little."""
+    lab = evidence.lab
+    if not (evidence.count and lab.has_golden and lab.formula is None) or evidence.dtype.is_complex:
+        return None
+    outputs = list(lab.reference.expected)
+    outputs[evidence.position] = evidence.output
+    reference = replace(lab.reference, inputs=lab.inputs)
+    pair = lab.trial.pairs(tuple(outputs), lab.trial.output_names(len(outputs)), reference)[evidence.position]
+    pair = replace(pair, expected=on_host(reference.expected[evidence.position]), actual=on_host(pair.actual))
+    if not (pair.reruns and scan(pair, Exact(pair, Limits()), "").passed):
+        return None
+    where = f"the golden is unstable at the {evidence.count} wrong elements of {evidence.name}"
+    why = "its own rounding errors decide on which side of a step they land, and the output holds the other side"
+    return Finding("unstable_golden", f"{where}: {why}. `standard: strict` accepts both")
 
 
 def rounding_mode(evidence: Evidence) -> Finding | None:

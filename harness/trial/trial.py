@@ -45,9 +45,9 @@ class Trial:
     """Use it inside `plugin_scope()`."""
 
     def __init__(self, case: Case, settings: Settings) -> None:
-        self.case = case
         self.settings = settings
         self.registry = load_registry(case.plugins)
+        self.case = case = self.registry.completed(case)
         self.spec = self.registry.spec(case.op)
         self._reruns: GoldenReruns | None = None
         self.standard = self._resolve(case.standard)

@@ -18,6 +18,7 @@ from harness.core.results import Finding
 
 # Each round draws other errors, and an element keeps the largest allowance that any of them gave it.
 _MOST_ROUNDS = 12
+_MOST_GLANCES = 4
 _FEW = 8
 
 # A kernel may err this many times as much as the golden does in fp32.
@@ -81,18 +82,20 @@ def at_a_glance(misses: Misses, noise: float, of_the_output: float, small_error:
     It does not tell a step from a slope, so it allows no more than an error that is small for the whole output.
     """
     reruns, in_fp32 = _reruns(misses), noise == FP32_NOISE
-    for draw in range(4):
-        is_in_reach = misses.open & (misses.error <= misses.limit + max(of_the_output, small_error))
-        if not is_in_reach.any():
+    reach = max(of_the_output, small_error)
+    jitter = noise
+    for draw in range(_MOST_GLANCES):
+        left = misses.open & (misses.error <= misses.limit + reach)
+        if not left.any():
             return
-        jitter = 0.0 if draw == 1 else noise
         moved = np.abs(misses.read(reruns.jittered(jitter, draw, in_fp32, as_written=True)) - misses.expected)
-        own_error = _OF_FP32_ERROR * moved
-        misses.allow(np.maximum(np.minimum(moved / 2, of_the_output), np.minimum(own_error, small_error)))
-        if not jitter:
-            misses.allow(np.minimum(own_error, of_the_output))
-        if draw and np.count_nonzero(misses.open & is_in_reach) > max(np.count_nonzero(is_in_reach) / 2, _FEW):
+        if not jitter:  # all of the movement is the golden's own error
+            misses.allow(np.minimum(_OF_FP32_ERROR * moved, reach))
             return
+        misses.allow(np.minimum(moved / 2, of_the_output))
+        # Where jitter does not help, the formula itself loses digits, as 1 + erf(x) does.
+        if np.count_nonzero(misses.open & left) > max(np.count_nonzero(left) / 2, _FEW) or draw == _MOST_GLANCES - 2:
+            jitter = 0.0
 
 
 def in_depth(misses: Misses, limits: Limits, noise: float, only_warns: float) -> tuple[Finding, ...]:

@@ -26,6 +26,7 @@ _SMALL_ERROR = 2**-8
 MOST_MISSES = 2**23
 
 
+@np.errstate(all="ignore")
 def judge_floats(pair: Pair, limits: Limits, standard: str) -> Comparison:
     has_options = limits != Limits()
     rounds_to_fp8 = pair.actual.element_size() == 1 and (pair.quantised or pair.expected.element_size() == 1)
@@ -136,12 +137,16 @@ class OwnTerms(_TwoLooks):
         magnitude = chunk.magnitude()
         if chunk.values.parts == 2:  # complex arithmetic mixes the parts, so the larger sets the noise of both
             magnitude = np.maximum(magnitude[::2], magnitude[1::2]).repeat(2)
-        limit = at_least(magnitude, max(self.limits.magnitude or 0, self.grid.smallest_normal), out=magnitude)
+        limit = at_least(magnitude, self.limits.magnitude) if self.limits.magnitude else magnitude
         limit *= self.noise
         return np.maximum(limit, chunk.ulps(self.steps), out=limit)
 
     def most_used(self, chunk: Chunk) -> float:
-        return min(share_of(chunk.max_relative, self.noise), chunk.max_ulp / self.steps)
+        # The relative error understates that of subnormals, which counts where they are all there is.
+        of_noise = (
+            share_of(chunk.max_relative, self.noise) if chunk.max_error >= self.grid.smallest_normal else math.inf
+        )
+        return min(of_noise, chunk.max_ulp / self.steps)
 
     @cached_property
     def sizes(self) -> scale.Sizes:

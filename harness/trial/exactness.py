@@ -62,8 +62,11 @@ def has_no_slope(pair: Pair, inputs: Inputs, without_casts: Callable[[Hashable, 
         if not (before and after) or before[pair.position].element_size() < 4:  # it rounds its result out of sight
             return False
         values, moved = (to_array(outputs[pair.position], torch.float64) for outputs in (before, after))
+        given = np.abs(np.concatenate([to_array(_real(each), torch.float64) for each in jitter.float_tensors(altered)]))
+        # The second term is for a result that cancels, and so is nothing but rounding errors.
+        gentle = size * np.maximum(_STEEPEST * np.abs(values), 8 * given[np.isfinite(given)].max(initial=0))
         shift = np.abs(moved - values)
-        if not _are_among(moved[(shift > 0) & (shift <= _STEEPEST * size * np.abs(values))], altered):
+        if not _are_among(np.abs(moved[(shift > 0) & (shift <= gentle)]), given):
             return False
         finite = values[np.isfinite(values)]
         seen |= {finite.min(), finite.max()} if len(finite) else set()
@@ -74,8 +77,8 @@ def _needs_no_rounding(pair: Pair, comparison: Comparison) -> bool:
     if comparison.worst is None or pair.expected.is_complex():
         return False
     worst = comparison.worst.expected.real
-    with np.errstate(over="ignore"):  # one value settles it for most goldens
-        may_fit = pair.actual.element_size() == 8 or float(np.float32(worst)) == worst
+    # One value settles it for most goldens.
+    may_fit = pair.actual.element_size() == 8 or float(np.float32(worst)) == worst
     return may_fit and scale.fits(pair.expected, pair.actual.dtype)
 
 
@@ -83,8 +86,6 @@ def _real(tensor: torch.Tensor) -> torch.Tensor:
     return torch.view_as_real(tensor) if tensor.is_complex() else tensor
 
 
-def _are_among(values: Array, inputs: Inputs) -> bool:
-    if not len(values):
-        return True
-    sources = np.abs(np.concatenate([to_array(_real(each), torch.float64) for each in jitter.float_tensors(inputs)]))
-    return bool((sources == abs(values[0])).any() and np.isin(np.abs(values), sources).all())
+def _are_among(values: Array, given: Array) -> bool:
+    """The first value settles it for most goldens, without a sort."""
+    return not len(values) or bool((given == values[0]).any() and np.isin(values, given).all())

@@ -6,7 +6,6 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
 
 import torch
 
@@ -146,16 +145,23 @@ class Trial:
             under_strict = [isinstance(self.standard_for(name), Strict) for name in names]
             values = ties.settled(self.case, spec, inputs, outputs, names, values) if all(under_strict) else values
         computes = spec.computes_on_complex and any(tensor.is_complex() for tensor in float_tensors(inputs))
-        facts: dict[str, Any] = {
-            "compute_times": self.case.compute_times,
-            "exact": spec.exact and not computes,
-            "quantised": spec.quantised,
-            "fail_small_errors": self.settings.fail_small_errors,
-            "reruns": self._reruns_of(expected),
-        }
-        benchmarks = expected.benchmark or [None] * len(values)
-        rows = enumerate(zip(names, outputs, values, benchmarks, strict=True))
-        return [Pair(*row, position, **facts) for position, row in rows]
+        reruns = self._reruns_of(expected)
+        return [
+            Pair(
+                name,
+                outputs[position],
+                values[position],
+                expected.benchmark[position] if expected.benchmark else None,
+                position,
+                self.case.compute_times,
+                exact=spec.exact and not computes,
+                quantised=spec.quantised,
+                fail_small_errors=self.settings.fail_small_errors,
+                # A rerun would break the ties in the golden's way again.
+                reruns=reruns if values[position] is expected.expected[position] else None,
+            )
+            for position, name in enumerate(names)
+        ]
 
     def _reruns_of(self, expected: Reference) -> GoldenReruns | None:
         if not (self.golden and expected.inputs):

@@ -16,6 +16,8 @@ def resolved(name, aliases=None, **options):
     ("name", "options", "shown"),
     [
         ("Strict", {}, "strict"),
+        ("strict", {"intermediate": "bfloat16"}, "strict(intermediate=bf16)"),
+        ("ttk_default", {}, "mixed(assumed for TTK)"),
         ("default", {}, "mixed_tolerance_bm"),
         ("single_bm", {}, "single_bm(high_precision)"),
         ("SINGLE_BM", {"Type": "Vector_Fused", "FP32_eb": "1e-3"}, "single_bm(vector_fused, fp32_eb=0.001)"),
@@ -50,7 +52,13 @@ def test_reports_name_the_rule_that_is_applied(name, options, shown):
         ("allclose", {"ptol": 2}, "from 0 to 1"),
         ("default", {"hf32_rtol": 1}, "no effect"),
         ("default", {"output_dtype_overrides": "fp16"}, "positions of outputs"),
-        ("random_bm", {"significance": 0}, "above 0"),
+        ("random_bm", {"significance": 0}, "'significance' must be above 0"),
+        ("random_bm", {"significance": 1.5}, "from 0 to 1,"),
+        ("default", {"required_matched_ratio": 1.5}, "from 0 to 1,"),
+        ("quant", {"ptol": 1.5}, "from 0 to 1,"),
+        ("cosine", {"rtol": 1.5}, "from 0 to 1,"),
+        ("strict", {"noise": 1.5}, "from 0 to 1,"),
+        ("strict", {"intermediate": "bf17"}, "did you mean 'bf16'"),
     ],
 )
 def test_mistakes_are_named(name, options, message):

@@ -7,10 +7,9 @@ import numpy as np
 import pytest
 import torch
 
-from harness.comparison import chunks, names, scan, strict
+from harness.comparison import chunks, names, scan
 from harness.comparison.api import compare
 from harness.comparison.judge import judge
-from harness.comparison.metrics import grid_of
 from harness.comparison.standard import Pair
 from harness.core import dtypes
 from harness.core.case import StandardSpec
@@ -19,6 +18,7 @@ from harness.core.errors import CaseError
 pytestmark = pytest.mark.filterwarnings("ignore:ComplexHalf")
 
 NAN, INF = math.nan, math.inf
+MAGNITUDE = 1e-3  # given to strict, whose limit then takes one pass
 ELEMENTWISE = ["strict", "equal", "md5", "allclose", "single_bm", "mixed_tolerance_bm", "mere_mare"]
 
 
@@ -34,7 +34,7 @@ def plain_limit(standard, expected, dtype):
         return 1e-5 + {torch.float16: 1e-3, torch.bfloat16: 1.6e-2, torch.float32: 1.3e-6}[dtype] * size
     rounded = expected.to(dtype).double().abs().numpy().ravel()
     ulp = 2 ** np.floor(np.log2(np.maximum(rounded, info.tiny))) * info.eps
-    return np.maximum(1.501 * ulp, 2**-14 * np.maximum(size, strict.typical_magnitude(expected, grid_of(dtype))))
+    return np.maximum(1.501 * ulp, 2**-14 * np.maximum(size, MAGNITUDE))
 
 
 def random_pair(rng):
@@ -54,7 +54,7 @@ def random_pair(rng):
 
 
 def assert_same_as_plain(actual, expected, standard):
-    result = compare(actual, expected, standard)
+    result = compare(actual, expected, standard, **{"magnitude": MAGNITUDE} if standard == "strict" else {})
     info = torch.finfo(actual.dtype)
     finite = expected.isfinite().numpy().ravel()
     a, g = (tensor.double().numpy().ravel()[finite] for tensor in (actual, expected))

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import torch
 
+from harness.comparison import chunks
 from harness.comparison.api import compare
 from harness.comparison.judge import judge
 from harness.comparison.names import resolve
@@ -118,3 +119,72 @@ def test_random_bm_compares_distributions(size):
     coins = rng.random(size) < 0.5
     assert compare(rng.random(size) < 0.5, coins, "random_bm").passed
     assert not compare(rng.random(size) < 0.65, coins, "random_bm").passed
+
+
+@pytest.mark.parametrize("standard", ["strict", "equal", "binary_equal", "single_bm", "default", "random_bm"])
+@pytest.mark.parametrize("byte", [2, 0xFF])
+def test_true_must_be_stored_as_1(standard, byte):
+    expected = torch.arange(100_000) % 2 == 1
+    stored = expected.to(torch.uint8)
+    stored[[1, 99_999]] = byte
+    result = compare(stored.view(torch.bool), expected, standard)
+    assert (result.passed, result.mismatches, result.limit_used) == (False, 2, math.inf)
+    assert result.reason == f"2 of 100000 bools are stored as a byte other than 0 or 1, such as 0x{byte:02X}"
+    assert [(each.kind, each.message) for each in result.findings] == [("invalid_bool", result.reason)]
+    assert compare(expected, expected, standard).passed
+
+
+@pytest.mark.parametrize("standard", ["mere_mare", "double_benchmark", "random_bm", "cosine", "default", "single_bm"])
+@pytest.mark.parametrize("scale", [1, 1e-5])
+def test_figures_of_the_whole_output_add_up_over_chunks(standard, scale, monkeypatch):
+    rng = np.random.default_rng(0)
+    expected = torch.from_numpy(rng.normal(size=1000) * scale)
+    errors = torch.from_numpy(rng.normal(size=1000) * np.linspace(0.5, 0, 1000) * scale)
+    tensors = (expected + errors.abs()).float(), expected
+    fields = {"benchmark": (expected + errors.flip(0) * (torch.arange(1000) % 3 == 0) / 8).float()}
+    whole = judged(standard, {}, tensors, **fields)
+    monkeypatch.setattr(chunks, "CHUNK_SIZE", 64)
+    in_parts = judged(standard, {}, tensors, **fields)
+    assert (in_parts.reason, in_parts.mismatches) == (whole.reason, whole.mismatches)
+    assert (in_parts.limit_used, in_parts.worst.index) == (pytest.approx(whole.limit_used, rel=1e-4), whole.worst.index)
+
+
+@pytest.mark.parametrize(
+    ("standard", "option", "dtype"),
+    [
+        ("allclose", "rtol", FP32),
+        ("allclose", "ptol", FP32),
+        ("allclose", "atol", torch.int32),
+        ("cosine", "rtol", FP32),
+        ("quant", "ptol", torch.int32),
+    ],
+)
+def test_an_option_for_each_output(standard, option, dtype):
+    tensors = torch.tensor([4, 2]).to(dtype), torch.tensor([2, 2]).to(dtype)
+    options = {option: [0, 2 if option == "atol" else 1]}
+    assert [judged(standard, options, tensors, position=position).passed for position in (0, 1)] == [False, True]
+
+
+def test_the_worst_element_under_a_limit_of_zero():
+    expected = torch.tensor([0.0, 0, 0, 10, 10])
+    beyond = compare(expected + torch.tensor([0, 0.01, 0.02, 0, 5]), expected, "allclose", rtol=0.1)
+    assert (beyond.mismatches, beyond.worst.index, beyond.limit_used) == (3, (2,), math.inf)
+    within = compare(expected + torch.tensor([0, 0, 0, 0.5, 0.25]), expected, "allclose", rtol=0.1)
+    assert (within.passed, within.worst.index, within.limit_used) == (True, (3,), 0.5)
+
+
+def test_an_element_at_its_limit_is_no_miss():
+    result = compare(torch.tensor([1.0, 2]), torch.zeros(2), "allclose", atol=1)
+    assert (result.mismatches, result.reason) == (1, "1 of 2 elements are past the limit")
+
+
+def test_a_rule_on_the_whole_output_counts_the_elements_that_differ():
+    result = compare(torch.tensor([1, 1.001, 1.002]), torch.ones(3), "cosine")
+    assert (result.passed, result.mismatches, result.worst.index, result.worst.limit) == (True, 2, (2,), None)
+
+
+@pytest.mark.parametrize("actual", [torch.ones(2), torch.ones(3), torch.ones(2, dtype=torch.int8)])
+def test_every_verdict_says_what_it_is_about(actual):
+    result = judged("allclose", {}, (actual, torch.ones(2)))
+    assert (result.name, result.standard, result.shape) == ("y", "allclose", tuple(actual.shape))
+    assert result.dtype == ("fp32" if actual.is_floating_point() else "int8")

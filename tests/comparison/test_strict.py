@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import torch
 
-from harness.comparison.api import compare
+from harness.comparison.api import assert_precision, compare
 
 HALVES = [torch.float16, torch.bfloat16]
 FLOATS = [*HALVES, torch.float32]
@@ -160,3 +160,85 @@ def test_a_golden_of_zeros_allows_nothing_unless_the_magnitude_is_known():
 def test_noise_admits_a_coarser_arithmetic():
     expected = normal(100)
     assert compare(expected.half().float(), expected, noise="2**-10").passed
+
+
+@pytest.mark.parametrize("mask", [-1e9, -1e4, 3e38])
+@pytest.mark.parametrize(("rows", "width"), [(1, 2), (1, 10), (64, 10), (3, 30_000)])
+@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16])
+def test_a_mask_that_was_added_sets_no_limit(mask, rows, width, dtype):
+    expected = normal(rows, width) + torch.tensor([0] + [mask] * (width - 1), dtype=torch.float64)
+    actual = expected.to(dtype)
+    actual[:, 0] *= 1.05
+    assert compare(actual, expected).mismatches == rows
+
+
+def test_zeros_beside_nothing_but_a_mask_are_checked():
+    expected = torch.tensor([0.0] + [-1e9] * 9).repeat(64, 1)
+    assert compare(expected + 0.01, expected).mismatches == 64
+
+
+@pytest.mark.parametrize("share", [0.02, 0.1, 0.5])
+@pytest.mark.parametrize("factor", [1e4, 1e9])
+def test_a_large_part_with_values_of_every_size_sets_no_limit(share, factor):
+    expected, small = normal(5000), int(5000 * share)
+    expected[small:] *= factor
+    actual = expected.float()
+    actual[:small] += 0.05
+    assert compare(actual, expected).mismatches >= small
+
+
+@pytest.mark.parametrize(("low", "high", "below", "factor"), [(-20, 20, -11, -1), (0, 80, 31, 0), (0, 80, 3, 0.9)])
+def test_values_over_many_powers_of_ten_set_no_limit_for_the_lowest(low, high, below, factor):
+    x = uniform(5000, low=low, high=high)
+    assert not compare(torch.where(x < below, factor * x.exp(), x.exp()).float(), x.exp()).passed
+
+
+@pytest.mark.parametrize("activation", ["gelu", "silu", "relu", "sigmoid", "softplus"])
+def test_an_activation_of_long_sums_passes(activation):
+    x, function = normal(64, 512).float(), getattr(torch.nn.functional, activation)
+    assert compare(function(x @ x.flip(1).t() / 8), function(x.double() @ x.double().flip(1).t() / 8)).passed
+
+
+def test_whole_numbers_may_not_be_off_by_one():
+    x = uniform(100, low=5e4, high=1e5).float()
+    assert compare(x.ceil(), x.floor()).mismatches == 100
+    assert compare(x + 1, x).passed
+    assert compare(x * 2**12 + 1024, x * 2**12).passed  # whole only because fp32 has no fractions there
+
+
+def test_small_errors_warn():
+    x = torch.tensor([1e-8, 0.5, 1])
+    assert [finding.kind for finding in compare((1 + x).log(), x.log1p()).findings] == ["small_errors"]
+    with pytest.warns(UserWarning, match="1 of 3 elements of output are wrong in their own terms"):
+        assert_precision((1 + x).log(), x.log1p())
+    assert not compare((1 + x).log(), x.log1p(), magnitude=0).passed
+
+
+@pytest.mark.parametrize(
+    ("dtype", "options", "limit"),
+    [
+        (torch.float16, {}, 1.501 * 2**-10),
+        (torch.bfloat16, {}, 1.501 * 2**-7),
+        (torch.float8_e4m3fn, {}, 1.501 * 2**-3),
+        (torch.float32, {}, 1.5 * 2**-14),
+        (torch.float64, {}, 1.5 * 2**-40),
+        (torch.float16, {"ulps": 3}, 3.501 * 2**-10),
+        (torch.float32, {"ulps": 0, "noise": 0}, 0.501 * 2**-23),
+        (torch.float32, {"noise": 0.01}, 0.015),
+        (torch.float32, {"magnitude": 100}, 100 * 2**-14),
+        (torch.float32, {"intermediate": "FLOAT16"}, 1.5 * 2**-10),
+        (torch.float32, {"intermediate": "hf32"}, 1.5 * 2**-10),
+        (torch.float32, {"intermediate": "bf16"}, 1.5 * 2**-7),
+    ],
+)
+def test_the_limit_at_one_and_a_half(dtype, options, limit):
+    actual = torch.full((3,), 1.5).to(dtype)
+    assert compare(actual, actual.double(), **options).worst.limit == pytest.approx(limit, rel=1e-6)
+
+
+def test_a_rounded_intermediate_without_a_golden():
+    p, v = normal(64, 256).softmax(1), normal(256, 64, seed=1)
+    actual = (p.bfloat16().double() @ v).bfloat16()
+    assert compare(actual, p @ v).reason.endswith("`intermediate: bf16`")
+    assert compare(actual, p @ v, intermediate="bf16").passed
+    assert not compare(actual * 1.1, p @ v, intermediate="bf16").passed

@@ -209,7 +209,17 @@ def with_setting(name, value):
     return lambda part: replace(part, settings={**part.settings, name: value})
 
 
-MUST_AGREE = ("seed", "max_elements", "golden_only", "strided", "repeat", "memory_checks", "standards", "strict_xfail")
+MUST_AGREE = (
+    "seed",
+    "max_elements",
+    "golden_only",
+    "strided",
+    "repeat",
+    "memory_checks",
+    "standards",
+    "strict_xfail",
+    "fail_small_errors",
+)
 
 
 @pytest.mark.parametrize(

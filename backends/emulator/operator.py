@@ -123,6 +123,8 @@ class EmulatedOperator(Operator):
 
 def _write(name: str, target: torch.Tensor, result: torch.Tensor) -> Callable[[], Any]:
     require_shape(target, name, result.shape)
+    if result.dtype == target.dtype == torch.bool:  # as bytes, or torch would turn a kernel's 0xFF into 1
+        result, target = result.view(torch.uint8), target.view(torch.uint8)
     if result.untyped_storage().data_ptr() == target.untyped_storage().data_ptr():
         result = result.clone()
     return partial(target.copy_, result.detach())

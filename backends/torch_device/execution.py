@@ -171,5 +171,7 @@ class _Execution:
 def _on_host(result: Any) -> torch.Tensor:
     """A copy, which a later run cannot change. Goldens may return numbers and numpy arrays too."""
     if isinstance(result, torch.Tensor):
+        if result.dtype == torch.bool and result.layout == torch.strided:  # as bytes, or a true of 0xFF would become 1
+            return result.view(torch.uint8).to("cpu", copy=True).view(torch.bool)
         return result.detach().to("cpu", copy=True)
     return torch.from_numpy(np.array(result))

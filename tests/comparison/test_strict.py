@@ -201,7 +201,7 @@ def test_an_activation_of_long_sums_passes(activation):
 
 def test_whole_numbers_may_not_be_off_by_one():
     x = uniform(100, low=5e4, high=1e5).float()
-    assert compare(x.ceil(), x.floor()).mismatches == 100
+    assert compare(x.floor() + 1, x.floor()).mismatches == 100
     assert compare(x + 1, x).passed
     assert compare(x * 2**12 + 1024, x * 2**12).passed  # whole only because fp32 has no fractions there
 

@@ -103,8 +103,9 @@ def test_a_run_the_cache_and_the_saved_failures_agree(suite, cli, tmp_path):
     for name in ("floor", "twice_exact", "bytes"):  # with no plugin at hand
         outcome = cli("debug", first[name]["saved"], "--out", "offline")
         assert (outcome.status, outcome.report("offline")["cases"][0]["reason"]) == (1, first[name]["reason"])
-    under_strict = ["debug", first["shaky_equal"]["saved"], "--standard", "strict", "--out", "offline"]
-    assert [cli(*under_strict, *words).status for words in ([], ["-p", tmp_path / "suite/executor_own.py"])] == [1, 1]
+    plugin = ["-p", tmp_path / "suite/executor_own.py"]
+    for name, option, status in (("undeclared", "intermediate=bf16", 0), ("exp", "ulps=2", 1)):
+        assert cli("debug", first[name]["saved"], "--option", option, "--standard", "strict", *plugin).status == status
 
 
 def test_a_saved_failure_whose_output_was_replaced_is_judged_anew(suite, cli):
@@ -113,6 +114,18 @@ def test_a_saved_failure_whose_output_was_replaced_is_judged_anew(suite, cli):
     (output,) = json.loads((folder / "manifest.json").read_text())["outputs"]
     np.save(folder / output["actual"]["file"], np.load(folder / output["expected"]["file"]).astype(np.float32))
     assert cli("debug", folder, "--out", "offline").status == 0
+
+
+def test_a_torch_executor_is_held_to_the_bytes_of_true(run_yaml):
+    plugin = """
+        import harness, torch
+
+        @harness.torch_executor("loud", op="aclnnGtScalar")
+        def loud(self, other):
+            return ((self > other).byte() * 2).view(torch.bool)
+    """
+    cases = "cases: [{name: a, op: GtScalar, inputs: {self: {shape: [99], dtype: fp32}}, params: {other: 0}}]"
+    assert [each.kind for each in run_yaml(cases, plugin, backend="torch:cpu")["a"].findings] == ["invalid_bool"]
 
 
 def test_a_profile_can_fail_small_errors(suite, cli, write):
@@ -148,7 +161,7 @@ def test_the_audit_knows_what_reruns_and_ties_let_through(suite, cli, tmp_path):
         name: case["survivors"]
         for name, case in by_name(json.loads((tmp_path / "harness-out/audit.json").read_text())).items()
     }
-    assert (survivors["floor"], survivors["exp"], survivors["rounded"][:1] == ["zeros"]) == ([], [], False)
+    assert (survivors["floor"], survivors["exp"], survivors["rounded"]) == ([], [], ["scaled"])
     assert "zeros" in survivors["centred"]
 
 
@@ -162,8 +175,8 @@ def test_the_audit_knows_what_reruns_and_ties_let_through(suite, cli, tmp_path):
 )
 def test_a_mistake_in_ties_is_named(run_yaml, ties, words):
     plugin = f"import harness\nharness.operator('aclnnOwn', 'tensor x, int64 dim, out out', ties={ties})"
-    cases = "cases: [{name: a, op: aclnnOwn, golden: torch.argsort, inputs: {x: {shape: [2], dtype: fp32}}, params: {dim: 0}}]"
-    result = run_yaml(cases, plugin)["a"]
+    case = "name: a, op: aclnnOwn, golden: torch.argsort, inputs: {x: {shape: [2], dtype: fp32}}, params: {dim: 0}"
+    result = run_yaml(f"cases: [{{{case}}}]", plugin)["a"]
     assert (result.status, words in result.reason) == ("error", True), result.reason
 
 

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import itertools
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
@@ -20,6 +19,7 @@ from harness.core.results import Finding
 _MOST_ROUNDS = 12
 _MOST_GLANCES = 4
 _FEW = 8
+_FAR = 64  # times its limit
 
 # A kernel may err this many times as much as the golden does in fp32.
 _OF_FP32_ERROR = 4
@@ -72,6 +72,8 @@ class Misses:
         self.limit[chosen] = np.maximum(self.limit, self.error)[chosen]
 
     def _values(self, tensor: torch.Tensor) -> Array:
+        if tensor.dtype in (torch.float32, torch.float64) and tensor.is_contiguous() and self.parts == 1:
+            return tensor.numpy().ravel()[self.places].astype(np.float64, copy=False)  # the usual case, and quicker
         values = to_array(take(tensor, self.places // self.parts), (torch.float64, torch.complex128)[self.parts - 1])
         return values if self.parts == 1 else np.where(self.places % 2, values[1::2], values[::2])
 
@@ -107,10 +109,7 @@ def in_depth(misses: Misses, limits: Limits, noise: float, only_warns: float) ->
     size = limits.coarseness or noise * min(max(math.sqrt(terms) / 128, 1 / 64), 1)
     has_one_term = terms <= 1 and len(reruns.float_inputs) == 1 and not limits.coarseness
 
-    def failing() -> Array:
-        return misses.error > misses.limit + only_warns
-
-    for draw in _rounds(failing):
+    for draw in _rounds(misses, only_warns):
         if not has_one_term:
             _allow_for_jitter(misses, size, draw)
         if noise == FP32_NOISE:
@@ -120,10 +119,10 @@ def in_depth(misses: Misses, limits: Limits, noise: float, only_warns: float) ->
     if not has_one_term:
         return ()
     # A lone input is exact, so a kernel need not lose this much. Yet one that scales its argument first does.
-    steep = failing()
-    for draw in _rounds(failing):
+    steep = misses.error > misses.limit + only_warns
+    for draw in _rounds(misses, only_warns):
         _allow_for_jitter(misses, size, draw)
-    if failing().any() or not steep.any():
+    if (misses.error > misses.limit + only_warns).any() or not steep.any():
         return ()
     message = f"{misses.count(steep)} elements of {misses.pair.name} are right only for an input a few ULP away"
     return (Finding("ill_conditioned", f"{message}, where the function is steep", warning=True),)
@@ -169,7 +168,7 @@ def at_steps(misses: Misses, limits: Limits, *, between: bool) -> tuple[Finding,
     steps = 1 if grid.is_float and pair.actual.element_size() == 1 else np.abs(usual[np.isfinite(usual)]).max(initial=1)
     size = limits.coarseness or min(max(2**-10 / float(steps), _NEAR_A_STEP[1]), _NEAR_A_STEP[0])
     unstable = np.zeros(len(usual), bool)
-    for draw in _rounds(lambda: misses.open):
+    for draw in _rounds(misses, patience=4):
         for sign in (1, -1):
             outputs = reruns.shaken(sign * size, draw, limits.grid)
             if pair.quantised or (reruns.leaves_torch and _is_quantiser(misses)):
@@ -188,14 +187,21 @@ def _reruns(misses: Misses) -> Reruns:
     return misses.pair.reruns
 
 
-def _rounds(failing: Callable[[], Array]) -> Iterator[int]:
-    """Until nothing fails, or it is plain that much will go on failing."""
-    counts = [np.count_nonzero(failing())]
-    for draw in itertools.takewhile(lambda draw: not draw or counts[-1], range(_MOST_ROUNDS)):
-        if draw >= 2 and counts[-1] > max(0.75 * counts[-3], _FEW):
+def _rounds(misses: Misses, only_warns: float = 0.0, patience: int = 2) -> Iterator[int]:
+    """Until nothing fails, or it is plain after `patience` rounds that something will go on failing."""
+    counts = []
+    for draw in range(_MOST_ROUNDS):
+        used = misses.error / (misses.limit + only_warns)
+        counts.append(np.count_nonzero(used > 1))
+        if not counts[-1]:
             return
+        if draw and np.count_nonzero(used > _FAR) > max(0.75 * counts[0], _FEW):
+            return
+        if draw >= patience:
+            are_many = counts[-1] > max(0.75 * counts[-1 - patience], _FEW)
+            if are_many or (counts[-1] == counts[0] and used.max() > _FAR):
+                return
         yield draw
-        counts.append(np.count_nonzero(failing()))
 
 
 def _allow_as_far_as(misses: Misses, values: Array) -> None:

@@ -49,7 +49,9 @@ def looks_copied(pair: Pair, comparison: Comparison, inputs: Inputs) -> bool:
     return 2 * sum(any(bool((source == value).any()) for source in sources) for value in wanted) >= len(wanted)
 
 
-def has_no_slope(pair: Pair, inputs: Inputs, without_casts: Callable[[Hashable, Inputs], Outputs]) -> bool:
+def has_no_slope(
+    pair: Pair, inputs: Inputs, without_casts: Callable[[Hashable, Callable[[], Inputs]], Outputs]
+) -> bool:
     """Whether under a tiny jitter every result stays, jumps, or is still a copy of an input.
 
     The case's own data may lie where the function is flat, so ordinary values are tried too.
@@ -58,7 +60,7 @@ def has_no_slope(pair: Pair, inputs: Inputs, without_casts: Callable[[Hashable, 
     for draw in range(1 + min(-(-_ENOUGH_RESULTS // pair.expected.numel()), _MOST_DRAWS)):
         size, data = (_OTHER_JITTER, jitter.redrawn(inputs, draw)) if draw else (_OWN_JITTER, inputs)
         altered = jitter.jittered(data, size, _MOST_DRAWS + draw)
-        before, after = without_casts((draw, "before"), data), without_casts((draw, "after"), altered)
+        before, after = without_casts((draw, "before"), data.copy), without_casts((draw, "after"), altered.copy)
         if not (before and after) or before[pair.position].element_size() < 4:  # it rounds its result out of sight
             return False
         values, moved = (to_array(outputs[pair.position], torch.float64) for outputs in (before, after))

@@ -45,6 +45,7 @@ class GoldenReruns(Reruns):
         self._seconds_left = settings.timeout * _SHARE_OF_TIMEOUT
         self._kept: dict[Hashable, Outputs] = {}
         self._room = _KEPT_BYTES
+        self._has_no_slope: dict[int, bool] = {}  # by output
 
     def jittered(self, size: float, draw: int, in_fp32: bool = False, as_written: bool = False) -> Outputs:
         precision = "fp32" if in_fp32 and not self._has_fp64 else self._widest
@@ -79,7 +80,7 @@ class GoldenReruns(Reruns):
         count = min(largest.numel(), _PROBED_ELEMENTS)
 
         before = self.jittered(0, 0)
-        after = self._without_casts("terms", jitter.nudged(self._inputs, largest, count))
+        after = self._without_casts("terms", lambda: jitter.nudged(self._inputs, largest, count))
         moved = count
         if before and after:
             differs = (after[position] != before[position]) & (before[position] == before[position])
@@ -87,16 +88,20 @@ class GoldenReruns(Reruns):
         return moved / count * largest.numel() / self.first.expected[position].numel()
 
     def only_picks_or_rounds(self, pair: Pair, comparison: Comparison) -> bool:
+        if pair.position in self._has_no_slope:
+            return self._has_no_slope[pair.position]
         # The built-in operators that move data say so. Another may copy for some parameters, as pow does for 1.
         may_copy = self._golden.source.file != BUILT_IN
         is_likely = exactness.looks_rounded(pair, comparison) or (
             may_copy and exactness.looks_copied(pair, comparison, self._inputs)
         )
-        return is_likely and exactness.has_no_slope(pair, self._inputs, self._without_casts)
+        if is_likely:
+            self._has_no_slope[pair.position] = exactness.has_no_slope(pair, self._inputs, self._without_casts)
+        return self._has_no_slope.get(pair.position, False)
 
-    def _without_casts(self, key: Hashable, inputs: Inputs) -> Outputs:
+    def _without_casts(self, key: Hashable, inputs: Callable[[], Inputs]) -> Outputs:
         dtype = torch.float64 if self._widest == "fp64" else torch.float32
-        return self._run(key, lambda: inputs, self._widest, Arithmetic(dtype, as_written=False))
+        return self._run(key, inputs, self._widest, Arithmetic(dtype, as_written=False))
 
     def _run(
         self, key: Hashable, inputs: Callable[[], Inputs], precision: Precision, arithmetic: AbstractContextManager[Any]

@@ -29,7 +29,7 @@ from harness.core.results import BUILT_IN, Finding, Source, dtype_changed
 from harness.core.statuses import NO_KERNEL_PACKAGE, PARAM_INVALID, PARAM_NULLPTR
 from harness.registry.backend import DeviceRun, Golden, Job, Mode
 from harness.registry.executors import FunctionGolden
-from harness.registry.gradients import WithGradients, differentiated, with_backward
+from harness.registry.gradients import GRADIENT, WithGradients, differentiated, with_backward
 from harness.registry.names import Entry
 from harness.tensors import data
 from harness.tensors.nested import leaves
@@ -70,7 +70,7 @@ def _executor(job: Job) -> Entry:
 def _output_names(job: Job, count: int) -> tuple[str, ...]:
     """By the operator's signature or else the case, since torch names none."""
     case = job.case
-    gradients = [f"{name}.grad" for name in differentiated(case)] if isinstance(job.golden, WithGradients) else []
+    gradients = [name + GRADIENT for name in differentiated(case)] if isinstance(job.golden, WithGradients) else []
     count -= len(gradients)
     absent = {output.name for output in case.outputs if output.absent}
     declared = [output.name for output in case.outputs if not output.absent]
@@ -205,5 +205,7 @@ class _Execution:
 def _on_host(result: Any) -> torch.Tensor:
     """A copy, which a later run cannot change. Goldens may return numbers and numpy arrays too."""
     if isinstance(result, torch.Tensor):
+        if result.dtype == torch.bool and result.layout == torch.strided:  # as bytes, or a true of 0xFF would become 1
+            return result.view(torch.uint8).to("cpu", copy=True).view(torch.bool)
         return result.detach().to("cpu", copy=True)
     return torch.from_numpy(np.array(result))

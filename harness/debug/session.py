@@ -83,6 +83,9 @@ class Debugger:
             result, explanation, use = (
                 (order, Explanation(), None) if isinstance(order, Result) else self._run(case, backend)
             )
+            # The prefill that such an output was built on would pass for an offset.
+            if uncleared := tuple(finding for finding in result.findings if finding.kind == "uncleared_output"):
+                explanation.findings = uncleared
             result = replace(result, findings=(*result.findings, *explanation.findings))
             finished = planner.finish(case, result)
             finished = replace(finished, rerun="") if self._request.standard else finished

@@ -12,6 +12,7 @@ from harness.core.errors import Unverified
 from harness.registry.backend import Golden, Mode
 from harness.tensors.nested import leaves
 
+GRADIENT = ".grad"  # follows an input's name
 Upstream = Callable[[torch.Tensor, int], torch.Tensor]  # the gradient that arrives at an output, by its position
 
 

@@ -106,7 +106,7 @@ def _steps(trial: Trial, workbench: Workbench, seen: Observations) -> None:
     if not all(output.passed for output in seen.outputs):
         seen.findings += _uncleared(trial.job(inputs, reference), run, seen.outputs, workbench)
     if case.xfail is None and verdict(seen)[0] == "failed":
-        facts["saved"] = saved.save_failure(trial, inputs, reference, run, workbench.backend)
+        facts["saved"] = saved.save_failure(trial, inputs, reference, run, workbench.backend, seen.outputs)
     require_own_standards(case, seen.outputs)
 
 

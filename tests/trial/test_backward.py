@@ -79,3 +79,24 @@ def test_the_exit_status_of_a_built_in_operator_s_backward_case(cli, write, back
         "a.yaml", "op: Softmax\ncases: [{name: a, backward: true, inputs: {self: {shape: [3, 5]}}, params: {dim: 1}}]"
     )
     assert cli("run", file, "--backend", backend, "-j", 1).status == status
+
+
+def test_the_gradient_of_an_exact_operator_may_round(run_yaml):
+    cases = """
+        op: IndexSelect
+        cases:
+          - name: a
+            backward: true
+            inputs: {self: {shape: [2, 9], dtype: fp16}, index: {shape: [4000], dtype: int64, range: [0, 1]}}
+            params: {dim: 0}
+    """
+    plugin = """
+        import torch, harness
+
+        @harness.torch_executor("one_step_off", op="aclnnIndexSelect")
+        def select(self, dim, index):
+            self.register_hook(lambda gradient: (gradient.view(torch.int16) ^ 1).view(gradient.dtype))
+            return self.float().index_select(dim, index).to(self.dtype)
+    """
+    result = run_yaml(cases, plugin, backend="torch:cpu")["a"]
+    assert (result.status, [output.max_abs_error > 0 for output in result.outputs]) == ("passed", [False, True])

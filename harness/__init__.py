@@ -23,6 +23,7 @@ _PUBLIC = {
     "operator": "harness.registry.operators",
     "golden": "harness.registry.executors",
     "device": "harness.registry.executors",
+    "prepare": "harness.registry.executors",
     "torch_executor": "harness.registry.executors",
     "kernel": "harness.backends.emulator.kernel",
     "refuse": "harness.backends.emulator.kernel",

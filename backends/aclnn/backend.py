@@ -24,6 +24,10 @@ class AclnnBackend(Backend):
     keeps_calls = False
     last_call: Call | None = None
 
+    @property
+    def chip(self) -> str | None:
+        return self.runtime.chip
+
     def loaded(self, case: Case) -> Sequence[str]:
         return self.runtime.loaded(case.op)
 

@@ -37,7 +37,7 @@ class BindByName(DeviceExecutor):
                     results.append(name)
                     _skip_slots(call, arguments[name])
             elif parameter.is_pure_output or job.case.output(name) or _is_likely_output(call, operator, parameter):
-                arguments[name] = _output(call, parameter, len(results))
+                arguments[name] = _output(call, parameter, sum(not _is_ignored(job, each) for each in results))
                 results.append(name)
             elif parameter.optional:
                 arguments[name] = None
@@ -77,7 +77,13 @@ def _is_in_place(job: Job, parameter: Parameter) -> bool:
 
 def _skip_slots(call: Call, written: DeviceTensor | DeviceTensorList) -> None:
     for tensor in written.members if isinstance(written, DeviceTensorList) else [written]:
-        call.take_slot(tensor.name)
+        if tensor.defined is not False:
+            call.take_slot(tensor.name)
+
+
+def _is_ignored(job: Job, name: str) -> bool:
+    declared = job.case.output(name)
+    return declared is not None and declared.ignore
 
 
 def _input(call: Call, parameter: Parameter, value: Any) -> Any:
@@ -110,6 +116,14 @@ def _output(call: Call, parameter: Parameter, position: int) -> DeviceTensor | D
     declared = call.job.case.output(parameter.name)
     if declared and declared.absent:
         return None
+    if declared and declared.same_as:
+        shared = _input(call, replace(parameter, name=declared.same_as), call.job.inputs[declared.same_as])
+        _skip_slots(call, shared)
+        return shared
+    if declared and declared.ignore:
+        raise CaseError(
+            f"{parameter.name} is a list, and `ignore` is for one tensor or a list that is written in place"
+        )
     # The golden returns the list alone, or as one item among its results.
     structure = call.job.structure
     nested = not isinstance(structure, Slot) and position < len(structure) and not isinstance(structure[position], Slot)
@@ -118,7 +132,8 @@ def _output(call: Call, parameter: Parameter, position: int) -> DeviceTensor | D
         name = f"{parameter.name}[{index}]"
         slot = call.take_slot(name)
         dtype = declared.dtype if declared and declared.dtype else slot.dtype
-        members.append(call.allocate(name, Slot(slot.shape, dtype), declared.layout if declared else Layout()))
+        slot, layout = Slot(slot.shape, dtype), declared.layout if declared else Layout()
+        members.append(call.allocate(name, slot, call.output_layout(name, slot, layout)))
     return call.tensor_list(members)
 
 

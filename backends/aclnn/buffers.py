@@ -12,6 +12,7 @@ from harness.backends.aclnn.runtime import Bytes, Runtime
 from harness.core.case import Shape, contiguous_strides, span
 from harness.core.dtypes import DType
 from harness.core.results import Finding
+from harness.tensors import coded
 
 GUARD = 2048  # bytes on each side; a multiple of 64, so that the data stays aligned
 
@@ -64,8 +65,10 @@ class Buffer:
         self.is_input = content is not None
         self._runtime = runtime
         self._around = AROUND_OUTPUT if written else AROUND_INPUT
-        self._size = view.size
-        self._dense = view.is_dense
+        # Elements of under a byte are packed in device memory, and take a byte each on the host.
+        self._is_packed = view.dtype.bits < 8
+        self._size = view.dtype.bytes_for(view.size) if self._is_packed else view.size
+        self._dense = view.is_dense and not self._is_packed
         # aclrtMalloc rounds up to 32 bytes and adds 32, on most chips, and kernels may rely on that.
         self._slack = -self._size % 32 + 32
         self._total = GUARD + self._size + self._slack + GUARD
@@ -92,13 +95,13 @@ class Buffer:
         if not self._size:
             return
         if not self._dense:
-            storage = np.full(self._size, self._around, np.uint8)
+            storage = np.full(self.view.size, self._around, np.uint8)
             elements = self.view.elements(storage)
             if self.content is None:
                 elements[...] = _repeated(fill, elements)
             else:
                 elements[...] = self.content.view(elements.dtype).reshape(elements.shape)
-            runtime.upload(self.address, storage)
+            runtime.upload(self.address, coded.pack(storage, self.view.dtype) if self._is_packed else storage)
         elif self.content is None:
             runtime.memset(self.address, fill, self._size)
         else:
@@ -110,10 +113,14 @@ class Buffer:
 
     def elements(self, image: Bytes) -> Bytes:
         """The elements in a fetched image, in row-major order."""
-        storage = image[GUARD : GUARD + self._size]
+        storage = self._storage(image)
         if self._dense:
             return storage
         return np.ascontiguousarray(self.view.elements(storage)).reshape(-1).view(np.uint8)
+
+    def _storage(self, image: Bytes) -> Bytes:
+        storage = image[GUARD : GUARD + self._size]
+        return coded.unpack(storage, self.view.dtype, self.view.size) if self._is_packed else storage
 
     def stray_writes(self, may_use_slack: bool, image: Bytes | None = None) -> list[Finding]:
         """What changed around the elements in a fetched image. Without one, only the guards are fetched."""
@@ -123,10 +130,10 @@ class Buffer:
             return self._in_guards(front, self._runtime.download(self._base + end, self._total - end), may_use_slack)
         found = self._in_guards(image[:GUARD], image[end:], may_use_slack)
         if not self._dense:
-            gaps = image[GUARD:end].copy()
+            gaps, around = self._storage(image).copy(), self._around & self.view.dtype.mask
             elements = self.view.elements(gaps)
-            elements[...] = _repeated(self._around, elements)
-            if count := np.count_nonzero(gaps != self._around):
+            elements[...] = _repeated(around, elements)
+            if count := np.count_nonzero(gaps != around):
                 found.append(self._stray(f"in the gaps between its elements ({count} bytes)"))
         return found
 
@@ -158,6 +165,7 @@ def as_words(data: Bytes, dtype: DType) -> NDArray[np.unsignedinteger]:
 
 def still_filled(data: Bytes, dtype: DType, fill: int) -> NDArray[np.intp]:
     """The flat indexes of the elements whose every byte is `fill`."""
+    fill &= dtype.mask
     if data.size <= GUARD and bytes([fill]) * dtype.size not in data.tobytes():
         return _NOWHERE
     words = as_words(data, dtype)

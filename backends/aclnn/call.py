@@ -13,7 +13,7 @@ from harness.backends.aclnn import abi
 from harness.backends.aclnn.departures import departures
 from harness.backends.aclnn.descriptors import Descriptors, DeviceTensor, DeviceTensorList
 from harness.backends.aclnn.invocation import Invocation
-from harness.backends.aclnn.layouts import layout_of, takes_formats_by_rank
+from harness.backends.aclnn.layouts import layout_of, spread_out, takes_formats_by_rank
 from harness.backends.aclnn.runtime import Operator, Runtime
 from harness.core import dtypes
 from harness.core.case import Layout, Output, ScalarSpec, Spec, TensorSpec
@@ -21,6 +21,7 @@ from harness.core.errors import CaseError, DeviceFailure, Unverified
 from harness.core.results import Source
 from harness.core.signature import C_NAMES, PLAIN_TYPES
 from harness.registry.backend import DeviceRun, Job, Slot
+from harness.tensors import coded
 from harness.tensors.raw import bytes_of, tensor_of
 
 
@@ -39,6 +40,8 @@ class Call:
         self.backend = backend
         self._slots_taken = 0
         self._results: dict[DeviceTensor, None] = {}
+        self._shared = {output.same_as: output.name for output in job.case.outputs if output.same_as}
+        self._placed: dict[str, DeviceTensor] = {}  # the inputs whose memory is an output's too
 
     def tensor(self, host: torch.Tensor | None, name: str, format: str | None = None) -> DeviceTensor | None:
         """Copy an input to the device; None stays None, a NULL pointer.
@@ -56,11 +59,27 @@ class Call:
         declared = self.job.case.output(name) or Output(name)
         if declared.absent:
             return None
-        slot = self.take_slot(name)
+        slot = self._room_for_ignored(declared) if declared.ignore else self.take_slot(name)
+        if declared.same_as:
+            return self.tensor(self.job.inputs[declared.same_as], declared.same_as, format)
         shape = slot.shape if declared.shape is None else declared.shape
-        tensor = self.allocate(name, Slot(shape, declared.dtype or slot.dtype), _with_format(declared.layout, format))
+        slot, layout = Slot(shape, declared.dtype or slot.dtype), _with_format(declared.layout, format)
+        tensor = self.allocate(name, slot, self.output_layout(name, slot, layout))
         tensor.dynamic = declared.dynamic
         return tensor
+
+    def output_layout(self, name: str, slot: Slot, layout: Layout) -> Layout:
+        """Under `--strided`, spread out. An operator that reports an output's shape writes it densely."""
+        if not self.job.settings.strided or slot.dtype.bits < 8:
+            return layout
+        declared, operator = self.job.case.output(name), self.runtime.operator(self.job.case.op, self.job.registry)
+        parameters = operator.signature.parameters if operator and operator.signature else ()
+        is_dynamic = (declared and declared.dynamic) or any(parameter.role == "dynamic" for parameter in parameters)
+        return layout if is_dynamic else spread_out(slot.shape, layout)
+
+    def _room_for_ignored(self, declared: Output) -> Slot:
+        """The golden has no result for it."""
+        return Slot((1,) if declared.shape is None else declared.shape, self.job.case.dtype or dtypes.FP32)
 
     def tensor_list(self, members: Sequence[DeviceTensor]) -> DeviceTensorList:
         return self.descriptors.tensor_list(members)
@@ -114,16 +133,38 @@ class Call:
         """Copy a tensor to the device in this layout."""
         if not isinstance(host, torch.Tensor):
             raise CaseError(f"{name} must be a tensor, not {host!r}")
-        layout = layout_of(host, layout, self.job.settings.strided)
-        in_place = self.job.case.output(name.partition("[")[0]) is not None
-        dtype = dtypes.from_torch(host.dtype)
-        return self.descriptors.tensor(name, tuple(host.shape), dtype, layout, bytes_of(host), in_place)
+        if name in self._placed:
+            return self._placed[name]
+        spec, dtype = self.spec(name), dtypes.from_torch(host.dtype)
+        if isinstance(spec, TensorSpec) and spec.dtype.is_coded and host.dtype == spec.dtype.to_torch():
+            dtype = spec.dtype
+        content = coded.encode(host, dtype).reshape(-1) if dtype.is_coded else bytes_of(host)
+        layout = layout_of(host, layout, self.job.settings.strided and dtype.bits >= 8)
+        in_place = self._declared(name) is not None
+        tensor = self._marked(self.descriptors.tensor(name, tuple(host.shape), dtype, layout, content, in_place))
+        if self._result_name(name) != name:
+            self._placed[name] = tensor
+        return tensor
 
     def allocate(self, name: str, slot: Slot, layout: Layout) -> DeviceTensor:
         """A prefilled output."""
         if layout.strides is None and slot.strides is not None:
             layout = replace(layout, strides=slot.strides)
-        return self.descriptors.tensor(name, slot.shape, slot.dtype, layout, None, written=True)
+        return self._marked(self.descriptors.tensor(name, slot.shape, slot.dtype, layout, None, written=True))
+
+    def _result_name(self, name: str) -> str:
+        """An input that shares its memory with an output is read back under that one's name."""
+        base, bracket, index = name.partition("[")
+        return self._shared.get(base, base) + bracket + index
+
+    def _declared(self, name: str) -> Output | None:
+        return self.job.case.output(self._result_name(name).partition("[")[0])
+
+    def _marked(self, tensor: DeviceTensor) -> DeviceTensor:
+        if declared := self._declared(tensor.name):
+            mask = self.job.defined.get(declared.name)
+            tensor.defined = not declared.ignore if mask is None else mask.reshape(-1).numpy()
+        return tensor
 
     @property
     def slots_left(self) -> int:
@@ -143,13 +184,17 @@ class Call:
         self._results[tensor] = None
         for invocation in reversed(self.invocations):
             if (data := invocation.elements(tensor)) is not None:
+                if tensor.buffer.view.dtype.is_coded:
+                    return coded.decode(data, tensor.dtype).view(tensor.shape)
                 return tensor_of(data, tensor.shape, tensor.dtype)
         raise CaseError(f"{tensor.name} is read as a result, but no operator was called with it")
 
     def collect(self, results: Any) -> DeviceRun:
         """Read back the device tensors that an executor returned."""
         tensors = list(_device_tensors(results))
-        return self.report([self.read(tensor) for tensor in tensors], [tensor.name for tensor in tensors])
+        values = [self.read(tensor) for tensor in tensors]
+        kept = [position for position, tensor in enumerate(tensors) if tensor.defined is not False]
+        return self.report([values[i] for i in kept], [self._result_name(tensors[i].name) for i in kept])
 
     @property
     def kernel(self) -> Source | None:

@@ -7,7 +7,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 
 from harness.backends.aclnn import abi
 from harness.backends.aclnn.buffers import FILLS, Buffer, View
@@ -31,6 +33,7 @@ class DeviceTensor:
     dynamic: bool = False
     formatted_by_rank: bool = False  # nobody stated its format, and it is not ND
     reported: Shape | None = None  # the shape that an operator gave it
+    defined: NDArray[np.bool_] | bool = True  # which elements of an output count, in row-major order
     last_launch: Any = field(default=None, repr=False)  # the Invocation
     shape: Shape = field(init=False)  # after the call; differs from the descriptor's only when dynamic
 

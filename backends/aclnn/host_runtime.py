@@ -16,6 +16,7 @@ from harness.backends.aclnn.runtime import Bytes, Runtime, TensorDescriptor
 from harness.core.case import Shape, span
 from harness.core.dtypes import DType
 from harness.core.errors import CaseError, OutOfMemory
+from harness.tensors import coded
 from harness.tensors.raw import tensor_of
 
 
@@ -109,15 +110,34 @@ class HostRuntime(Runtime):
         )
 
     def view(self, handle: int) -> torch.Tensor:
-        """The tensor behind a descriptor. Its storage is the whole allocation, as on a device."""
+        """The tensor behind a descriptor. Its storage is the whole allocation, as on a device.
+
+        That of a coded dtype is a decoded copy, which `write_back` stores.
+        """
         descriptor: TensorDescriptor = self.content("tensor", handle)
         size = descriptor.dtype.size
-        needed = span(descriptor.shape, descriptor.strides, descriptor.offset) * size
-        block, start = self._locate(descriptor.address, needed)
-        storage = block.tensor.view(descriptor.dtype.to_torch())
+        count = span(descriptor.shape, descriptor.strides, descriptor.offset)
+        block, start = self._locate(descriptor.address, descriptor.dtype.bytes_for(count))
+        if descriptor.dtype.is_coded:
+            storage, start = (
+                coded.decode(coded.unpack(block.array[start:], descriptor.dtype, count), descriptor.dtype),
+                0,
+            )
+        else:
+            storage = block.tensor.view(descriptor.dtype.to_torch())
         tensor = storage.as_strided(descriptor.shape, descriptor.strides, start // size + descriptor.offset)
         tensor.descriptor = descriptor  # type: ignore[attr-defined]
         return tensor
+
+    def write_back(self, tensor: torch.Tensor) -> None:
+        """Store what was written to the view of a coded tensor. What lies between its elements is kept."""
+        descriptor: TensorDescriptor = tensor.descriptor  # type: ignore[attr-defined]
+        dtype, count = descriptor.dtype, span(descriptor.shape, descriptor.strides, descriptor.offset)
+        stored = self.download(descriptor.address, dtype.bytes_for(count))
+        codes = coded.unpack(stored, dtype, count)
+        places = torch.from_numpy(codes).as_strided(descriptor.shape, descriptor.strides, descriptor.offset)
+        places.copy_(torch.from_numpy(coded.encode(tensor, dtype)))
+        stored[:] = coded.pack(codes, dtype)
 
     def enqueue(self, work: Callable[[], None]) -> None:
         self._queue.append(work)

@@ -9,6 +9,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from harness.backends.aclnn import abi
 from harness.backends.aclnn.buffers import FILLS, Buffer, View, differing
 from harness.backends.aclnn.descriptors import Descriptors, DeviceTensor
@@ -205,6 +207,8 @@ class Invocation:
             image = tensor.buffer.fetch()
             data = tensor.buffer.elements(image)
             elements[tensor] = data[: math.prod(tensor.shape) * tensor.dtype.size]  # a dynamic one may have shrunk
+            if tensor.defined is not True:
+                elements[tensor] = _defined_only(elements[tensor], tensor)
             if checking:
                 self._strays += tensor.buffer.stray_writes(may_use_slack, image)
         if checking and self._workspace:
@@ -228,3 +232,9 @@ class Invocation:
                 continue
             message = f"{tensor.name} differs between run 1 and run {run} in {place}"
             self._unstable.setdefault(tensor, Finding("nondeterministic", message))
+
+
+def _defined_only(data: Bytes, tensor: DeviceTensor) -> Bytes:
+    """With zeros where the operator may leave anything, so that no check looks there."""
+    rows = data.reshape(-1, tensor.dtype.size)
+    return (rows * np.resize(tensor.defined, len(rows))[:, None]).reshape(-1)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import torch
 
-from harness.core.case import Case, Layout, contiguous_strides
+from harness.core.case import Case, Layout, Shape, contiguous_strides
 
 FORMATS_BY_RANK = {3: "NCL", 4: "NCHW", 5: "NCDHW"}  # as torch_npu sends them; any other rank is ND
 _PLAIN_FORMATS = (None, "ND", "NC", "NCL", "NCHW", "NHWC", "HWCN", "NCDHW", "NDHWC")
@@ -18,10 +18,15 @@ def layout_of(tensor: torch.Tensor, layout: Layout, strided: bool) -> Layout:
         return layout
     if not tensor.is_contiguous():
         return replace(layout, strides=tuple(tensor.stride()))
-    # A storage shape or a blocked format fixes where the elements are.
-    if strided and layout.storage_shape is None and layout.format in _PLAIN_FORMATS:
-        return replace(layout, strides=tuple(2 * s for s in contiguous_strides(tuple(tensor.shape))))
-    return replace(layout, strides=None) if layout.strides else layout
+    layout = replace(layout, strides=None) if layout.strides else layout
+    return spread_out(tuple(tensor.shape), layout) if strided else layout
+
+
+def spread_out(shape: Shape, layout: Layout) -> Layout:
+    """With a gap after each element, unless strides, a storage shape or a blocked format fix where the elements are."""
+    if layout.strides is not None or layout.storage_shape is not None or layout.format not in _PLAIN_FORMATS:
+        return layout
+    return replace(layout, strides=tuple(2 * stride for stride in contiguous_strides(shape)))
 
 
 def takes_formats_by_rank(case: Case) -> bool:

@@ -72,6 +72,11 @@ class Runtime(ABC):
         """After a fatal failure nothing more may be asked of the device, not even to free memory."""
         return False
 
+    @property
+    def chip(self) -> str | None:
+        """The real chip's name, where there is one."""
+        return None
+
     def searched(self) -> Sequence[str]:
         """The places in which `operator` looks."""
         return ()

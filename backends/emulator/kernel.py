@@ -69,9 +69,14 @@ def require(condition: object, message: str, status: int = PARAM_INVALID) -> Non
         refuse(message, status)
 
 
+def dtype_of(tensor: torch.Tensor) -> DType:
+    """An argument of a coded dtype holds decoded values, so only its descriptor tells."""
+    return tensor.descriptor.dtype if hasattr(tensor, "descriptor") else dtypes.from_torch(tensor.dtype)
+
+
 def require_dtype(tensor: torch.Tensor, name: str, allowed: str | Collection[DType]) -> None:
     allowed = dtypes.parse_set(allowed) if isinstance(allowed, str) else allowed
-    if (dtype := dtypes.from_torch(tensor.dtype)) not in allowed:
+    if (dtype := dtype_of(tensor)) not in allowed:
         refuse(f"{name} is {dtype}, which is not among {', '.join(map(str, allowed))}")
 
 

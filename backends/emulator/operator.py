@@ -11,13 +11,15 @@ import torch
 from harness.backends.aclnn import abi
 from harness.backends.aclnn.host_runtime import HostRuntime
 from harness.backends.aclnn.runtime import Operator, Plan
-from harness.backends.emulator.kernel import Kernel, refuse, require, require_dtype, require_shape
+from harness.backends.emulator.kernel import Kernel, dtype_of, refuse, require, require_dtype, require_shape
 from harness.core import dtypes, statuses
 from harness.core.case import contiguous_strides
 from harness.core.dtypes import DType
 from harness.core.errors import DeviceFailure, Refusal, Skipped, Unverified, describe, skip_if_out_of_memory
 from harness.core.opspec import OpSpec
+from harness.core.results import BUILT_IN
 from harness.core.signature import DESCRIPTOR_TYPES, Parameter
+from harness.tensors.nested import leaves
 
 MAX_RANK = 8
 
@@ -53,7 +55,7 @@ class EmulatedOperator(Operator):
             raise Refusal(statuses.PARAM_INVALID, problem, malformed=True)
         passed = list(zip(kernel.signature.parameters, arguments, strict=True))
         values = {parameter: self._decode(parameter, argument) for parameter, argument in passed}
-        _check_tensors(self._leading_dtypes, values)
+        _check_tensors(self._leading_dtypes, values, takes_coded=self.file != BUILT_IN)
         inputs = [value for parameter, value in values.items() if not parameter.is_pure_output]
         outputs = {p.name: value for p, value in values.items() if p.name in kernel.wanted_outputs}
         try:
@@ -65,18 +67,21 @@ class EmulatedOperator(Operator):
             skip_if_out_of_memory(error)
             # Not a refusal: a kernel that merely breaks must not satisfy a case that expects one.
             raise DeviceFailure(f"the emulator's {self.name} kernel raised {describe(error)}") from error
+        targets = leaves([value for parameter, value in values.items() if parameter.is_written])
+        encodings = [partial(self._runtime.write_back, each) for each in targets if dtype_of(each).is_coded]
         if results is None:
-            return []
+            return [*encodings]
         written = [(parameter, argument) for parameter, argument in passed if parameter.is_written]
         results = [results] if len(written) == 1 else list(results)
         if len(results) != len(written):
             raise DeviceFailure(f"the {self.name} kernel returned {len(results)} results for {len(written)} outputs")
-        return [
+        writes = [
             write
             for (parameter, argument), result in zip(written, results, strict=True)
             if result is not None and values[parameter] is not None
             for write in self._writes(parameter, abi.handle_of(argument) or 0, values[parameter], result)
         ]
+        return [*writes, *encodings]
 
     def _decode(self, parameter: Parameter, argument: Any) -> Any:
         kind = parameter.type
@@ -99,6 +104,8 @@ class EmulatedOperator(Operator):
         number = int(argument.value) if argument else 0
         if kind != "dtype":
             return bool(number) if kind == "bool" else number
+        if number in dtypes.CODED_BY_ACL and self.file != BUILT_IN:
+            return dtypes.CODED_BY_ACL[number].name
         if number not in dtypes.BY_ACL:
             require(parameter.optional and number == -1, f"{parameter.name} is {number}, not a known aclDataType")
             return None
@@ -131,7 +138,7 @@ def _write(name: str, target: torch.Tensor, result: torch.Tensor) -> Callable[[]
     return partial(target.copy_, result.detach())
 
 
-def _check_tensors(leading_dtypes: tuple[DType, ...], values: dict[Parameter, Any]) -> None:
+def _check_tensors(leading_dtypes: tuple[DType, ...], values: dict[Parameter, Any], takes_coded: bool) -> None:
     """What every aclnn operator checks before its own rules."""
     first = True
     for parameter, value in values.items():
@@ -140,6 +147,8 @@ def _check_tensors(leading_dtypes: tuple[DType, ...], values: dict[Parameter, An
         for tensor in value if parameter.type == "tensors" else [value]:
             if first and leading_dtypes:
                 require_dtype(tensor, parameter.name, leading_dtypes)
+            if dtype_of(tensor).is_coded and not takes_coded:
+                raise Unverified(f"the emulator's built-in kernels take no {dtype_of(tensor)}, so nothing was compared")
             if tensor.dim() > MAX_RANK:
                 refuse(f"{parameter.name} has rank {tensor.dim()}, above {MAX_RANK}")
         first = False

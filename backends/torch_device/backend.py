@@ -90,7 +90,7 @@ class TorchBackend(Backend):
         for name, tensor in case.named_tensors():
             keys += [f"`{key}` of {name}" for key in ("format", "storage_shape") if getattr(tensor.layout, key)]
         for output in case.outputs:
-            given = {"dtype": output.dtype, "shape": output.shape} | vars(output.layout)
+            given = {"dtype": output.dtype, "shape": output.shape, "same_as": output.same_as} | vars(output.layout)
             keys += [f"`{key}` of {output.name}" for key, value in given.items() if value != getattr(Layout, key, None)]
         why = f"{self.name} makes no aclnn call, and torch chooses formats and outputs"
         return [no_effect(key, why) for key in keys]

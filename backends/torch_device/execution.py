@@ -31,6 +31,7 @@ from harness.registry.backend import DeviceRun, Golden, Job, Mode
 from harness.registry.executors import FunctionGolden
 from harness.registry.gradients import GRADIENT, WithGradients, differentiated, with_backward
 from harness.registry.names import Entry
+from harness.registry.results import matched, needs_matching, written_outputs
 from harness.tensors import data
 from harness.tensors.nested import leaves
 
@@ -42,11 +43,14 @@ _BAD_ARGUMENTS = re.compile(rf"\b({PARAM_NULLPTR}|{PARAM_INVALID})\b")
 def execute(job: Job, device: torch.device) -> DeviceRun:
     expect = job.case.expect
     if expect and expect.required and expect.status is not None:
-        raise Skipped(f"the case expects the status {expect.status}, and torch reports no statuses")
+        raise Skipped(f"the case expects the status {expect.statuses[0]}, and torch reports no statuses")
     if device.type == "cpu" and expect and expect.required:
         raise Skipped("the case expects a refusal, which needs a device other than the golden's CPU")
     if device.type == "cpu" and not job.raised:
         raise Unverified("the golden ran at the declared precision, so torch:cpu would only repeat it")
+    declared = [*(tensor.dtype for tensor in job.case.tensors()), *(output.dtype for output in job.case.outputs)]
+    if coded := [dtype for dtype in declared if dtype and dtype.is_coded]:
+        raise Skipped(f"torch has no {coded[0]}")
     executor = _executor(job)
     if executor.value is not job.golden and job.golden:
         job = replace(job, inputs=job.golden.device_inputs(job))
@@ -72,8 +76,8 @@ def _output_names(job: Job, count: int) -> tuple[str, ...]:
     case = job.case
     gradients = [name + GRADIENT for name in differentiated(case)] if isinstance(job.golden, WithGradients) else []
     count -= len(gradients)
-    absent = {output.name for output in case.outputs if output.absent}
-    declared = [output.name for output in case.outputs if not output.absent]
+    absent = {output.name for output in case.outputs if output.absent or output.ignore}
+    declared = [output.name for output in case.outputs if output.name not in absent]
     parameters = job.registry.spec(case.op).signature.parameters
     written = [p.name for p in parameters if p.name in declared or (p.is_written and p.name not in absent)]
     for names in (written, declared) if declared and set(declared) <= set(written) else (declared,):
@@ -121,7 +125,15 @@ class _Execution:
         )
 
     def _call(self, placement: Placement) -> Any:
-        return self._executor(self._job.case, placement.inputs, Mode(device=str(self._device)))
+        case = self._job.case
+        result = self._executor(case, placement.inputs, Mode(device=str(self._device)))
+        if not needs_matching(case):
+            return result
+        spec = self._job.registry.spec(case.op)
+        outputs = [replace(output, file=None) for output in written_outputs(case, spec.signature, spec.likely_outputs)]
+        is_masked = self._executor is self._job.golden
+        outputs = outputs if is_masked else [replace(output, defined=None) for output in outputs]
+        return [each.value for each in matched(outputs, result) if not each.output.ignore]
 
     def _results(self, placement: Placement) -> list[Any]:
         data.seed_globals(self._job.case, self._job.settings.seed)

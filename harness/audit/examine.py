@@ -12,12 +12,13 @@ from harness.audit import mutants, probes
 from harness.audit.model import MUTANTS, Accepted, CaseAudit
 from harness.comparison.ascend import Random
 from harness.comparison.judge import judge
-from harness.core.case import Case, Output
+from harness.core.case import Case
 from harness.core.errors import CaseError, HarnessError
 from harness.core.opspec import OpSpec
 from harness.core.results import Comparison
 from harness.registry.plugins import plugin_scope
 from harness.registry.workbench import Workbench
+from harness.tensors import coded
 from harness.tensors.raw import on_host
 from harness.trial import golden_cache
 from harness.trial.trial import Trial
@@ -68,7 +69,7 @@ class _Examination:
         self._trial = trial
         self._inputs = trial.inputs()
         self._reference = golden_cache.reference(trial, self._inputs)[0]
-        absent = {output.name for output in trial.case.outputs if output.absent}
+        absent = {output.name for output in trial.case.outputs if output.absent or output.ignore}
         parameters = op_spec.signature.parameters
         written = [p.name for p in parameters if p.is_written and p.name not in absent]
         self._names = trial.output_names(len(self._reference.expected), written)
@@ -95,9 +96,8 @@ class _Examination:
 
     def _right_answer(self, position: int) -> torch.Tensor:
         """What a faultless kernel would write."""
-        declared = self._trial.case.output(self._names[position].partition("[")[0]) or Output("")
-        dtype = declared.dtype or self._reference.slots[position].dtype
-        return on_host(self._reference.expected[position]).to(dtype.to_torch()).contiguous()
+        dtype = self._trial.dtype_of(self._names[position], self._reference.slots[position])
+        return coded.rounded(on_host(self._reference.expected[position]), dtype).contiguous()
 
     def _mutants(self, position: int, right: torch.Tensor) -> Iterator[tuple[str, torch.Tensor]]:
         by_distribution = isinstance(self._trial.standard_for(self._names[position]), Random)
@@ -124,4 +124,6 @@ class _Examination:
         pairs = self._trial.pairs(outputs, self._names, self._reference)
         # Other indices may be right in themselves, and yet not go with the values.
         judged = [pairs.pop(position), *(pairs if self._trial.spec.ties else ())]
-        return min((judge(self._trial.standard_for(pair.name), pair) for pair in judged), key=lambda each: each.passed)
+        slots, trial = self._reference.slots, self._trial
+        verdicts = (judge(trial.standard_for(p.name), p, trial.dtype_of(p.name, slots[p.position])) for p in judged)
+        return min(verdicts, key=lambda each: each.passed)

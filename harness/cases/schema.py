@@ -9,7 +9,8 @@ from typing import Any
 
 from harness.cases.yaml_arguments import LIST_KEYS, TENSOR_KEYS, TYPES, VALUE_KEYS
 from harness.cases.yaml_format import FILE_KEYS, SHARED_KEYS, VERSION
-from harness.cases.yaml_settings import EXPECT_KEYS, OUTPUT_KEYS
+from harness.cases.yaml_outputs import OUTPUT_KEYS
+from harness.cases.yaml_settings import EXPECT_KEYS
 from harness.cases.yaml_values import MAX_RANK
 from harness.core import dtypes
 
@@ -47,7 +48,23 @@ _KEYS = {
     "range": "range: Uniform, both bounds included",
     "value": "number: Every element is this",
     "values": "anything: Every element; nested lists give the shape",
-    "file": "text: A .npy file, relative to this one",
+    "file": "text: A .npy, .pt, .safetensors or raw .bin file, relative to this one",
+    "key": "text: Which of the file's tensors",
+    "dims": "dims: Named whole numbers for formulas; a list is an axis of the matrix",
+    "where": "texts: Comparisons that the dims must meet, such as K <= N",
+    "like": "text: The input that gives its shape and dtype",
+    "unique": "unique: No value twice in the tensor, or in each of its rows",
+    "sorted": "sorted: Along the last axis",
+    "permutation": "flag: Each row holds 0 to its length less one",
+    "lengths": "count: Each row sums to this",
+    "ends": "count: Each row rises to this",
+    "offsets": "count: Each row rises from 0 to this",
+    "each": "bounds: The least and the greatest length",
+    "prepare": "text: A registered function that adjusts the drawn inputs",
+    "soc": "texts: The chips that the case is for",
+    "same_as": "text: The input whose memory it is",
+    "ignore": "flag: Passed, but left undefined",
+    "defined": "defined: The sizes of the part that is compared, or golden for a mask from the golden",
     "specials": "numbers: Values put at drawn positions",
     "strides": "shape: In elements",
     "offset": "count: In elements",
@@ -116,10 +133,14 @@ def _definitions() -> Schema:
         "outputs": _either(_ref("texts"), {"type": "object", "additionalProperties": _either(_ref("output"), _NULL)}),
         "output": _mapping(OUTPUT_KEYS),
         "expect": _mapping(EXPECT_KEYS) | _either({"required": ["status"]}, {"required": ["message"]}),
-        "status": {"type": ["integer", "string"]},
+        "status": {"type": ["integer", "string", "array"], "items": {"type": ["integer", "string"]}, "minItems": 1},
+        "dims": {"type": "object", "additionalProperties": {"type": ["integer", "string", "array", "null"]}},
+        "unique": _either(_ref("flag"), {"enum": ["all", "rows"]}),
+        "sorted": _either(_ref("flag"), {"enum": ["ascending", "descending"]}),
+        "defined": _either(_ref("shape"), {"const": "golden"}),
         "standard": {"type": ["string", "object", "null"]},
         "type": {"enum": list(TYPES)},
-        "dtype": {"type": "string", "examples": [dtype.name for dtype in dtypes.ALL]},
+        "dtype": {"type": "string", "examples": [dtype.name for dtype in (*dtypes.ALL, *dtypes.CODED)]},
         "format": {"type": "string", "examples": list(dtypes.FORMATS)},
         "range": _either({"const": "full"}, _ref("bounds")),
         "normal": {"type": "object", "properties": {"mean": spread, "std": spread}, "additionalProperties": False},
@@ -129,7 +150,7 @@ def _definitions() -> Schema:
         "tolerance": {"type": ["number", "string", "null"], "minimum": 0},
         "shapes": _list_of("shape"),
         "shape": _list_of("count", maxItems=MAX_RANK),
-        "count": {"type": ["integer", "string"], "minimum": 0, "pattern": "^[0-9]"},
+        "count": {"type": ["integer", "string"], "minimum": 0},
         "reason": _either({"type": "string"}, {"const": False}),
         "text": {"type": ["string", "number", "boolean", "null"]},
         "texts": _either(_ref("text"), _list_of("text")),

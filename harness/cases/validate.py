@@ -25,7 +25,11 @@ def check_names(cases: list[Case], suite: Suite) -> list[Problem]:
         case = cases[index] = suite.declared.registry.completed(case)
         for key, message, suggestion in checker.complaints(case) if case.defect is None else ():
             # A name given once for the whole file is reported once.
-            place = (key, message) if key in ("op", "golden", "device", "standard") else (key, message, case.line)
+            place = (
+                (key, message)
+                if key in ("op", "golden", "device", "standard", "prepare")
+                else (key, message, case.line)
+            )
             problems.setdefault(place, Problem(case.file, message, case.line, key, suggestion))
     return list(problems.values())
 
@@ -40,13 +44,25 @@ class _Checker:
     def complaints(self, case: Case) -> list[Complaint]:
         passed = tuple(a.name for a in case.arguments if not (isinstance(a.spec, AttrSpec) and a.spec.type == "hidden"))
         is_refused = bool(case.expect and case.expect.required)
-        key = (case.op, case.golden, case.device, case.standard, case.outputs, passed, is_refused, case.skip)
+        key = (
+            case.op,
+            case.golden,
+            case.device,
+            case.standard,
+            case.outputs,
+            passed,
+            is_refused,
+            case.skip,
+            case.prepare,
+        )
         if key not in self._seen:
             spec = self._registry.spec(case.op)
+            needs_no_golden = is_refused or any(output.file for output in case.outputs)
             rules = [case.standard, *(output.standard for output in case.outputs if output.standard)]
             self._seen[key] = [
                 *(complaint for rule in rules for complaint in self._standard(rule)),
-                *(() if is_refused and case.golden is None else self._golden(case, spec)),
+                *(self._name("prepare", case.prepare) if case.prepare else ()),
+                *(() if needs_no_golden and case.golden is None else self._golden(case, spec)),
                 *(self._name("device", case.device) if case.device else ()),
                 *self._parameters(case, spec, passed),
             ]
@@ -76,7 +92,9 @@ class _Checker:
             yield from self._name("golden", case.golden)
 
     def _name(self, kind: Kind, name: str) -> Iterator[Complaint]:
-        if self._registry.find(kind, name) or any(getattr(spec, kind) == name for spec in opspec.built_in().values()):
+        if self._registry.find(kind, name) or any(
+            getattr(spec, kind, None) == name for spec in opspec.built_in().values()
+        ):
             return
         shared_registry()  # the few built-in names that are no operator's default are worth torch's import only now
         hint = suggest(name, self._registry.names(kind))

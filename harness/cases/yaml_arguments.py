@@ -4,17 +4,46 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from harness.cases import yaml_values as read
-from harness.cases.yaml_data import DATA_KEYS, DEFAULT_DATA, DataReader, data_key, npy_file
+from harness.cases.relations import MAX_LIST_ITEMS, Unmet, require_drawable
+from harness.cases.yaml_data import (
+    DATA_KEYS,
+    DEFAULT_DATA,
+    PARTS_KEYS,
+    RELATED_KEYS,
+    DataReader,
+    arrangement,
+    data_file,
+    data_key,
+    related_data,
+    stored_shape,
+)
 from harness.core import dtypes
-from harness.core.case import AttrSpec, Constant, Data, Layout, ListSpec, ScalarSpec, Shape, Spec, TensorSpec, span
+from harness.core.case import (
+    AttrSpec,
+    Constant,
+    Data,
+    Derived,
+    FullRange,
+    Layout,
+    ListSpec,
+    Normal,
+    ScalarSpec,
+    Shape,
+    Spec,
+    TensorSpec,
+    Uniform,
+    span,
+)
 from harness.core.signature import INTEGER_TYPES, PLAIN_TYPES
 from harness.core.yaml_nodes import Invalid, Node, Problems, Reported
 
-MAX_LIST_ITEMS = 4096
+T = TypeVar("T")
+
 MAX_READ_CHARACTERS = 64 * 2**20
 
 # What a case says for all its tensors.
@@ -27,7 +56,11 @@ LAYOUT_FIELDS: dict[str, Callable[[Node], Any]] = {
 }
 TEXT_TYPES = ("string", "dtype", "layout", "memory_format")
 TYPES = ("tensor", "scalar", *PLAIN_TYPES, "layout", "memory_format", "hidden")
-TENSOR_KEYS = ("type", "dtype", "shape", "shapes", *DATA_KEYS, "specials", *LAYOUT_FIELDS, "requires_grad", "cast")
+_TOGETHER_KEYS = (*RELATED_KEYS, "each", "unique", "sorted")  # under `params`, these draw a whole array
+TENSOR_KEYS = (
+    *("type", "dtype", "shape", "shapes", "like", *DATA_KEYS, "key", "each", "unique", "sorted", "specials"),
+    *(*LAYOUT_FIELDS, "requires_grad", "cast"),
+)
 VALUE_KEYS = ("type", "dtype", "value", "values", "range", "normal", "cast")
 LIST_KEYS = ("items", "count", "tuple")
 
@@ -62,15 +95,19 @@ class ArgumentReader:
         self._inherited: dict[str, Node] = {}
         self._problems = problems
         self._spend = spend
-        self._known: dict[tuple[str, bool], tuple[Spec, frozenset[str]]] = {}
+        self._known: dict[tuple[object, ...], tuple[Spec, frozenset[str]]] = {}
         self._taken: set[str] = set()
+        self._name = ""
+        self._model: Spec = None
 
-    def read(self, node: Node, is_input: bool, inherited: dict[str, Node]) -> tuple[Spec, frozenset[str]]:
-        """The spec, and which of the case's own keys it took."""
-        key = (node.source, is_input)
+    def read(
+        self, name: str, node: Node, is_input: bool, inherited: dict[str, Node], model: Spec = None
+    ) -> tuple[Spec, frozenset[str]]:
+        """The spec, and which of the case's own keys it took. `model` is the input that it is `like`."""
+        key = (node.source, is_input, model, "'file'" in node.source and name)
         if key not in self._known:
             self._spend(len(node.source))
-            self._inherited, self._taken = inherited, set()
+            self._inherited, self._taken, self._name, self._model = inherited, set(), name, model
             self._known[key] = (self._spec(node, is_input), frozenset(self._taken))
         return self._known[key]
 
@@ -112,6 +149,8 @@ class ArgumentReader:
             spec = self._spec(fields["items"].holding(read.sequence(fields["items"])), is_input)
         elif kind == "tensor":
             spec = self._tensors(node, keys_are_known)
+        elif keys_are_known and fields.keys() & _TOGETHER_KEYS:
+            return self._array(node, kind)
         elif keys_are_known:
             spec = self._values(node, kind)
         if not keys_are_known:
@@ -125,6 +164,7 @@ class ArgumentReader:
             known, what = [*TENSOR_KEYS, *LIST_KEYS], ""
         else:
             known = [key for key in (*VALUE_KEYS, *LIST_KEYS) if key != "dtype" or kind == "scalar"]
+            known += _TOGETHER_KEYS if kind != "scalar" else ()
             what = "on a scalar" if kind == "scalar" else "on a plain value"
         idle = [key for key in fields if key not in known and key in (*TENSOR_KEYS, *LIST_KEYS)]
         for key in idle:
@@ -138,14 +178,15 @@ class ArgumentReader:
             if read.count(repeat) > MAX_LIST_ITEMS:
                 raise Invalid(repeat, f"more than the limit of {MAX_LIST_ITEMS} items")
             self._spend(read.count(repeat))
-            spec = ListSpec((spec,) * read.count(repeat))
+            count = read.count(repeat)
+            spec = ListSpec((spec,) * count, count=count if isinstance(count, Derived) else None)
         if "tuple" not in fields:
             return spec
         if not isinstance(spec, ListSpec):
             raise Invalid(fields["tuple"], "'tuple' has no effect on what is not a list", "remove it")
-        return ListSpec(spec.items, read.flag(fields["tuple"]))
+        return replace(spec, as_tuple=read.flag(fields["tuple"]))
 
-    def _dtype(self, fields: dict[str, Node], fallback: dtypes.DType = dtypes.FP32) -> dtypes.DType:
+    def _dtype(self, fields: dict[str, Node], fallback: T) -> dtypes.DType | T:
         node = fields.get("dtype") or self._inherit("dtype")
         return read.dtype(node) if node else fallback
 
@@ -158,43 +199,81 @@ class ArgumentReader:
         read_fields(fields, alone | drawn | LAYOUT_FIELDS, self._problems)
         if not keys_are_known:
             raise Reported
+        for key, needs in (("key", ("file",)), ("each", PARTS_KEYS)):
+            if key in fields and not fields.keys() & needs:
+                raise Invalid(fields[key], f"'{key}' has no effect without '{needs[0]}'", "remove it")
+        model, self._model = self._model, None
+        if "like" in fields and model is None:
+            raise Invalid(fields["like"], "'like' has no effect on an item of a list", "put it on the whole list")
+        if isinstance(model, ListSpec) and not fields.keys() & {"shape", "shapes"}:
+            items = tuple(
+                self._tensor(node, None, item) if isinstance(item, TensorSpec) else None for item in model.items
+            )
+            return ListSpec(items, count=model.count)
+        model = next(iter(model.items), None) if isinstance(model, ListSpec) else model
+        like = model if isinstance(model, TensorSpec) else None
         if "shapes" not in fields:
-            return self._tensor(node, fields.get("shape"))
+            return self._tensor(node, fields.get("shape"), like)
         if "shape" in fields:
             raise Invalid(fields["shape"], "'shape' has no effect beside 'shapes'", "keep one")
         shapes = read.sequence(fields["shapes"], "[[2, 3], [4]]")
-        return ListSpec(self._each(shapes, lambda shape: self._tensor(node, shape)))
+        return ListSpec(self._each(shapes, lambda shape: self._tensor(node, shape, like)))
 
-    def _tensor(self, node: Node, shape_node: Node | None) -> TensorSpec:
+    def _tensor(self, node: Node, shape_node: Node | None, like: TensorSpec | None) -> TensorSpec:
         fields = node.value
         key = data_key(fields)
         cast = "cast" in fields and read.flag(fields["cast"])
         specials = fields.get("specials")
+        shape = read.shape(shape_node) if shape_node else like.shape if like else None
+        dtype = like.dtype if like and "dtype" not in fields else self._dtype(fields, None)
+        reader = DataReader(dtype or dtypes.FP32, cast)
         data: Data
         if key == "file":
-            data, stored, own_shape = npy_file(fields[key], self._problems.file.parent)
-            reader = DataReader(self._dtype(fields, stored), cast)
-            shape = _agreed_shape(shape_node, own_shape, fields[key])
+            data, stored = data_file(fields, self._name, self._problems.file.parent)
+            own_shape = stored_shape(stored, dtype or stored.dtype, shape, fields[key])
+            reader = DataReader(dtype or stored.dtype or dtypes.FP32, cast)
+            shape = agreed_shape(shape, own_shape, fields[key])
         elif key == "values":
-            reader = DataReader(self._dtype(fields), cast)
             data, own_shape = reader.values(fields[key])
-            shape = _agreed_shape(shape_node, own_shape, fields[key])
+            shape = agreed_shape(shape, own_shape, fields[key])
+        elif key:
+            data = related_data(key, fields, reader.dtype) if key in RELATED_KEYS else reader.drawn(key, fields[key])
+        elif like and isinstance(like.data, Uniform | Normal | FullRange) and like.dtype.kind == reader.dtype.kind:
+            data = like.data
         else:
-            reader = DataReader(self._dtype(fields), cast)
-            data = reader.drawn(key, fields[key]) if key else self._inherited_data(reader)
-            specials = specials or (None if key else self._inherit("specials"))
-            if not (shape_node := shape_node or self._inherit("shape")):
-                raise Invalid(node.missing("shape"), "a tensor needs a shape", "add 'shape', 'values' or 'file'")
+            data = self._inherited_data(reader)
+            specials = specials or (None if "unique" in fields else self._inherit("specials"))
+        if shape is None:
+            if not (shape_node := self._inherit("shape")):
+                raise Invalid(
+                    node.missing("shape"), "a tensor needs a shape", "add 'shape', 'like', 'values' or 'file'"
+                )
             shape = read.shape(shape_node)
         self._spend(sum(len(part.source) for part in (fields.get("values"), specials) if part))
-        return TensorSpec(
+        spec = TensorSpec(
             reader.dtype,
             shape,
             data,
             tuple(map(reader.real, read.sequence(specials, "[nan, inf, 0]"))) if specials else (),
             read_layout(fields, shape, self._problems),
             "requires_grad" in fields and read.flag(fields["requires_grad"]),
+            **arrangement(fields, data, reader.dtype),
         )
+        return spec if cast and not fields.keys() & _TOGETHER_KEYS else _drawable(spec, node)
+
+    def _array(self, node: Node, kind: str | None) -> ListSpec:
+        """An array whose numbers depend on each other is drawn as one row."""
+        fields = node.value
+        key = data_key(fields)
+        if "count" not in fields or key not in ("range", *RELATED_KEYS):
+            hint = "write it like {count: 4, range: [0, 9], unique: true} or {count: 4, offsets: 100}"
+            raise Invalid(node, "such an array needs 'count', and data that is drawn", hint)
+        dtype = dtype_of_type(kind or "int64")
+        data = DataReader(dtype).drawn(key, fields[key]) if key == "range" else related_data(key, fields, dtype)
+        row = TensorSpec(dtype, (read.count(fields["count"]),), data, **arrangement(fields, data, dtype))
+        listed = self._listed(fields, AttrSpec(FullRange(), kind or "int64"))
+        assert isinstance(listed, ListSpec)
+        return replace(listed, drawn=_drawable(row, node))
 
     def _inherited_data(self, reader: DataReader) -> Data:
         key = data_key(self._inherited)
@@ -214,7 +293,11 @@ class ArgumentReader:
     def _value(self, fields: dict[str, Node], kind: str | None, key: str, node: Node) -> Spec:
         cast = "cast" in fields and read.flag(fields["cast"])
         if kind == "scalar":
-            reader = DataReader(self._dtype(fields), cast)
+            reader = DataReader(self._dtype(fields, dtypes.FP32), cast)
+            if reader.dtype.is_coded:
+                raise Invalid(
+                    fields.get("dtype", node), f"an aclScalar cannot be {reader.dtype}", "give it another dtype"
+                )
             return ScalarSpec(reader.dtype, reader.drawn(key, node))
         if key == "value" and (cast or kind in (None, "hidden")):
             return AttrSpec(Constant(read.literal(node)), kind)
@@ -236,11 +319,20 @@ def _text_value(node: Node, kind: str | None) -> str:
     return node.value if node.quoted else read.text(node)
 
 
-def _agreed_shape(shape_node: Node | None, own: Shape, data_node: Node) -> Shape:
+def _drawable(spec: TensorSpec, node: Node) -> TensorSpec:
+    try:
+        require_drawable(spec)
+    except Unmet as error:
+        raise Invalid(
+            next((node.value[key] for key in _TOGETHER_KEYS if key in node.value), node), str(error)
+        ) from None
+    return spec
+
+
+def agreed_shape(shape: Shape | None, own: Shape, data_node: Node) -> Shape:
     """Flat data may be given any shape of its size."""
-    if shape_node is None:
+    if shape is None:
         return own
-    shape = read.shape(shape_node)
     if shape != own and not (len(own) <= 1 and math.prod(own) == math.prod(shape)):
         message = f"the data has the shape {list(own)}, which does not fit {list(shape)}"
         raise Invalid(data_node, message, "correct 'shape' or leave it out")

@@ -2,31 +2,45 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from harness.cases import yaml_values as read
+from harness.cases.arithmetic import words_in
 from harness.cases.yaml_arguments import INHERITED_KEYS, MAX_READ_CHARACTERS, ArgumentReader
 from harness.cases.yaml_data import DataReader, data_key
+from harness.cases.yaml_dims import conditions, read_dims, with_numbers
 from harness.cases.yaml_layers import SECTIONS, Fields
+from harness.cases.yaml_outputs import input_named, read_outputs, with_inputs
 from harness.cases.yaml_settings import (
     SETTINGS,
     STANDARD_KEYS,
     distinct_names,
     read_expectation,
-    read_outputs,
     read_standard,
 )
 from harness.core import dtypes
 from harness.core.case import Argument, Case, Spec
 from harness.core.errors import suggest
-from harness.core.yaml_nodes import Invalid, Node, Problems
+from harness.core.yaml_nodes import MAX_DEPTH, Invalid, Node, Problems, Reported
 
 ROLE_KEYS = ("order", "positional", "constructor", "receiver")
-CASE_KEYS = ("name", "matrix", *SECTIONS, *INHERITED_KEYS, *STANDARD_KEYS, "expect", *SETTINGS, *ROLE_KEYS)
+CASE_KEYS = (
+    "name",
+    "matrix",
+    "dims",
+    "where",
+    *SECTIONS,
+    *INHERITED_KEYS,
+    *STANDARD_KEYS,
+    "expect",
+    *SETTINGS,
+    *ROLE_KEYS,
+)
 
+_DIMS_DISCOUNT = 4  # working out formulas costs less than reading
 _ANY_NUMBERS = DataReader(dtypes.COMPLEX128)
 
 
@@ -52,7 +66,11 @@ class CaseReader:
         self._characters_read = 0
         self._missing_op: Node | None = None
 
-    def settings(self, fields: Fields) -> dict[str, Any]:
+    def check_settings(self, fields: Fields, dims: Collection[str]) -> None:
+        """Of a layer by itself. What mentions one of these dims has no value yet."""
+        self._settings({key: node for key, node in fields.items() if not (dims and words_in(node.source) & {*dims})})
+
+    def _settings(self, fields: Fields) -> dict[str, Any]:
         """The fields of Case that need no argument. `null` takes back what the defaults say."""
         values = {}
         for key, node in fields.items():
@@ -74,13 +92,21 @@ class CaseReader:
         `taken` gains the keys that its tensors took from it.
         """
         before = self._problems.count
-        values = self.settings(fields)
+        dims = self._problems.attempt(read_dims, fields) or {}
+        if dims:
+            self._spend(sum(len(node.source) for node in fields.values()) // _DIMS_DISCOUNT)
+            fields = self._problems.attempt(with_numbers, fields, dims) or fields
+        if self._problems.count > before:  # every formula would be blamed for it
+            fields = {key: node for key, node in fields.items() if key in ("op", "golden", "device")}
+        values = self._settings(fields)
+        if "dims" in fields or "where" in fields:
+            values |= {"dims": tuple(dims.items()), "where": conditions(fields)}
         if "op" not in values:
             self._missing_op = self._missing_op or node.missing("op")  # one line at the top mends them all
             self._problems.add(self._missing_op, "no operator is named", "add a line such as 'op: aclnnAdd'")
         specs = self._specs(fields, taken)
-        if self._problems.count == before:
-            self._problems.attempt(_check_in_place, specs, fields)
+        if self._problems.count == before and "outputs" in values:
+            values["outputs"] = self._problems.attempt(with_inputs, values["outputs"], fields["outputs"], specs)
         arguments = self._problems.attempt(_arguments, specs, fields) or ()
         given: dict[str, Any] = {"op": ""} | {key: value for key, value in values.items() if value is not None}
         return Case(name, self._problems.file, arguments=arguments, line=node.line, **given)
@@ -106,23 +132,47 @@ class CaseReader:
         if source not in self._argument_readers:
             self._argument_readers[source] = ArgumentReader(self._problems, self._spend)
         reader = self._argument_readers[source]
-        specs: dict[str, Spec] = {}
+        entries: dict[str, tuple[Node, bool]] = {}
         for section, example in (("inputs", "{x: {shape: [2, 3]}}"), ("params", "{axis: 1}")):
             if section not in fields or fields[section].is_null:
                 continue
             for name, node in (self._problems.attempt(read.mapping, fields[section], example) or {}).items():
-                if name in specs:
+                if name in entries:
                     self._problems.add(node, f"'{name}' is under both 'inputs' and 'params'", "keep one")
-                specs[name], keys = self._problems.attempt(reader.read, node, section == "inputs", inherited) or (
-                    None,
-                    (),
-                )
-                taken.update(keys)
+                entries[name] = node, section == "inputs"
+        specs: dict[str, Spec] = dict.fromkeys(entries)
+        done: dict[str, bool] = {}  # whether each could be read
+
+        def read_entry(name: str, waiting: tuple[str, ...] = ()) -> None:
+            node, is_input = entries[name]
+            done[name], model = False, None
+            if like := node.value.get("like") if node.is_mapping else None:
+                other = read.text(like)
+                if other in (*waiting, name) or len(waiting) > MAX_DEPTH:
+                    raise Invalid(like, f"'like' goes round in a circle: {' -> '.join((*waiting, name, other))}")
+                if other in entries and other not in done:
+                    read_entry(other, (*waiting, name))
+                if not done.get(other, True):
+                    raise Reported
+                model = input_named(like, specs)
+            specs[name], keys = reader.read(name, node, is_input, inherited, model)
+            done[name] = True
+            taken.update(keys)
+
+        for name in entries:
+            if name not in done:
+                self._problems.attempt(read_entry, name)
         return specs
 
 
+def _shaped_like(name: str, fields: Fields) -> str | None:
+    node = fields["inputs"].value.get(name) if "inputs" in fields and fields["inputs"].is_mapping else None
+    own = node.value if node and node.is_mapping else {}
+    return own["like"].value if "like" in own and not own.keys() & {"shape", "shapes", "count"} else None
+
+
 def _arguments(specs: dict[str, Spec], fields: Fields) -> tuple[Argument, ...]:
-    arguments = {name: Argument(name, spec) for name, spec in specs.items()}
+    arguments = {name: Argument(name, spec, like=_shaped_like(name, fields)) for name, spec in specs.items()}
     for key in ROLE_KEYS:
         if key not in fields or fields[key].is_null:
             continue
@@ -135,13 +185,3 @@ def _arguments(specs: dict[str, Spec], fields: Fields) -> tuple[Argument, ...]:
         if key == "order":
             arguments = {name: arguments[name] for name in names} | arguments
     return tuple(arguments.values())
-
-
-def _check_in_place(specs: dict[str, Spec], fields: Fields) -> None:
-    outputs = fields["outputs"].value if "outputs" in fields and fields["outputs"].is_mapping else {}
-    for name in outputs.keys() & specs.keys():
-        if outputs[name].is_null:
-            raise Invalid(outputs[name], f"'{name}' is an input, so it cannot be an absent output", "write {}")
-        for key, node in outputs[name].value.items():
-            if key not in STANDARD_KEYS:
-                raise Invalid(node, f"'{key}' has no effect on an output written in place", "put it on the input")

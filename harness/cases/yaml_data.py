@@ -9,34 +9,31 @@ from pathlib import Path
 from typing import Any
 
 from harness.cases import yaml_values as read
-from harness.core import dtypes
-from harness.core.case import Constant, Data, FullRange, Normal, NpyFile, Number, Shape, Uniform, Values
+from harness.core.case import (
+    Constant,
+    Data,
+    DataFile,
+    FullRange,
+    Normal,
+    Number,
+    Parts,
+    Permutation,
+    Shape,
+    Uniform,
+    Values,
+)
 from harness.core.dtypes import DType
-from harness.core.errors import suggest
+from harness.core.errors import HarnessError, suggest
+from harness.core.grids import limits, values_by_code
 from harness.core.yaml_nodes import Invalid, Node
+from harness.tensors import file_headers
+from harness.tensors.file_headers import Stored
 
-DATA_KEYS = ("range", "normal", "value", "values", "file")
+PARTS_KEYS = ("lengths", "ends", "offsets")
+RELATED_KEYS = ("permutation", *PARTS_KEYS)
+DATA_KEYS = ("range", "normal", "value", "values", "file", *RELATED_KEYS)
 DEFAULT_DATA = Uniform(-5, 5)
 LIMIT_WORDS = ("max", "min", "tiny", "-tiny")
-
-# The largest and the smallest normal number, by the dtype of one real part.
-_FLOAT_LIMITS = {
-    "fp8_e4m3": (448.0, 2.0**-6),
-    "fp8_e5m2": (57344.0, 2.0**-14),
-    "fp16": (65504.0, 2.0**-14),
-    "bf16": ((2 - 2**-7) * 2.0**127, 2.0**-126),
-    "fp32": ((2 - 2**-23) * 2.0**127, 2.0**-126),
-    "fp64": (sys.float_info.max, sys.float_info.min),
-}
-_REAL_PARTS = {"complex32": "fp16", "complex64": "fp32", "complex128": "fp64"}
-
-
-def limits(dtype: DType) -> tuple[Number, Number, Number]:
-    """The least value, the greatest, and the smallest normal one."""
-    if dtype.kind in ("float", "complex"):
-        largest, tiny = _FLOAT_LIMITS[_REAL_PARTS.get(dtype.name, dtype.name)]
-        return -largest, largest, tiny
-    return *dtype.integer_limits, 1
 
 
 def fits(value: Any, dtype: DType) -> bool:
@@ -46,6 +43,8 @@ def fits(value: Any, dtype: DType) -> bool:
     least, greatest, _ = limits(dtype)
     if isinstance(greatest, int):
         return least <= value <= greatest and value == int(value)
+    if dtype.is_coded:
+        return least <= value <= greatest or str(value) in map(str, values_by_code(dtype))
     # Printed limits, such as 3.4028235e38, lie a little above the real ones.
     return value != value or abs(value) == math.inf or abs(value) <= min(greatest * (1 + 2**-13), sys.float_info.max)
 
@@ -138,17 +137,71 @@ class DataReader:
         return Normal(intervals["mean"], intervals["std"])
 
 
-def npy_file(node: Node, folder: Path) -> tuple[NpyFile, DType, Shape]:
-    """A `.npy` file with the dtype and shape in its header. Mapping it reads no data and refuses pickles."""
-    import numpy.lib.format
+def related_data(key: str, fields: dict[str, Node], dtype: DType) -> Parts | Permutation:
+    node = fields[key]
+    if not dtype.is_integer:
+        raise Invalid(node, f"'{key}' makes whole numbers, and the dtype is {dtype}", "add 'dtype: int32' or the like")
+    if key == "permutation":
+        if not read.flag(node):
+            raise Invalid(node, "'permutation: false' has no effect", "remove it")
+        return Permutation()
+    if "each" not in fields:
+        return Parts(key, read.count(node))
+    bounds = read.sequence(fields["each"], "[1, 16]")
+    if len(bounds) != 2:
+        raise Invalid(fields["each"], "expected two bounds", "write it like [1, 16] or [1, max]")
+    return Parts(
+        key, read.count(node), read.count(bounds[0]), None if bounds[1].value == "max" else read.count(bounds[1])
+    )
 
+
+def arrangement(fields: dict[str, Node], data: Data, dtype: DType) -> dict[str, Any]:
+    """A tensor's `unique` and `sorted`."""
+    found = {}
+    for key, words in (("unique", ("all", "rows")), ("sorted", ("ascending", "descending"))):
+        node = fields.get(key)
+        if node is None or (node.is_text and node.value.lower() in ("false", "no", "off")):
+            continue
+        word = read.choice(node, f"value of '{key}'", ("true", "yes", "on", *words))
+        found[key] = word if word in words else words[0]
+        if dtype.kind == "complex":
+            raise Invalid(node, f"{dtype} data cannot be {key}", "remove it")
+        if not isinstance(data, Uniform | FullRange if key == "unique" else Uniform | FullRange | Normal):
+            raise Invalid(node, f"'{key}' has no effect on this data", "draw it from a 'range'")
+    if "unique" in found and "specials" in fields:
+        raise Invalid(fields["specials"], "special values could repeat one that is to be unique", "keep one of the two")
+    return found
+
+
+def data_file(fields: dict[str, Node], name: str, folder: Path) -> tuple[DataFile, Stored]:
+    """The file under `file`, and what its header says. Of several tensors, `name` is taken unless `key` is given."""
+    node = fields["file"]
     try:
         path = (folder / read.text(node)).resolve()
         if not path.is_file():
             raise Invalid(node, f"there is no file {path}", "the path starts at the case file's folder")
-        array = numpy.lib.format.open_memmap(path, mode="r")
-        return NpyFile(path), dtypes.parse(array.dtype.name), array.shape
-    except Invalid:
-        raise
-    except Exception as error:  # numpy's header parser lets many kinds through
-        raise Invalid(node, f"not a .npy file of numbers ({error})", "write it with numpy.save") from None
+        tensors = file_headers.contents(path)
+    except (OSError, ValueError, RuntimeError) as error:
+        raise Invalid(node, f"cannot read {read.describe(node)}: {error}") from None
+    except HarnessError as error:
+        message, _, suggestion = str(error).partition("; ")
+        raise Invalid(node, message, suggestion) from None
+    if len(tensors) == 1 and ("key" not in fields or fields["key"].value in tensors):
+        return DataFile(path), next(iter(tensors.values()))
+    key = read.text(fields["key"]) if "key" in fields else name
+    if key not in tensors:
+        hint = f"pick one with 'key': {', '.join([*tensors][:20])}" if len(tensors) > 1 else "remove 'key'"
+        raise Invalid(fields.get("key", node), f"{path.name} holds no tensor called '{key}'", hint)
+    return DataFile(path, key), tensors[key]
+
+
+def stored_shape(stored: Stored, dtype: DType | None, shape: Shape | None, node: Node) -> Shape:
+    """A file's own shape. A raw one has the given shape, if that fits its size."""
+    if dtype is None:
+        raise Invalid(node, "the file does not say what its elements are", "add 'dtype'")
+    if stored.shape is not None:
+        return stored.shape
+    shape = (stored.size * 8 // dtype.bits,) if shape is None else shape
+    if (needed := dtype.bytes_for(math.prod(shape))) != stored.size:
+        raise Invalid(node, f"the file holds {stored.size:,} bytes, and {dtype} {list(shape)} takes {needed:,}")
+    return shape

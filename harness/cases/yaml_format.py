@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from harness.cases import validate
@@ -12,9 +13,10 @@ from harness.cases import yaml_values as read
 from harness.cases.formats import Format, Suite
 from harness.cases.yaml_arguments import INHERITED_KEYS
 from harness.cases.yaml_case import CASE_KEYS, CaseReader
+from harness.cases.yaml_dims import meets_conditions
 from harness.cases.yaml_kinds import is_case_file, other_kind
 from harness.cases.yaml_layers import SECTIONS, Fields, overlay
-from harness.cases.yaml_matrix import Axes, expand, read_axes
+from harness.cases.yaml_matrix import Axes, dim_axes, expand, read_axes
 from harness.core.case import Case, ListSpec, ScalarSpec, Spec, TensorSpec
 from harness.core.errors import InvalidFiles, Problem
 from harness.core.text import read_text
@@ -43,7 +45,7 @@ def read_cases(text: str, path: Path, check_names: Callable[[list[Case]], list[P
             raise InvalidFiles([Problem(path, f"this is {kind[0]}, not a case file", suggestion=kind[1])])
         if root is None or not root.is_mapping:
             problems.stop("the file has no cases", 1, "it needs 'op' and a list under 'cases'")
-    file = _File(root, problems)
+    file = _File(root, problems, "dims" in text)
     cases = file.cases()
     bad_names = check_names(cases) if check_names else []
     if problems.count:
@@ -73,7 +75,8 @@ class _Template:
 
 
 class _File:
-    def __init__(self, root: Node, problems: Problems) -> None:
+    def __init__(self, root: Node, problems: Problems, has_dims: bool) -> None:
+        self._has_dims = has_dims
         self._root = root
         self._problems = problems
         self._reader = CaseReader(problems)
@@ -146,8 +149,22 @@ class _File:
             for key in fields.keys() & defaults.keys():
                 self._problems.add(fields[key], f"'{key}' has no effect, as 'defaults' gives it too", "keep one")
             fields |= defaults
-        self._reader.settings(fields)
+        self._reader.check_settings(fields, self._dim_names)
         return fields
+
+    @cached_property
+    def _dim_names(self) -> set[str]:
+        """Of the whole file, since the defaults may mention dims that only the cases give."""
+        names: set[str] = set()
+        waiting = [self._root] if self._has_dims else []
+        while waiting:
+            node = waiting.pop()
+            for key, item in node.value.items() if node.is_mapping else ():
+                names |= set(item.value) if key == "dims" and item.is_mapping else set()
+                names |= {key.removeprefix("dims.")} if key.startswith("dims.") else set()
+            if not node.is_text:
+                waiting += node.value.values() if node.is_mapping else node.value
+        return names
 
     def _axes(self, own: Fields, fields: Fields) -> Axes:
         if "matrix" not in own or own["matrix"].is_null:
@@ -163,16 +180,22 @@ class _File:
         axes = {key: axis for key, axis in shared_axes.items() if not opted_out and not _gives(own, key)}
         own_keys = {key: own[key] for key in INHERITED_KEYS if key in own and not own[key].is_null}
         if own_axes:
-            self._reader.settings(fields)  # the matrix may hide a bad value from every entry
+            self._reader.check_settings(fields, self._dim_names)  # the matrix may hide a bad value from every entry
             own_keys |= {key: own["matrix"].value[key] for key in INHERITED_KEYS if key in own_axes}
-        return _Template(node, fields, axes | own_axes, own_keys if keys_are_known else {})
+        axes |= own_axes
+        axes |= dim_axes(fields, own, axes, self._problems)
+        return _Template(node, fields, axes, own_keys if keys_are_known else {})
 
     def _expanded(self, template: _Template) -> list[Case]:
         before = self._problems.count
         name = self._problems.attempt(_name, template.node)
         cases = []
+        unmet = None
         taken: set[str] = set()
         for suffix, fields in expand(template.fields, template.axes):
+            if self._problems.attempt(meets_conditions, fields) is False:
+                unmet = fields["where"]
+                continue
             if name:
                 self._claim_name(name + suffix, template.node.value["name"])
             cases.append(self._reader.case(f"{name}{suffix}", template.node, fields, taken))
@@ -180,6 +203,8 @@ class _File:
             self._check_arguments(template.node)
             if self._problems.count > before + MAX_PROBLEMS:
                 break  # the same few problems, over and over
+        if unmet and not cases:
+            self._problems.add(unmet, f"no dims of the case '{name}' meet this", "change the dims, or the condition")
         if self._problems.count == before:
             for key in template.own_keys.keys() - taken:
                 self._problems.add(template.own_keys[key], f"'{key}' has no effect: no input takes it", "remove it")

@@ -9,7 +9,7 @@ from harness.core.settings import OPTIONS
 from harness.core.text import skim
 
 _COLON = r"""["']?[ \t]*[:：]"""
-_OWN_KEYS = {"version", "op", "golden", "device", "defaults", "cases"}
+_OWN_KEYS = {"version", "op", "golden", "device", "defaults", "dims", "cases"}
 _DESIGN_KEYS = {"generate", "dtype_numbers", "aclnn_name", "api_type"}
 
 

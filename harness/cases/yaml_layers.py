@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from harness.cases.yaml_data import DATA_KEYS
+from harness.cases.yaml_data import DATA_KEYS, RELATED_KEYS
 from harness.core.yaml_nodes import Node
 
 Fields = dict[str, Node]
@@ -14,8 +14,9 @@ SECTIONS = ("inputs", "params", "outputs")
 # The inherited keys that a key takes the place of.
 _DISPLACES: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(DATA_KEYS, DATA_KEYS),
-    "values": (*DATA_KEYS, "shape"),
-    "file": (*DATA_KEYS, "shape"),
+    **dict.fromkeys(("value", *RELATED_KEYS), (*DATA_KEYS, "unique", "sorted")),
+    **dict.fromkeys(("values", "file"), (*DATA_KEYS, "unique", "sorted", "each", "key", "shape")),
+    "like": ("shape", "shapes"),
     "shape": ("shapes",),
     "shapes": ("shape",),
     "standard": ("rtol", "atol", "intermediate"),
@@ -26,11 +27,13 @@ _DISPLACES: dict[str, tuple[str, ...]] = {
 
 
 def overlay(below: Fields, above: Fields) -> Fields:
-    """Sections merge entry by entry and tags add up. Anything else is replaced."""
+    """Sections and dims merge entry by entry and tags add up. Anything else is replaced."""
     fields = _replaced(below, above)
     for key in SECTIONS:
         if key in below and key in above and below[key].is_mapping and above[key].is_mapping:
             fields[key] = above[key].holding(_merged_section(below[key].value, above[key].value, key == "params"))
+    if "dims" in below and "dims" in above and below["dims"].is_mapping and above["dims"].is_mapping:
+        fields["dims"] = above["dims"].holding(below["dims"].value | above["dims"].value)
     if "tags" in below and "tags" in above and not (below["tags"].is_null or above["tags"].is_null):
         fields["tags"] = above["tags"].holding([*_items(below["tags"]), *_items(above["tags"])])
     return fields

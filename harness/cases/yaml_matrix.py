@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from harness.cases import yaml_values as read
 from harness.cases.yaml_arguments import LIST_KEYS, TENSOR_KEYS
 from harness.cases.yaml_case import CASE_KEYS
+from harness.cases.yaml_dims import mentioned
 from harness.cases.yaml_layers import SECTIONS, Fields, assign
-from harness.cases.yaml_settings import OUTPUT_KEYS
+from harness.cases.yaml_outputs import OUTPUT_KEYS
 from harness.core.errors import suggest
 from harness.core.yaml_nodes import MAX_DEPTH, Invalid, Node, Problems
 
@@ -20,7 +21,7 @@ _MAX_LABEL = 40
 
 @dataclass(frozen=True)
 class Entry:
-    label: str
+    label: str | None
     changes: tuple[tuple[list[str], Node], ...]  # each a path and its value
 
 
@@ -36,6 +37,31 @@ def read_axes(matrix: Node, fields: Fields, problems: Problems) -> Axes:
     return axes
 
 
+def dim_axes(fields: Fields, own: Fields, axes: Axes, problems: Problems) -> Axes:
+    """Each list under `dims`. Left out are one that the matrix sets, and a shared one that the case never mentions."""
+    dims = fields["dims"].value if "dims" in fields and fields["dims"].is_mapping else {}
+    if not any(node.is_list for node in dims.values()):
+        return {}
+    changed = [value for axis in axes.values() for entry in axis for _, value in entry.changes]
+    used = mentioned(dims, [*(node for key, node in fields.items() if key not in ("dims", "name")), *changed])
+    used |= set(own["dims"].value) if "dims" in own and own["dims"].is_mapping else set()
+    used |= set(dims) if "prepare" in fields else set()
+    found = {}
+    for name, node in dims.items():
+        if not node.is_list or any(all(_sets_dim(entry, name) for entry in axis) for axis in axes.values()):
+            continue
+        if entries := problems.attempt(_axis, f"dims.{name}", node, fields):
+            found[f"dims.{name}"] = entries if name in used else [replace(entries[0], label=None)]
+    return found
+
+
+def _sets_dim(entry: Entry, name: str) -> bool:
+    return any(
+        path == ["dims", name] or (path == ["dims"] and value.is_mapping and name in value.value)
+        for path, value in entry.changes
+    )
+
+
 def expand(fields: Fields, axes: Axes) -> Iterator[tuple[str, Fields]]:
     """Every combination with its suffix, such as `[fp16,axis=1]`. The last axis varies fastest."""
     for entries in itertools.product(*axes.values()):
@@ -43,7 +69,8 @@ def expand(fields: Fields, axes: Axes) -> Iterator[tuple[str, Fields]]:
         for entry in entries:
             for path, value in entry.changes:
                 varied = assign(varied, path, value)
-        yield f"[{','.join(entry.label for entry in entries)}]" if entries else "", varied
+        labels = [entry.label for entry in entries if entry.label is not None]
+        yield f"[{','.join(labels)}]" if labels else "", varied
 
 
 def _axis(key: str, node: Node, fields: Fields) -> list[Entry]:
@@ -77,6 +104,7 @@ def _path(key: str, node: Node, fields: Fields) -> list[str]:
         return path
     sections = [section for section in SECTIONS if section in fields and fields[section].is_mapping]
     named = [f"{section}.{name}" for section in sections for name in fields[section].value]
+    named += [f"dims.{name}" for name in fields["dims"].value] if "dims" in fields and fields["dims"].is_mapping else []
     meant = next((f"{name.partition('.')[0]}.{key}" for name in named if name.partition(".")[2] == path[0]), None)
     hint = f"did you mean '{meant}'?" if meant else suggest(key, [*_FIELDS, *named])
     raise Invalid(node, f"unknown field '{key}'", hint or "write a path such as 'params.axis' or 'inputs.x.shape'")

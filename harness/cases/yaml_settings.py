@@ -5,14 +5,13 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 from harness.cases import yaml_values as read
-from harness.cases.yaml_arguments import LAYOUT_FIELDS, read_fields, read_layout
+from harness.cases.yaml_arguments import read_fields
 from harness.cases.yaml_layers import Fields
-from harness.core import opspec
-from harness.core.case import Expectation, Output, StandardSpec
+from harness.core import chips, opspec
+from harness.core.case import Expectation, StandardSpec
 from harness.core.errors import suggest
 from harness.core.statuses import STATUS_NAMES
 from harness.core.yaml_nodes import Invalid, Node, Problems, Reported
@@ -20,7 +19,6 @@ from harness.core.yaml_nodes import Invalid, Node, Problems, Reported
 TOLERANCE_STANDARD = "allclose"
 STANDARD_KEYS = ("standard", "rtol", "atol", "intermediate")
 EXPECT_KEYS = ("status", "message", "required")
-OUTPUT_KEYS = ("dtype", "shape", *LAYOUT_FIELDS, "dynamic", *STANDARD_KEYS)
 
 
 def _operator(node: Node) -> str:
@@ -37,6 +35,13 @@ def _reason(node: Node) -> str | None:
     return None if word in ("false", "no") and not node.quoted else node.value
 
 
+def _chip(node: Node) -> str:
+    name = chips.plain_name(read.text(node))
+    if not chips.is_chip(name):
+        raise Invalid(node, f"{read.describe(node)} is not a chip's name", "write it like ascend910b or Ascend910B3")
+    return name
+
+
 def _position_or_name(node: Node) -> int | str:
     return read.count(node) if not node.quoted and read.text(node).isdecimal() else read.text(node)
 
@@ -51,6 +56,8 @@ SETTINGS: dict[str, Callable[[Node], Any]] = {
     "skip": _reason,
     "xfail": _reason,
     "seed": read.text,
+    "prepare": read.text,
+    "soc": lambda node: tuple(map(_chip, node.value if node.is_list else [node])),
     "api": read.text,
     "result_from": _position_or_name,
     "backward": read.flag,
@@ -98,12 +105,20 @@ def _tolerance(node: Node) -> float:
 def read_expectation(node: Node, problems: Problems) -> Expectation:
     fields = read.mapping(node, "{status: 161002}")
     keys_are_known = problems.check_keys(fields, EXPECT_KEYS)
-    values = read_fields(fields, {"status": _status, "message": _pattern, "required": read.flag}, problems)
+    values = read_fields(fields, {"status": _statuses, "message": _pattern, "required": read.flag}, problems)
     if not keys_are_known:
         raise Reported
     if "status" not in values and "message" not in values:
         raise Invalid(node, "any refusal at all would pass", "add 'status' or 'message'")
     return Expectation(**values)
+
+
+def _statuses(node: Node) -> int | tuple[int, ...]:
+    if not node.is_list:
+        return _status(node)
+    if not node.value:
+        raise Invalid(node, "no status is listed", "write it like [161001, 161002]")
+    return tuple(map(_status, node.value))
 
 
 def _status(node: Node) -> int:
@@ -126,26 +141,6 @@ def _pattern(node: Node) -> str:
     except (re.error, OverflowError, RecursionError) as error:
         raise Invalid(node, f"not a regular expression: {error}", "put a backslash before ( ) [ ] * + ?") from None
     return pattern
-
-
-def read_outputs(node: Node, problems: Problems) -> tuple[Output, ...]:
-    if not node.is_mapping:
-        return tuple(map(Output, distinct_names(node)))
-    readers: dict[str, Callable[[Node], Any]] = {name: partial(_output, name, problems) for name in node.value}
-    return tuple(read_fields(node.value, readers, problems).values())
-
-
-def _output(name: str, problems: Problems, node: Node) -> Output:
-    if node.is_null and node.value:
-        return Output(name, absent=True)
-    fields = read.mapping(node, "{dtype: fp32}, or {} to leave all to the golden, or null to pass NULL")
-    keys_are_known = problems.check_keys(fields, OUTPUT_KEYS)
-    values = read_fields(fields, {"dtype": read.dtype, "shape": read.shape, "dynamic": read.flag}, problems)
-    layout = read_layout(fields, values.get("shape"), problems)
-    standard = read_standard(fields, problems)
-    if not keys_are_known:
-        raise Reported
-    return Output(name, layout=layout, standard=standard, **values)
 
 
 def distinct_names(node: Node) -> tuple[str, ...]:

@@ -7,8 +7,9 @@ import re
 from collections.abc import Callable, Collection
 from typing import Any, TypeVar
 
+from harness.cases import arithmetic
 from harness.core import dtypes
-from harness.core.case import Number, Shape
+from harness.core.case import Derived, Number, Shape
 from harness.core.errors import suggest
 from harness.core.yaml_nodes import NULL_WORDS, Invalid, Node
 
@@ -28,6 +29,8 @@ _POWER = re.compile(r"([-+]?)([0-9]{1,3}) ?\*\* ?([-+]?[0-9]{1,4})")
 def describe(node: Node) -> str:
     if not node.is_text:
         return "a list" if node.is_list else "a mapping"
+    if isinstance(node.number, Derived):
+        return f"{node.number.formula}, which is {node.number}"
     return "nothing" if node.is_null else repr(node.value[:60])
 
 
@@ -127,6 +130,8 @@ def literal(node: Node) -> Literal:
 
 
 def _unquoted(node: Node) -> Literal:
+    if node.number is not None:
+        return node.number
     try:
         return parse_literal(node.value)
     except ValueError as error:
@@ -136,9 +141,13 @@ def _unquoted(node: Node) -> Literal:
 def element(node: Node) -> Number | complex | bool:
     """What a tensor can hold. Quotes make no difference, since text cannot be meant."""
     value = _unquoted(node) if node.is_text else ""
-    if isinstance(value, str):
-        raise Invalid(node, f"expected a number, found {describe(node)}")
-    return value
+    if not isinstance(value, str):
+        return value
+    try:
+        return arithmetic.evaluate(value, {})
+    except arithmetic.BadArithmetic as error:
+        hint = f"{error}: {error.suggestion}".removesuffix(": ") if value and not node.is_null else ""
+        raise Invalid(node, f"expected a number, found {describe(node)}", hint) from None
 
 
 def number(node: Node) -> Number:
@@ -152,7 +161,7 @@ def count(node: Node) -> int:
     value = number(node)
     if not 0 <= value < 2**63 or value != int(value):
         raise Invalid(node, f"expected a whole number from 0 to 2**63-1, found {describe(node)}")
-    return int(value)
+    return value if isinstance(value, int) else int(value)
 
 
 def shape(node: Node) -> Shape:

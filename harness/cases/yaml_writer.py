@@ -20,13 +20,16 @@ from harness.core.case import (
     Case,
     Constant,
     Data,
+    DataFile,
+    Derived,
     Expectation,
     FullRange,
     Layout,
     ListSpec,
     Normal,
-    NpyFile,
     Output,
+    Parts,
+    Permutation,
     ScalarSpec,
     Shape,
     Spec,
@@ -40,11 +43,11 @@ from harness.core.dtypes import DType, parse
 Fields = dict[str, Any]
 
 _TEXT_TAG = "tag:yaml.org,2002:str"
-_SHARED_KEYS = ("op", "golden", "device", "golden_args", "api", "standard", "extra")
+_SHARED_KEYS = ("op", "golden", "device", "golden_args", "api", "prepare", "standard", "extra")
 
 
 def dump(cases: Sequence[Case], folder: Path) -> str:
-    """The text of a case file that is to lie in `folder`, from which `.npy` files are found."""
+    """The text of a case file that is to lie in `folder`, from which data files are found."""
     items = [_case(case, folder) for case in cases]
     document: Fields = {"version": VERSION}
     for key in _SHARED_KEYS:
@@ -66,11 +69,17 @@ class _Dumper(yaml.SafeDumper):
         super().increase_indent(flow, False)
 
 
+class _Quoted(str):
+    """Text that must not be taken for a formula."""
+
+
 def _represent_text(dumper: _Dumper, text: str) -> yaml.Node:
-    return dumper.represent_scalar(_TEXT_TAG, text, None if is_plain_text(text) else '"')
+    return dumper.represent_scalar(_TEXT_TAG, str(text), None if type(text) is str and is_plain_text(text) else '"')
 
 
 _Dumper.add_representer(str, _represent_text)
+_Dumper.add_representer(_Quoted, _represent_text)
+_Dumper.add_representer(Derived, lambda dumper, number: dumper.represent_scalar(_TEXT_TAG, number.formula))
 _Dumper.add_representer(complex, lambda dumper, z: dumper.represent_scalar(_TEXT_TAG, f"{z.real}{z.imag:+}j"))
 _Dumper.add_representer(tuple, lambda dumper, items: dumper.represent_sequence("tag:yaml.org,2002:seq", items, True))
 _Dumper.add_representer(_Inline, lambda dumper, fields: dumper.represent_mapping("tag:yaml.org,2002:map", fields, True))
@@ -82,9 +91,12 @@ def _given(**fields: Any) -> Fields:
 
 def _case(case: Case, folder: Path) -> Fields:
     fields = _given(name=case.name, op=case.op, golden=case.golden, device=case.device, api=case.api)
+    fields |= _given(
+        prepare=case.prepare, soc=case.soc or None, dims=_Inline(case.dims) or None, where=case.where or None
+    )
     fields |= _arguments(case, folder)
     return fields | _given(
-        outputs={output.name: _output(output) for output in case.outputs} or None,
+        outputs={output.name: _output(output, folder) for output in case.outputs} or None,
         golden_args=case.golden_args,
         result_from=case.result_from,
         backward=case.backward or None,
@@ -105,7 +117,10 @@ def _arguments(case: Case, folder: Path) -> Fields:
     params: Fields = {}
     for argument in case.arguments:
         is_input = _holds_tensors(argument.spec) or (argument.spec is None and not params)
-        (inputs if is_input else params)[argument.name] = _spec(argument.spec, is_input, folder)
+        written = _spec(argument.spec, is_input, folder)
+        if argument.like and isinstance(written, dict) and "items" not in written:
+            written = _Inline({"like": argument.like} | _without(written, "shape", "shapes", "count"))
+        (inputs if is_input else params)[argument.name] = _quoted(written) if case.dims and not is_input else written
     names = tuple(argument.name for argument in case.arguments)
     return _given(
         inputs=inputs or None,
@@ -115,6 +130,20 @@ def _arguments(case: Case, folder: Path) -> Fields:
         constructor=tuple(argument.name for argument in case.arguments if argument.use == "constructor") or None,
         receiver=tuple(argument.name for argument in case.arguments if argument.use == "receiver") or None,
     )
+
+
+def _without(fields: Fields, *keys: str) -> Fields:
+    return {key: value for key, value in fields.items() if key not in keys}
+
+
+def _quoted(written: Any) -> Any:
+    if isinstance(written, dict):
+        return _Inline(
+            {key: _quoted(item) if key in ("value", "values", "items") else item for key, item in written.items()}
+        )
+    if isinstance(written, tuple | list):
+        return type(written)(map(_quoted, written))
+    return _Quoted(written) if isinstance(written, str) else written
 
 
 def _holds_tensors(spec: Spec) -> bool:
@@ -136,6 +165,13 @@ def _spec(spec: Spec, is_input: bool, folder: Path) -> Any:
     if spec is None:
         return None
     items = [_spec(item, is_input, folder) for item in spec.items]
+    if spec.drawn:
+        row = _without(_tensor(spec.drawn, folder), "shape", "dtype")
+        kind = items[0]["type"] if items else None
+        return _Inline({"count": spec.drawn.shape[0]} | row | _given(type=kind, tuple=spec.as_tuple or None))
+    if spec.count and all(item == spec.items[0] for item in spec.items):
+        item = items[0] if isinstance(items[0], dict) else {"value": items[0]}
+        return _Inline(item | _given(count=spec.count, tuple=spec.as_tuple or None))
     if joined := _joined(items, is_input):
         return _Inline(joined | _given(tuple=spec.as_tuple or None))
     if spec.as_tuple:
@@ -158,13 +194,19 @@ def _tensor(spec: TensorSpec, folder: Path) -> Fields:
     fields: Fields = {"shape": spec.shape, "dtype": spec.dtype.name}
     if isinstance(spec.data, Values):
         fields["values"] = _nested(spec.data.values, spec.shape)
-    elif isinstance(spec.data, NpyFile):
-        fields["file"] = os.path.relpath(spec.data.path.resolve(), folder.resolve())
+    elif isinstance(spec.data, DataFile):
+        fields |= _file(spec.data, folder)
     else:
         fields |= _drawn(spec.data)
     cast = _cast(spec.data, spec.dtype) or _cast(Values(spec.specials), spec.dtype)
     fields |= _given(specials=spec.specials or None, cast=cast, requires_grad=spec.requires_grad or None)
+    arranged = {"all": True, "ascending": True}
+    fields |= {key: arranged.get(word, word) for key, word in _given(unique=spec.unique, sorted=spec.sorted).items()}
     return fields | _layout(spec.layout)
+
+
+def _file(file: DataFile, folder: Path) -> Fields:
+    return _given(file=os.path.relpath(file.path.resolve(), folder.resolve()), key=file.key)
 
 
 def _nested(values: tuple[Any, ...], shape: Shape) -> tuple[Any, ...]:
@@ -184,6 +226,11 @@ def _drawn(data: Data) -> Fields:
         return {"normal": {key: low if low == high else (low, high) for key, (low, high) in asdict(data).items()}}
     if isinstance(data, FullRange):
         return {"range": "full"}
+    if isinstance(data, Permutation):
+        return {"permutation": True}
+    if isinstance(data, Parts):
+        each = (data.least, "max" if data.most is None else data.most)
+        return {data.form: data.total} | _given(each=None if each == (0, "max") else each)
     raise TypeError(f"only a tensor can hold {data}")
 
 
@@ -219,10 +266,14 @@ def _layout(layout: Layout) -> Fields:
     return _given(**asdict(layout) | {"offset": layout.offset or None})
 
 
-def _output(output: Output) -> Fields | None:
+def _output(output: Output, folder: Path) -> Fields | None:
     if output.absent:
         return None
-    fields = _given(shape=output.shape, dtype=output.dtype and output.dtype.name, dynamic=output.dynamic or None)
+    fields = _given(like=output.like, shape=None if output.like else output.shape, same_as=output.same_as)
+    fields |= _given(dtype=output.dtype and output.dtype.name, dynamic=output.dynamic or None)
+    fields |= _given(ignore=output.ignore or None, defined=output.defined) | (
+        _file(output.file, folder) if output.file else {}
+    )
     return _Inline(fields | _layout(output.layout) | _given(standard=output.standard and _standard(output.standard)))
 
 

@@ -12,11 +12,16 @@ from harness.comparison.standard import Pair, Standard
 from harness.core import dtypes
 from harness.core.errors import CaseError
 from harness.core.results import Comparison, Finding
+from harness.tensors import coded
 from harness.tensors.raw import on_host
+
+_NEAR_A_TIE = 2**-18  # a few dozen roundings in fp32
 
 
 def judge(standard: Standard, pair: Pair, dtype: dtypes.DType | None = None) -> Comparison:
     """The verdict on one output, which must have the golden's shape, and `dtype` if that is given."""
+    if dtype and dtype.is_coded and pair.actual.dtype == dtype.to_torch():
+        return replace(judge(standard, _on_grid(pair, dtype)), dtype=dtype.name)
     shape, expected_shape = tuple(pair.actual.shape), tuple(pair.expected.shape)
     actual_dtype = dtypes.from_torch(pair.actual.dtype)
     reason = ""
@@ -33,6 +38,18 @@ def judge(standard: Standard, pair: Pair, dtype: dtypes.DType | None = None) -> 
     actual, expected = on_host(pair.actual), on_host(pair.expected)
     comparison = standard.judge(replace(pair, actual=actual, expected=expected, benchmark=benchmark))
     return _with_bytes_checked(comparison, actual) if actual.dtype == torch.bool else comparison
+
+
+def _on_grid(pair: Pair, dtype: dtypes.DType) -> Pair:
+    """With the golden rounded to a coded float. Very near a tie, a computed value may round either way."""
+    if dtype.is_integer or pair.actual.shape != pair.expected.shape:
+        return pair
+    actual, wide = on_host(pair.actual), on_host(pair.expected).double()
+    expected = coded.rounded(wide, dtype)
+    for factor in () if pair.exact else (1 - _NEAR_A_TIE, 1 + _NEAR_A_TIE):
+        expected = torch.where(coded.rounded(wide * factor, dtype) == actual, actual, expected)
+    benchmark = None if pair.benchmark is None else coded.rounded(on_host(pair.benchmark), dtype)
+    return replace(pair, expected=expected, benchmark=benchmark, reruns=None, exact=True)
 
 
 def _with_bytes_checked(comparison: Comparison, actual: torch.Tensor) -> Comparison:

@@ -17,6 +17,17 @@ Shape = tuple[int, ...]
 Inputs = dict[str, Any]  # a case's argument values by name, in the case's order
 
 
+class Derived(int):
+    """A number that a formula over the case's dims gave. It keeps the formula, so that other dims can give another."""
+
+    formula: str
+
+    def __new__(cls, value: int, formula: str = "") -> Derived:
+        number = super().__new__(cls, value)
+        number.formula = formula
+        return number
+
+
 @dataclass(frozen=True)
 class Uniform:
     """Both bounds included. A bound beyond the dtype, infinite or not, becomes the dtype's limit."""
@@ -51,11 +62,27 @@ class Values:
 
 
 @dataclass(frozen=True)
-class NpyFile:
+class DataFile:
     path: Path
+    key: str | None = None  # which tensor, where the file holds several
 
 
-Data = Uniform | Normal | FullRange | Constant | Values | NpyFile
+@dataclass(frozen=True)
+class Permutation:
+    """Each row holds 0 to its length less one, in a drawn order."""
+
+
+@dataclass(frozen=True)
+class Parts:
+    """Each row splits a total: into `lengths`, their running sums (`ends`), or those after a 0 (`offsets`)."""
+
+    form: str
+    total: int
+    least: int = 0  # for each length
+    most: int | None = None
+
+
+Data = Uniform | Normal | FullRange | Constant | Values | DataFile | Permutation | Parts
 
 
 @dataclass(frozen=True)
@@ -76,6 +103,8 @@ class TensorSpec:
     specials: tuple[Number, ...] = ()  # put at drawn positions, as far as there is room
     layout: Layout = Layout()
     requires_grad: bool = False
+    unique: Literal["all", "rows"] | None = None
+    sorted: Literal["ascending", "descending"] | None = None  # along the last axis
 
     @property
     def elements(self) -> int:
@@ -112,6 +141,8 @@ class ListSpec:
 
     items: tuple[Spec, ...]
     as_tuple: bool = False
+    count: int | None = field(default=None, compare=False)  # where a formula says how often its item is repeated
+    drawn: TensorSpec | None = None  # gives all the numbers of an array together, and `items` only their type
 
 
 Spec = TensorSpec | ScalarSpec | AttrSpec | ListSpec | None  # None is an absent value, a NULL pointer
@@ -124,6 +155,7 @@ class Argument:
     positional: bool = False  # an executor class finds it in `args` instead of `kwargs`
     # `constructor` arguments build the golden's object, and a `receiver` is the tensor whose method is called.
     use: Literal["call", "constructor", "receiver"] = "call"
+    like: str | None = None  # the input whose shape it has
 
 
 @dataclass(frozen=True)
@@ -140,6 +172,12 @@ class Output:
     absent: bool = False  # passed as NULL; the golden returns nothing for it
     dynamic: bool = False  # `shape` is the worst case, and the operator reports the real one
     standard: StandardSpec | None = None  # in place of the case's
+    like: str | None = None  # the input whose shape it has
+    same_as: str | None = None  # the input whose memory it is
+    file: DataFile | None = None  # its expected value, in place of the golden's
+    ignore: bool = False  # passed, but left undefined
+    # The part that is compared: the first elements along each axis, or those that a mask from the golden marks.
+    defined: Shape | Literal["golden"] | None = None
 
 
 @dataclass(frozen=True)
@@ -153,9 +191,13 @@ class StandardSpec:
 class Expectation:
     """A refusal that the case asks for, by status, by a regular expression on its text, or by both."""
 
-    status: int | None = None
+    status: int | tuple[int, ...] | None = None  # one, or any of several
     message: str | None = None
     required: bool = True  # False: an operator that accepts the call is compared as usual
+
+    @property
+    def statuses(self) -> tuple[int, ...]:
+        return (self.status,) if isinstance(self.status, int) else self.status or ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -184,6 +226,10 @@ class Case:
     compute_times: int | None = None  # operations per element, for thresholds that depend on it
     extra: tuple[tuple[str, Any], ...] = ()  # what only the case's own file format understands
     defect: str | None = None  # why this case, alone in its file, could not be read
+    dims: tuple[tuple[str, int], ...] = ()  # each after those that its formula mentions
+    where: tuple[str, ...] = ()  # comparisons that the dims must meet
+    prepare: str | None = None  # the registered function that adjusts the drawn inputs
+    soc: tuple[str, ...] = ()  # the chips that it is for; none is all
     # The loader fills these in.
     id: str = ""
     plugins: tuple[Path, ...] = ()
@@ -192,6 +238,10 @@ class Case:
         for argument in self.arguments:
             items = argument.spec.items if isinstance(argument.spec, ListSpec) else (argument.spec,)
             yield from (item for item in items if isinstance(item, TensorSpec))
+
+    def data_files(self) -> list[Path]:
+        sources = (*(tensor.data for tensor in self.tensors()), *(output.file for output in self.outputs))
+        return [source.path for source in sources if isinstance(source, DataFile)]
 
     @property
     def elements(self) -> int:

@@ -19,9 +19,27 @@ class DType:
     acl: int = field(compare=False)  # the aclDataType number
     size: int = field(compare=False)  # bytes per element
     kind: Literal["float", "int", "uint", "bool", "complex"] = field(compare=False)
+    # Set for a dtype that torch lacks. `torch_name` then holds its values on the host, and `size` is 1.
+    coded_bits: int = field(default=0, compare=False)
 
     def __repr__(self) -> str:
         return self.name
+
+    @property
+    def is_coded(self) -> bool:
+        return self.coded_bits > 0
+
+    @property
+    def bits(self) -> int:
+        return self.coded_bits or 8 * self.size
+
+    @property
+    def mask(self) -> int:
+        """The bits of a byte that one element uses."""
+        return 2 ** min(self.bits, 8) - 1
+
+    def bytes_for(self, elements: int) -> int:
+        return -(-elements * self.bits // 8)
 
     @property
     def is_integer(self) -> bool:
@@ -32,11 +50,15 @@ class DType:
         """The least and greatest value of an integer or bool type."""
         if self.kind == "bool":
             return 0, 1
-        bits = 8 * self.size
+        bits = self.bits
         return (0, 2**bits - 1) if self.kind == "uint" else (-(2 ** (bits - 1)), 2 ** (bits - 1) - 1)
 
     def to_torch(self) -> torch.dtype:
         return _torch_dtype(self.torch_name)
+
+    def for_plugins(self) -> torch.dtype | str:
+        """The torch dtype, or the name of a coded one."""
+        return self.name if self.is_coded else self.to_torch()
 
 
 @cache
@@ -75,7 +97,17 @@ ALL = (
     DType("complex64", "complex64", 16, 8, "complex"),
     COMPLEX128,
 )
+CODED = (
+    DType("int4", "int8", 29, 1, "int", 4),
+    DType("hifloat8", "float32", 34, 1, "float", 8),
+    DType("fp8_e8m0", "float32", 37, 1, "float", 8),
+    DType("fp6_e3m2", "float32", 38, 1, "float", 6),
+    DType("fp6_e2m3", "float32", 39, 1, "float", 6),
+    DType("fp4_e2m1", "float32", 40, 1, "float", 4),
+    DType("fp4_e1m2", "float32", 41, 1, "float", 4),
+)
 BY_ACL = {dtype.acl: dtype for dtype in ALL}
+CODED_BY_ACL = {dtype.acl: dtype for dtype in CODED}
 
 _NICKNAMES = {
     "half": "fp16",
@@ -94,6 +126,11 @@ _NICKNAMES = {
     "cdouble": "complex128",
     "fp8e4m3fn": "fp8e4m3",
     "float8e4m3": "fp8e4m3",
+    "hif8": "hifloat8",
+    "hifp8": "hifloat8",
+    "e8m0": "fp8e8m0",
+    "float8e8m0fnu": "fp8e8m0",
+    "fp4": "fp4e2m1",
 }
 _GROUPS = {
     "floats": "fp16 bf16 fp32",
@@ -103,6 +140,11 @@ _GROUPS = {
     "fp8": "fp8_e4m3 fp8_e5m2",
 }
 _BY_SPELLING = {name.replace("_", ""): dtype for dtype in ALL for name in (dtype.name, dtype.torch_name)}
+_BY_SPELLING |= {
+    name.replace("_", ""): dtype
+    for dtype in CODED
+    for name in (dtype.name, dtype.name.replace("fp", "float"), dtype.name.replace("fp", "float") + "fn")
+}
 
 # aclFormat numbers.
 FORMATS = {
@@ -120,6 +162,11 @@ FORMATS = {
     "FRACTAL_Z_3D": 33,
     "NC": 35,
     "NCL": 47,
+    "FRACTAL_NZ_C0_16": 50,
+    "FRACTAL_NZ_C0_32": 51,
+    "FRACTAL_NZ_C0_2": 52,
+    "FRACTAL_NZ_C0_4": 53,
+    "FRACTAL_NZ_C0_8": 54,
 }
 FORMAT_NAMES = {number: name for name, number in FORMATS.items()}
 
@@ -133,7 +180,7 @@ def parse(spelling: str) -> DType:
     key = key.replace("_", "")
     if dtype := _BY_SPELLING.get(_NICKNAMES.get(key, key)):
         return dtype
-    raise ValueError(unknown("dtype", spelling, (dtype.name for dtype in ALL)))
+    raise ValueError(unknown("dtype", spelling, (dtype.name for dtype in (*ALL, *CODED))))
 
 
 @cache
@@ -144,10 +191,9 @@ def parse_set(words: str) -> tuple[DType, ...]:
 
 @cache
 def from_torch(dtype: torch.dtype) -> DType:
-    try:
-        return parse(str(dtype))
-    except ValueError:
-        raise CaseError(f"{dtype} has no aclDataType") from None
+    if found := next((each for each in ALL if f"torch.{each.torch_name}" == str(dtype)), None):
+        return found
+    raise CaseError(f"{dtype} has no aclDataType")
 
 
 def parse_format(spelling: str) -> str:

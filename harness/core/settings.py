@@ -38,6 +38,8 @@ class Settings:
         (), read.paths, "loading", "a plugin or a folder", "PATH", ("-p", "--plugin"), beside_profile=True
     )
 
+    soc: str = _setting("ascend910b", read.text, "loading", "the chip that ascendc models", "NAME", decisive=True)
+
     keyword: str | None = _setting(
         None, read.text, "selection", "ids that contain TEXT; an exact id picks one case", "TEXT", ("-k",)
     )
@@ -63,7 +65,7 @@ class Settings:
     devices: tuple[int, ...] = _setting((0,), read.cards, "device side", "the cards that workers share out", "0,1,...")
     golden_only: bool = _setting(False, read.switch, "device side", "run no device side", decisive=True)
     strided: bool = _setting(
-        False, read.switch, "device side", "pass every input as a non-contiguous view", decisive=True
+        False, read.switch, "device side", "pass every input and output as a non-contiguous view", decisive=True
     )
     repeat: int = _setting(
         1, read.whole(1), "device side", "N device runs that must agree bit for bit", "N", decisive=True

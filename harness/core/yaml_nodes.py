@@ -39,13 +39,14 @@ Place = tuple[Any, str | int] | None  # the parent's place, and a key or an inde
 class Node:
     """Text, a list of nodes or a mapping to nodes."""
 
-    __slots__ = ("_source", "line", "place", "quoted", "value")
+    __slots__ = ("_source", "line", "number", "place", "quoted", "value")
 
     def __init__(self, value: Any, line: int, place: Place, quoted: bool = False) -> None:
         self.value = value
         self.line = line
         self.place = place
         self.quoted = quoted
+        self.number: int | None = None  # what its text came to, where that is a formula
         self._source: str | None = None
 
     @property
@@ -88,6 +89,11 @@ class Node:
     def holding(self, value: Any) -> Node:
         """Another value at this node's place."""
         return Node(value, self.line, self.place)
+
+    def worked_out(self, number: int) -> Node:
+        node = self.holding(str(number))
+        node.number, node._source = number, f"{self.source}={number}"
+        return node
 
     def missing(self, key: str) -> Node:
         """Where `key` should have been."""

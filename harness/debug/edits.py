@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from harness.core.case import AttrSpec, Case, Constant, Layout, ListSpec, ScalarSpec, TensorSpec, Values
+from harness.core.case import AttrSpec, Case, Constant, Derived, Layout, ListSpec, ScalarSpec, TensorSpec, Values
 from harness.core.operands import Operand, operands, tensor_operands
 from harness.debug import sizes
 
@@ -30,7 +30,9 @@ def smaller_sizes(case: Case) -> Iterator[Case]:
 
 def lower_rank(case: Case) -> Iterator[Case]:
     ranks = {operand: len(spec.shape) for operand, spec in tensor_operands(case).items()}
-    for dimension in [dimension for dimension in sizes.dimensions(case) if dimension.size == 1][:_RANK_LINKINGS]:
+    for dimension in [dimension for dimension in sizes.dimensions(case) if dimension.size == 1 and dimension.places][
+        :_RANK_LINKINGS
+    ]:
         owners = [place.operand for place in dimension.places if not place.is_output]
         if all(ranks[operand] > owners.count(operand) for operand in owners):
             squeezed = sizes.without_axis(case, dimension.places)
@@ -62,7 +64,11 @@ def plainer_layouts(case: Case) -> Iterator[Case]:
 
 def simpler_parameters(case: Case) -> Iterator[Case]:
     for operand, spec in operands(case).items():
-        if isinstance(spec, ScalarSpec | AttrSpec) and isinstance(spec.data, Constant):
+        if (
+            isinstance(spec, ScalarSpec | AttrSpec)
+            and isinstance(spec.data, Constant)
+            and not isinstance(spec.data.value, Derived)
+        ):
             for value in _simpler_parameter(spec.data.value):
                 yield operand.with_spec(case, replace(spec, data=Constant(value)))
 

@@ -14,7 +14,8 @@ from harness.core.case import Shape, StandardSpec
 from harness.core.errors import CaseError, HarnessError
 from harness.core.results import Comparison
 from harness.reports.text import figure, share
-from harness.tensors import tensor_files
+from harness.tensors import coded, tensor_files
+from harness.tensors.file_headers import RAW_SUFFIXES
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class TensorFile:
 
     @property
     def is_raw(self) -> bool:
-        return self.path.suffix.lower() in tensor_files.RAW_SUFFIXES
+        return self.path.suffix.lower() in RAW_SUFFIXES
 
     def read(self, like: torch.Tensor | None = None, beside_raw: bool = False) -> torch.Tensor:
         """A raw file takes from `like` whatever was not said of it. `beside_raw`: what was said may be for that."""
@@ -44,6 +45,8 @@ class TensorFile:
     def _as(self, dtype: dtypes.DType, tensor: torch.Tensor, beside_raw: bool) -> torch.Tensor:
         """NumPy lacks bf16 and the 8-bit floats, so people store their bits as integers, or their values widened."""
         stored, wanted = dtypes.from_torch(tensor.dtype), dtype.to_torch()
+        if dtype.is_coded:
+            return coded.decode(tensor.numpy(), dtype) if tensor.dtype == torch.uint8 else tensor.to(wanted)
         if stored.is_integer and dtype.kind == "float" and stored.size == dtype.size:
             return tensor.view(wanted)
         is_wider = stored.kind == dtype.kind and stored.size > dtype.size

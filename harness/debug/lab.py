@@ -57,6 +57,11 @@ class Lab:
         return self.trial.case
 
     @property
+    def follows_inputs(self) -> bool:
+        """Whether other inputs give another reference, which a file does not."""
+        return self.has_golden and not any(output.file for output in self.case.outputs)
+
+    @property
     def has_device(self) -> bool:
         return self.workbench is not None and self.workbench.backend is not None and not self.workbench.retiring
 
@@ -65,21 +70,21 @@ class Lab:
             outputs = self.golden_in_fp64(inputs)
             return None if outputs is None else replace(self.reference, expected=outputs)
         try:
-            return self.trial.reference(inputs) if self.has_golden and self.clock.has_time() else None
+            return self.trial.reference(inputs) if self.follows_inputs and self.clock.has_time() else None
         except _REFUSALS:
             return None
 
     def golden_in_fp64(self, inputs: Inputs) -> Outputs | None:
         """One call of the golden, with every float input widened."""
-        if not (self.has_golden and self.clock.has_time()):
+        if not (self.follows_inputs and self.clock.has_time()):
             return None
         wide = map_leaves(_widened, inputs)
         try:
             if self.formula:
                 return (self.formula(wide),)
-            if self.trial.golden is None:
+            golden, seed = self.trial.reference_golden, self.trial.settings.seed
+            if golden is None:
                 return None
-            golden, seed = self.trial.golden.value, self.trial.settings.seed
             return reference.compute(self.case, golden, wide, "declared", False, seed).expected
         except (*_REFUSALS, RuntimeError, TypeError):  # the last two from a formula that does not fit
             return None

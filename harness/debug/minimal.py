@@ -106,7 +106,11 @@ def _with_strides_written_out(case: Case) -> Case:
 
 def _side_by_side(failing: Case, passing: Case | None, seed: int) -> list[str]:
     columns = [
-        [title, *describe.inputs(case, data.generate(case, seed)), *describe.outputs(case)]
+        [
+            f"{title}, as drawn before {case.prepare}" if case.prepare else title,
+            *describe.inputs(case, data.generate(case, seed)),
+            *describe.outputs(case),
+        ]
         for title, case in (("smallest that fails", failing), ("nearest that passes", passing))
         if case
     ]

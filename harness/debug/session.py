@@ -217,6 +217,8 @@ def _verdict_lines(result: Result) -> list[str]:
 def _unshrinkable(case: Case, result: Result) -> str:
     if result.status != "failed":
         return f"the case's status is {result.status}, and only a failure of the device side is shrunk"
+    if any(output.file for output in case.outputs):
+        return "its expected outputs come from files, which fit these inputs only"
     return "" if case.arguments else "the case has no inputs of its own"
 
 

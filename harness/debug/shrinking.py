@@ -86,6 +86,7 @@ class Shrinker:
         for neighbour in chain(plainer, islice(_other_sizes(case), _MOST_SIZES), simpler):
             if time.monotonic() > deadline:
                 break
+            neighbour = replace(neighbour, case=sizes.related(neighbour.case))
             result = run(neighbour.case)
             if result.status == "passed":
                 return neighbour
@@ -101,13 +102,17 @@ class Shrinker:
 
     def _accept_any(self, candidates: Iterator[Case]) -> bool:
         for candidate in candidates:
-            if self._accept(candidate):
+            # The relations may undo an edit.
+            if repr(sizes.related(candidate)) != repr(self.smallest) and self._accept(candidate):
                 return True
             if self.ran_out:
                 break
         return False
 
     def _accept(self, candidate: Case) -> bool:
+        candidate = sizes.related(candidate)
+        if candidate.defect:
+            return False
         if time.monotonic() > self._deadline:
             self.ran_out = True
         if self.ran_out or not self._fails_alike(candidate):
@@ -116,7 +121,7 @@ class Shrinker:
         return True
 
     def _fails_alike(self, case: Case) -> bool:
-        key = hashlib.sha256(ascii((case.arguments, case.outputs)).encode()).digest()
+        key = hashlib.sha256(ascii((case.arguments, case.outputs, case.dims)).encode()).digest()
         if key not in self._outcomes:
             self._outcomes[key] = Symptom.of(self._judge(case)) == self._symptom
         return self._outcomes[key]
@@ -129,10 +134,10 @@ class Shrinker:
         case = self.smallest
         inputs = data.generate(case, self._seed)
         for operand, tensor in tensor_operands(case).items():
-            if not isinstance(tensor.data, Constant) or tensor.specials:
+            if (not isinstance(tensor.data, Constant) or tensor.specials) and not sizes.is_tied(case, operand):
                 case = operand.with_spec(case, sizes.listed(tensor, operand, inputs))
         for operand, spec in operands(case).items():
-            if isinstance(spec, ScalarSpec):
+            if isinstance(spec, ScalarSpec) and not sizes.is_tied(case, operand):
                 case = operand.with_spec(case, replace(spec, data=Constant(operand.value(inputs))))
         return case
 
@@ -150,4 +155,6 @@ def _other_sizes(case: Case) -> Iterator[Neighbour]:
     options.sort(key=lambda option: (abs(option[1] - option[0].size), not option[0].is_width))
     for dimension, size in options:
         name = "width" if all(place.axis in (-1, None) for place in dimension.places) else f"{dimension} at size"
-        yield Neighbour(sizes.resized(case, dimension, size), f"{name} {dimension.size} fails, {size} passes")
+        yield Neighbour(
+            sizes.resized(case, dimension, size), f"{dimension.name or name} {dimension.size} fails, {size} passes"
+        )

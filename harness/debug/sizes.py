@@ -10,7 +10,22 @@ from itertools import combinations
 
 import numpy as np
 
-from harness.core.case import AttrSpec, Case, Constant, Inputs, Layout, NpyFile, Shape, TensorSpec, Uniform, Values
+from harness.cases import relations
+from harness.cases.relations import refitted
+from harness.core.case import (
+    AttrSpec,
+    Case,
+    Constant,
+    DataFile,
+    Derived,
+    Inputs,
+    Layout,
+    ListSpec,
+    Shape,
+    TensorSpec,
+    Uniform,
+    Values,
+)
 from harness.core.operands import Operand, operands, tensor_operands
 from harness.debug.numbers import finite_magnitude, values_of
 from harness.tensors.tensor_files import for_numpy
@@ -33,6 +48,7 @@ class Dimension:
 
     size: int
     places: tuple[Place, ...]
+    name: str = ""  # of the case's own dim, whose formulas say where it is
 
     @property
     def is_width(self) -> bool:
@@ -40,11 +56,15 @@ class Dimension:
 
     def growth(self, size: int) -> float:
         """How many times more elements an input may have, with this dimension at that size."""
+        if self.name:
+            return size / max(self.size, 1)
         axes = Counter(place.operand for place in self.places if place.axis and not place.is_output)
         return (size / max(self.size, 1)) ** max(axes.values())
 
     def __str__(self) -> str:
-        return " and ".join(f"axis {p.axis} of {p.operand}" for p in self.places if p.axis and not p.is_output)
+        return self.name or " and ".join(
+            f"axis {p.axis} of {p.operand}" for p in self.places if p.axis and not p.is_output
+        )
 
 
 def dimensions(case: Case) -> list[Dimension]:
@@ -52,7 +72,7 @@ def dimensions(case: Case) -> list[Dimension]:
     by_size = defaultdict(list)
     for place, size in _places(case):
         by_size[size].append(place)
-    found = []
+    found = [Dimension(size, (), name) for name, size in relations.free_dims(case).items()]
     for size, places in sorted(by_size.items(), reverse=True):
         axes = [place for place in places if place.axis is not None]
         parameters = tuple(place for place in places if place.axis is None)
@@ -65,6 +85,8 @@ def dimensions(case: Case) -> list[Dimension]:
 
 def resized(case: Case, dimension: Dimension, size: int, start: int = 0) -> Case:
     """Listed values are taken from `start` on, and repeat where they run out. Other data is drawn afresh."""
+    if dimension.name:
+        return related(case, {dimension.name: size}, start)
 
     def change(operand: Operand, is_output: bool, shape: Shape) -> Shape:
         axes = range(-len(shape), 0)
@@ -75,7 +97,25 @@ def resized(case: Case, dimension: Dimension, size: int, start: int = 0) -> Case
             case = operand.with_spec(case, _resized(spec, change(operand, False, spec.shape), start))
         elif isinstance(spec, AttrSpec) and Place(operand) in dimension.places:
             case = operand.with_spec(case, replace(spec, data=Constant(size)))
-    return _with_output_shapes(case, lambda operand, shape: change(operand, True, shape))
+    return related(_with_output_shapes(case, lambda operand, shape: change(operand, True, shape)), {}, start)
+
+
+def related(case: Case, dims: dict[str, int] | None = None, start: int = 0) -> Case:
+    """An edited case with its relations restored, or else marked as one that cannot run."""
+    lists = {operand: spec for operand, spec in tensor_operands(case).items() if isinstance(spec.data, Values)}
+    unlisted = case
+    for operand, spec in lists.items():
+        unlisted = operand.with_spec(unlisted, replace(spec, data=Constant(0)))
+    try:
+        changed = relations.with_dims(unlisted, dims or {})
+    except relations.Unmet as error:
+        return replace(case, defect=str(error))
+    for operand, now in tensor_operands(changed).items():
+        if old := lists.get(operand):
+            # A tensor that lost an axis of size 1 holds the same values.
+            data = old.data if now.elements == old.elements else _resized(old, now.shape, start).data
+            changed = operand.with_spec(changed, replace(now, data=data))
+    return changed
 
 
 def without_axis(case: Case, places: Collection[Place]) -> Case:
@@ -109,20 +149,32 @@ def resizable(case: Case, inputs: Inputs, output_shapes: dict[str, Shape], most_
     """
     for operand, spec in operands(case).items():
         value = operand.value(inputs)
-        if isinstance(spec, TensorSpec) and isinstance(spec.data, NpyFile):
+        if isinstance(spec, TensorSpec) and isinstance(spec.data, DataFile):
             small = spec.elements <= most_listed
             case = operand.with_spec(case, listed(spec, operand, inputs) if small else redrawn(spec, operand, inputs))
-        elif isinstance(spec, AttrSpec) and not isinstance(spec.data, Constant):
+        elif isinstance(spec, AttrSpec) and not isinstance(spec.data, Constant) and not is_tied(case, operand):
             case = operand.with_spec(case, replace(spec, data=Constant(value)))
     outputs = []
     for output in case.outputs:
         shape = output_shapes.get(output.name)
         if output.layout.strides and output.shape is None:
             output = replace(output, shape=shape)
-        elif output.shape == shape and not (output.layout.strides or output.dynamic):
+        elif output.shape == shape and not (
+            output.layout.strides or output.dynamic or output.like or output.defined or case.dims
+        ):
             output = replace(output, shape=None)
         outputs.append(output)
     return replace(case, outputs=tuple(outputs))
+
+
+def is_tied(case: Case, operand: Operand) -> bool:
+    """Whether its values must be drawn again when the sizes change."""
+    whole, spec = case.spec(operand.argument), operands(case)[operand]
+    if case.prepare or (isinstance(whole, ListSpec) and (whole.drawn or whole.count)):
+        return True
+    if isinstance(spec, TensorSpec) and relations.has_related_data(spec):
+        return True
+    return Derived in map(type, vars(spec.data).values()) if spec and not isinstance(spec, ListSpec) else False
 
 
 def listed(spec: TensorSpec, operand: Operand, inputs: Inputs) -> TensorSpec:
@@ -143,14 +195,20 @@ def redrawn(spec: TensorSpec, operand: Operand, inputs: Inputs) -> TensorSpec:
 
 
 def _places(case: Case) -> Iterator[tuple[Place, int]]:
+    """Those that no formula and no `like` decides."""
+    followers = {argument.name for argument in case.arguments if argument.like}
     for operand, spec in operands(case).items():
         if isinstance(spec, TensorSpec):
-            yield from ((Place(operand, axis), spec.shape[axis]) for axis in range(-len(spec.shape), 0))
+            axes = () if operand.argument in followers else range(-len(spec.shape), 0)
+            yield from (
+                (Place(operand, axis), spec.shape[axis]) for axis in axes if type(spec.shape[axis]) is not Derived
+            )
         elif isinstance(spec, AttrSpec) and isinstance(spec.data, Constant) and type(spec.data.value) is int:
             yield Place(operand), spec.data.value
     for output in case.outputs:
-        shape = output.shape or ()
-        yield from ((Place(Operand(output.name), axis, True), shape[axis]) for axis in range(-len(shape), 0))
+        shape = () if output.like else output.shape or ()
+        free = (axis for axis in range(-len(shape), 0) if type(shape[axis]) is not Derived)
+        yield from ((Place(Operand(output.name), axis, True), shape[axis]) for axis in free)
 
 
 def _linkings(axes: list[Place]) -> Iterator[tuple[Place, ...]]:
@@ -173,7 +231,7 @@ def _resized(spec: TensorSpec, shape: Shape, start: int) -> TensorSpec:
             if size != values.shape[axis]:
                 values = values.take(range(start, start + size), axis, mode="wrap")
         data = Values(tuple(values.flat))
-    return replace(spec, shape=shape, data=data, layout=_refitted(spec.layout, spec.shape, shape))
+    return replace(spec, shape=shape, data=data, layout=refitted(spec.layout, spec.shape, shape))
 
 
 def _with_output_shapes(case: Case, change: Callable[[Operand, Shape], Shape]) -> Case:
@@ -181,21 +239,6 @@ def _with_output_shapes(case: Case, change: Callable[[Operand, Shape], Shape]) -
     for output in case.outputs:
         if output.shape is not None:
             shape = change(Operand(output.name), output.shape)
-            output = replace(output, shape=shape, layout=_refitted(output.layout, output.shape, shape))
+            output = replace(output, shape=shape, layout=refitted(output.layout, output.shape, shape))
         outputs.append(output)
     return replace(case, outputs=tuple(outputs))
-
-
-def _refitted(layout: Layout, old: Shape, new: Shape) -> Layout:
-    """The same order of axes in memory, and the same gaps between them."""
-    if old == new:
-        return layout
-    if layout.strides is None or len(layout.strides) != len(old):
-        return replace(layout, storage_shape=None)
-    strides = list(layout.strides)
-    old_reach = new_reach = 1
-    for axis in sorted(range(len(old)), key=lambda axis: (strides[axis], old[axis])):
-        if stride := strides[axis]:
-            strides[axis] = new_reach + max(stride - old_reach, 0)
-            old_reach, new_reach = stride * max(old[axis], 1), strides[axis] * max(new[axis], 1)
-    return replace(layout, strides=tuple(strides), storage_shape=None)

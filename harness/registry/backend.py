@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from harness.core import extensions
@@ -42,6 +42,8 @@ class Job:
     settings: Settings
     raised: bool = False  # whether the reference was computed from inputs wider than the declared ones
     prefill: int | None = None  # a byte for the outputs to start with, in place of the usual junk
+    # For each output that is defined only in part, a mask of that part.
+    defined: Mapping[str, torch.Tensor] = field(default_factory=dict)
 
     @property
     def size(self) -> int:
@@ -149,6 +151,11 @@ class Backend(ABC):
 
     def close(self) -> None:  # noqa: B027  (optional hook)
         """Give the card back. Not called after a fatal failure."""
+
+    @property
+    def chip(self) -> str | None:
+        """After `open`: the real chip's name, where there is one."""
+        return None
 
     def unused_keys(self, case: Case) -> Sequence[Finding]:
         """A warning for each thing that the case says and that has no effect here."""

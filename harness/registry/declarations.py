@@ -14,7 +14,12 @@ from harness.registry.names import Kind, Registry, program_registry
 from harness.registry.operators import declare_operator
 
 _COMPUTED: Any = object()  # an argument whose value only running the plugin would show
-_EXECUTOR_KINDS: dict[str, Kind] = {"golden": "golden", "device": "device", "torch_executor": "torch"}
+_EXECUTOR_KINDS: dict[str, Kind] = {
+    "golden": "golden",
+    "device": "device",
+    "torch_executor": "torch",
+    "prepare": "prepare",
+}
 _MAX_BYTES = 4 * 2**20
 
 

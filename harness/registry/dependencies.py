@@ -18,7 +18,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from harness.core.case import Case, NpyFile
+from harness.core.case import Case
 from harness.registry.names import program_registry
 
 PLUGIN_MODULE_PREFIX = "harness_plugin_"
@@ -36,8 +36,7 @@ os.register_at_fork(after_in_child=_first_seen.clear)
 
 def declared(case: Case) -> list[Path]:
     """The case file, its data files, its plugins, and the modules beside those, which they may come to import."""
-    arrays = [tensor.data.path for tensor in case.tensors() if isinstance(tensor.data, NpyFile)]
-    return [case.file, *arrays, *case.plugins, *_modules_beside(case.plugins)]
+    return [case.file, *case.data_files(), *case.plugins, *_modules_beside(case.plugins)]
 
 
 def programs(case: Case) -> tuple[Path, ...]:

@@ -34,6 +34,12 @@ class _ByName:
         self._names = [p.name for p in named]
         self._required = [p.name for p in named if p.default is p.empty]
 
+    def asks_for(self, name: str) -> bool:
+        return name in self._names
+
+    def its_share(self, inputs: Inputs) -> Inputs:
+        return {name: value for name, value in inputs.items() if self._takes_any or name in self._names}
+
     def __call__(self, inputs: Inputs, /, *leading: Any) -> Any:
         label = getattr(self._function, "__name__", "the function")
         require_names(label, inputs, inputs if self._takes_any else self._names, self._required)
@@ -47,6 +53,9 @@ class FunctionGolden(Golden):
         self.pure = pure
 
     def __call__(self, case: Case, inputs: Inputs, mode: Mode) -> Any:
+        if self._call.asks_for("output_dtypes"):
+            declared = {output.name: output.dtype.for_plugins() for output in case.outputs if output.dtype}
+            inputs = {"output_dtypes": declared} | inputs
         return self._call(inputs)
 
 
@@ -98,6 +107,26 @@ def device(name: str, *, op: str | None = None) -> Callable[[Function], Function
 
     def decorate(function: Function) -> Function:
         _register("device", name, FunctionDevice(function), function, op)
+        return function
+
+    return decorate
+
+
+def prepare(name: str) -> Callable[[Function], Function]:
+    """Register a function that makes or adjusts the inputs of cases with `prepare: NAME`.
+
+    It takes by name those inputs and parameters that it needs, and may ask for `rng`, the case's seeded numpy
+    Generator, and for `dims`. It returns a dict of those that it replaces, or changes tensors in place.
+    """
+
+    def decorate(function: Function) -> Function:
+        call = _ByName(function)
+
+        def adjust(case: Case, inputs: Inputs, rng: Any) -> Any:
+            offered = {"rng": rng, "dims": {dim: int(value) for dim, value in case.dims}}
+            return call({key: value for key, value in offered.items() if call.asks_for(key)} | call.its_share(inputs))
+
+        _register("prepare", name, adjust, function, None)
         return function
 
     return decorate

@@ -18,8 +18,9 @@ from harness.core.opspec import OpSpec
 from harness.core.results import BUILT_IN, Source
 
 # golden and torch: a Golden; device: a DeviceExecutor; kernel: the emulator's Kernel,
-# under its operator's name; standard: a function from a Case and a StandardSpec to a Standard.
-Kind = Literal["golden", "device", "torch", "kernel", "standard"]
+# under its operator's name; standard: a function from a Case and a StandardSpec to a Standard;
+# prepare: a function from a Case, its drawn inputs and a generator to the inputs that it changes.
+Kind = Literal["golden", "device", "torch", "kernel", "standard", "prepare"]
 
 
 @dataclass(frozen=True)

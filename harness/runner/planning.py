@@ -12,7 +12,7 @@ from harness import __version__
 from harness.cases.profile import make_settings
 from harness.cases.selection import is_too_large
 from harness.comparison import names as standards
-from harness.core.case import Case, NpyFile, result_for
+from harness.core.case import Case, result_for
 from harness.core.errors import size_text
 from harness.core.results import Result, Status
 from harness.core.settings import DECISIVE, Settings, as_words
@@ -80,7 +80,7 @@ class Planner:
 
     def identity(self, case: Case) -> str:
         """Of the case's own files and the settings. It is the same on every machine."""
-        key = (case.file, *(tensor.data for tensor in case.tensors() if isinstance(tensor.data, NpyFile)))
+        key = (case.file, *case.data_files())
         if key not in self._declared:
             self._declared[key] = _digest(self._conditions, dependencies.digest_now(dependencies.declared(case)))
         return self._declared[key]

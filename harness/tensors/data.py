@@ -14,19 +14,23 @@ import torch
 from numpy.random import SFC64, Generator
 from numpy.typing import NDArray
 
-from harness.core import dtypes
+from harness.core import dtypes, grids
 from harness.core.case import (
     AttrSpec,
     Case,
     Constant,
     Data,
+    DataFile,
+    Derived,
     FullRange,
     Inputs,
     ListSpec,
     Normal,
-    NpyFile,
     Number,
+    Parts,
+    Permutation,
     ScalarSpec,
+    Shape,
     Spec,
     TensorSpec,
     Uniform,
@@ -36,7 +40,7 @@ from harness.core.case import (
 )
 from harness.core.dtypes import DType
 from harness.core.errors import CaseError, HarnessError
-from harness.tensors import tensor_files
+from harness.tensors import coded, file_headers, related, tensor_files
 
 _CHUNK = 1 << 16  # elements drawn at a time, so that the temporaries stay in cache
 _PARTS = {"complex32": dtypes.FP16, "complex64": dtypes.FP32, "complex128": dtypes.FP64}
@@ -56,6 +60,24 @@ def seed_globals(case: Case, seed: int) -> None:
     torch.default_generator.manual_seed(number)
 
 
+def generator(case: Case, seed: int) -> Generator:
+    """For a plugin that makes inputs. No argument's data comes from it."""
+    return Generator(SFC64(_digest(_case_key(case, seed))))
+
+
+def from_file(file: DataFile, dtype: DType | None, shape: Shape | None = None) -> torch.Tensor:
+    """As it is stored. `dtype` and `shape` say what bare bits are."""
+    try:
+        stored = tensor_files.read(file.path, dtype, shape, file.key, file_headers.kind_of(file.path))
+    except OSError as error:
+        raise CaseError(f"cannot read {file.path}: {error.strerror}") from None
+    except HarnessError as error:
+        raise CaseError(str(error)) from None
+    if dtype and dtype.coded_bits == 8 and stored.dtype == torch.uint8:  # as torch_npu holds them
+        return coded.decode(stored.numpy(), dtype)
+    return stored.float() if str(stored.dtype) == "torch.float8_e8m0fnu" else stored
+
+
 def _case_key(case: Case, seed: int) -> str:
     return f"{seed}\0{case.name if case.seed is None else case.seed}"
 
@@ -72,7 +94,10 @@ def _value(spec: Spec, key: str) -> Any:
     if isinstance(spec, AttrSpec):
         return _attribute(spec, key)
     if isinstance(spec, ListSpec):
-        items = [_value(item, f"{key}[{index}]") for index, item in enumerate(spec.items)]
+        if spec.drawn:
+            items = _tensor(spec.drawn, key).tolist()
+        else:
+            items = [_value(item, f"{key}[{index}]") for index, item in enumerate(spec.items)]
         return tuple(items) if spec.as_tuple else items
     return None
 
@@ -85,20 +110,27 @@ def _attribute(spec: AttrSpec, key: str) -> Any:
         dtype = _ATTR_DTYPES.get(name) or (dtypes.parse(name) if "int" in name else dtypes.FP64)
         return _value(ScalarSpec(dtype, data), key)
     if isinstance(data.value, str) and spec.type == "dtype":
-        return dtypes.parse(data.value).to_torch()
+        return dtypes.parse(data.value).for_plugins()
     if isinstance(data.value, str) and spec.type in ("layout", "memory_format"):
         value = vars(torch).get(data.value.removeprefix("torch."))
         if not isinstance(value, getattr(torch, spec.type)):
             raise CaseError(f"'{data.value}' is not a torch.{spec.type}")
         return value
-    return data.value
+    return int(data.value) if isinstance(data.value, Derived) else data.value
 
 
 def _tensor(spec: TensorSpec, key: str) -> torch.Tensor:
     rng = Generator(SFC64(_digest(key)))
-    flat = _draw(spec.data, spec.dtype, spec.elements, rng)
+    if spec.elements and isinstance(spec.data, Parts | Permutation):
+        flat = related.whole_numbers(spec, rng)
+    elif spec.elements and spec.unique:
+        flat = related.unique(spec, lambda count: _draw(spec.data, spec.dtype, count, rng), rng)
+    else:
+        flat = _draw(spec.data, spec.dtype, spec.elements, rng)
     if spec.specials:
         _scatter(flat, _exactly(spec.specials, spec.dtype), rng)
+    if spec.sorted and spec.elements:
+        flat = related.in_order(flat, spec)
     if spec.layout.strides and flat.numel() and overlaps(spec.shape, spec.layout.strides):
         flat = _as_stored(flat, spec)
     return flat if len(spec.shape) == 1 else flat.view(spec.shape)
@@ -114,14 +146,17 @@ def _draw(data: Data, dtype: DType, count: int, rng: Generator) -> torch.Tensor:
         return _exactly((data.value,), dtype).expand(count).contiguous()
     if isinstance(data, Values):
         return _exactly(data.values, dtype)
-    if isinstance(data, NpyFile):
+    if isinstance(data, DataFile):
         return _from_file(data, dtype, count)
+    if dtype.is_coded and dtype.kind == "float":
+        return _coded_floats(data, dtype, count, rng)
     if dtype.kind == "complex":
         return _draw(data, _PARTS[dtype.name], 2 * count, rng).view(torch_dtype)
     if dtype.kind != "float":
         return torch.from_numpy(_whole_numbers(data, dtype, count, rng))
     if isinstance(data, FullRange):
         return _every_exponent(dtype, count, rng)
+    assert isinstance(data, Uniform | Normal)
     draw = _uniform(data, dtype, rng) if isinstance(data, Uniform) else _normal(data, dtype, rng)
     if count <= _CHUNK:
         return torch.from_numpy(draw(count)).to(torch_dtype)
@@ -129,6 +164,16 @@ def _draw(data: Data, dtype: DType, count: int, rng: Generator) -> torch.Tensor:
     for chunk in values.split(_CHUNK):
         chunk.copy_(torch.from_numpy(draw(chunk.numel())))
     return values
+
+
+def _coded_floats(data: Data, dtype: DType, count: int, rng: Generator) -> torch.Tensor:
+    values = grids.finite_values(dtype)
+    if isinstance(data, FullRange):
+        return torch.tensor(values)[torch.from_numpy(rng.integers(len(values), size=count))]
+    low, high = sorted((data.low, data.high)) if isinstance(data, Uniform) else (-math.inf, math.inf)
+    inside = [value for value in values if low <= value <= high] or values
+    data = Uniform(max(low, values[0]), min(high, values[-1])) if isinstance(data, Uniform) else data
+    return coded.rounded(_draw(data, dtypes.FP32, count, rng).clamp_(inside[0], inside[-1]), dtype)
 
 
 def _uniform(data: Uniform, dtype: DType, rng: Generator) -> Callable[[int], NDArray[Any]]:
@@ -233,18 +278,15 @@ def _exactly(values: tuple[Any, ...], dtype: DType) -> torch.Tensor:
         whole = [0 if value != value else int(min(max(value, low), high)) for value in values]
         return torch.from_numpy(np.array(whole, dtype.torch_name))
     wide = np.array(values, np.complex128 if dtype.kind == "complex" else np.float64)
-    return torch.from_numpy(wide).to(dtype.to_torch())
+    return coded.rounded(torch.from_numpy(wide), dtype)
 
 
-def _from_file(data: NpyFile, dtype: DType, count: int) -> torch.Tensor:
-    try:
-        stored = tensor_files.read(data.path, suffix=".npy").reshape(-1)
-    except HarnessError as error:
-        raise CaseError(str(error)) from None
+def _from_file(data: DataFile, dtype: DType, count: int) -> torch.Tensor:
+    stored = from_file(data, dtype, (count,)).reshape(-1)
     if stored.numel() != count:
         raise CaseError(f"{data.path} holds {stored.numel()} elements, and the shape needs {count}")
-    values = stored.to(dtype.to_torch())
-    if dtype.is_integer and not np.array_equal(values.numpy(), stored.numpy()):
+    values = coded.rounded(stored, dtype)
+    if dtype.is_integer and not np.array_equal(values.numpy(), tensor_files.for_numpy(stored).numpy()):
         raise CaseError(f"{data.path} holds values that {dtype} cannot represent")
     return values
 
@@ -266,7 +308,7 @@ def _scatter(flat: torch.Tensor, values: torch.Tensor, rng: Generator) -> None:
 def _as_stored(flat: torch.Tensor, spec: TensorSpec) -> torch.Tensor:
     """Where strides make elements share memory, they must share a value too."""
     strides = spec.layout.strides or ()
-    size = spec.dtype.size
+    size = flat.element_size()
     storage = np.zeros(span(spec.shape, strides) * size, np.uint8)
     view = np.ndarray((*spec.shape, size), np.uint8, storage, 0, (*(stride * size for stride in strides), 1))
     view[...] = _rows(flat).reshape(view.shape)

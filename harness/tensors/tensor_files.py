@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import pickle
 from pathlib import Path
 from typing import Any
 
@@ -15,10 +14,10 @@ from safetensors import SafetensorError
 from harness.core.case import Shape
 from harness.core.dtypes import DType
 from harness.core.errors import HarnessError, unknown
+from harness.tensors import coded
+from harness.tensors.file_headers import RAW_SUFFIXES, TORCH_SUFFIXES
 from harness.tensors.raw import on_host, tensor_of
-
-RAW_SUFFIXES = (".bin", ".raw")
-_TORCH_SUFFIXES = (".pt", ".pth")
+from harness.tensors.torch_files import named_tensors, read_torch
 
 
 def for_numpy(tensor: torch.Tensor) -> torch.Tensor:
@@ -55,7 +54,7 @@ def read(
             return _from_npy(path, dtype)
         if suffix == ".safetensors":
             return _one_of(safetensors.torch.load(path.read_bytes()), key, path)
-        if suffix in _TORCH_SUFFIXES:
+        if suffix in TORCH_SUFFIXES:
             return _one_of(read_torch(path), key, path)
         if suffix in RAW_SUFFIXES:
             return _from_bytes(path.read_bytes(), dtype, shape, path)
@@ -71,23 +70,15 @@ def holds_several(path: Path) -> bool:
     suffix = path.suffix.lower()
     if suffix == ".safetensors":
         return len(safetensors.torch.load(path.read_bytes())) > 1
-    return suffix in _TORCH_SUFFIXES and len(_named(read_torch(path))) > 1
-
-
-def read_torch(path: Path) -> Any:
-    """Whatever plain tensors, numbers, lists and dicts torch.save stored."""
-    try:
-        return torch.load(path, map_location="cpu", weights_only=True)
-    except OSError as error:
-        raise HarnessError(f"cannot read {path}: {error.strerror or error}") from None
-    except (pickle.UnpicklingError, RuntimeError, EOFError, ValueError, LookupError):
-        raise HarnessError(f"cannot read {path}: it is not plain tensors and numbers from torch.save") from None
+    return suffix in TORCH_SUFFIXES and len(named_tensors(read_torch(path))) > 1
 
 
 def _from_npy(path: Path, dtype: DType | None) -> torch.Tensor:
     with path.open("rb") as stream:
         array = np.lib.format.read_array(stream, allow_pickle=False)
     if array.dtype.kind == "V" and array.dtype.names is None:  # how numpy stores add-on types such as bfloat16
+        if dtype and dtype.is_coded and array.itemsize == 1:
+            return coded.decode(array.view(np.uint8), dtype)
         return _from_bytes(array.tobytes(), dtype, array.shape, path)
     return torch.from_numpy(array.astype(array.dtype.newbyteorder("="), order="C", copy=False))
 
@@ -95,24 +86,17 @@ def _from_npy(path: Path, dtype: DType | None) -> torch.Tensor:
 def _from_bytes(data: bytes, dtype: DType | None, shape: Shape | None, path: Path) -> torch.Tensor:
     if dtype is None:
         raise HarnessError(f"{path} does not say what its elements are: give --dtype")
-    shape = (len(data) // dtype.size,) if shape is None else shape
-    needed = math.prod(shape) * dtype.size
+    shape = (len(data) * 8 // dtype.bits,) if shape is None else shape
+    needed = dtype.bytes_for(math.prod(shape))
     if len(data) != needed:
         raise HarnessError(f"{path} holds {len(data):,} bytes, and {dtype} {list(shape)} takes {needed:,}")
+    if dtype.is_coded:
+        return coded.decode(coded.unpack(np.frombuffer(data, np.uint8), dtype, math.prod(shape)), dtype).view(shape)
     return tensor_of(np.frombuffer(bytearray(data), np.uint8), shape, dtype)
 
 
-def _named(content: Any) -> dict[str, torch.Tensor]:
-    if isinstance(content, torch.Tensor):
-        content = [content]
-    if isinstance(content, list | tuple):
-        content = dict(enumerate(content))
-    items = content.items() if isinstance(content, dict) else ()
-    return {str(name): on_host(item) for name, item in items if isinstance(item, torch.Tensor)}
-
-
 def _one_of(content: Any, key: str | None, path: Path) -> torch.Tensor:
-    tensors = _named(content)
+    tensors = named_tensors(content)
     if not tensors:
         raise HarnessError(f"{path} holds no tensor")
     if len(tensors) == 1:

@@ -18,9 +18,9 @@ import torch
 
 from harness.cases import yaml_writer
 from harness.core import codec, dtypes
-from harness.core.case import Inputs, NpyFile
+from harness.core.case import AttrSpec, Constant, DataFile, Inputs, ListSpec, ScalarSpec
 from harness.core.errors import HarnessError
-from harness.core.operands import tensor_operands
+from harness.core.operands import operands, tensor_operands
 from harness.core.results import BackendLabel, Comparison, Finding
 from harness.registry.backend import Backend, DeviceRun
 from harness.tensors import tensor_files
@@ -163,12 +163,21 @@ def _contents(
     for position, (operand, spec) in enumerate(tensor_operands(case).items()):
         name = f"input{position}-{_safe(str(operand))}.npy"
         tensors[name] = operand.value(inputs)
-        case = operand.with_spec(case, replace(spec, data=NpyFile(folder / name), specials=()))
+        case = operand.with_spec(
+            case, replace(spec, data=DataFile(folder / name), specials=(), unique=None, sorted=None)
+        )
+    if case.prepare:  # its work is in the files, but for the parameters
+        for operand, value in operands(case).items():
+            if isinstance(value, ScalarSpec | AttrSpec) and isinstance(given := operand.value(inputs), int | float):
+                case = operand.with_spec(case, replace(value, data=Constant(given)))
+        plain = (
+            replace(a, spec=replace(a.spec, drawn=None)) if isinstance(a.spec, ListSpec) else a for a in case.arguments
+        )
+        case = replace(case, prepare=None, arguments=tuple(plain))
     outputs = []
     for position, label in enumerate(trial.output_names(len(run.outputs), run.names)):
-        declared = case.output(label.partition("[")[0])
-        dtype = run.dtypes[position] if run.dtypes else declared and declared.dtype
-        output: dict[str, Any] = {"name": label, "dtype": (dtype or reference.slots[position].dtype).name}
+        dtype = run.dtypes[position] if run.dtypes else trial.dtype_of(label, reference.slots[position])
+        output: dict[str, Any] = {"name": label, "dtype": dtype.name}
         for role, results in zip(_ROLES, (run.outputs, reference.expected, reference.benchmark), strict=True):
             if results:
                 tensor = results[position]

@@ -10,6 +10,7 @@ from typing import Any
 
 from harness.backends.aclnn.prefill import find_uncleared
 from harness.cases import formats
+from harness.core import chips
 from harness.core.case import Case, result_for
 from harness.core.errors import CaseError, DeviceFailure, HarnessError, Refusal, Skipped, Unverified
 from harness.core.results import GOLDEN_ONLY, NO_BACKWARD, RED, Comparison, Finding, Observations, Result
@@ -20,7 +21,7 @@ from harness.registry.gradients import WithGradients
 from harness.registry.plugins import plugin_scope
 from harness.registry.workbench import Workbench
 from harness.trial import golden_cache, saved
-from harness.trial.trial import Trial, run_job
+from harness.trial.trial import Trial
 from harness.trial.unused import require_own_standards, unused_keys
 from harness.trial.verdict import verdict
 
@@ -30,6 +31,7 @@ def run_case(case: Case, workbench: Workbench, make_trial: Callable[[Case, Setti
     seen = Observations()
     try:
         file_format = formats.format_of(case.file) or formats.Format
+        _require_chip(case, workbench)
         case = file_format.bind(case, workbench)
         if not file_format.run_program(case, workbench, seen):
             with plugin_scope():
@@ -56,6 +58,13 @@ def run_case(case: Case, workbench: Workbench, make_trial: Callable[[Case, Setti
     return result_for(case, status, reason, outputs=seen.outputs, findings=seen.all_findings, **facts)
 
 
+def _require_chip(case: Case, workbench: Workbench) -> None:
+    if case.soc and workbench.backend:
+        chip = workbench.backend.chip or workbench.settings.soc
+        if not chips.is_among(chip, case.soc):
+            raise Skipped(f"it is for {' and '.join(case.soc)}, and the chip is {chip}")
+
+
 def forward_only(trial: Trial, backend: Backend | None) -> Case | None:
     """The case without its backward pass, where the backend has none or the call is to be refused."""
     case = trial.case
@@ -67,7 +76,7 @@ def forward_only(trial: Trial, backend: Backend | None) -> Case | None:
 
 def _steps(trial: Trial, workbench: Workbench, seen: Observations) -> None:
     case, facts = trial.case, seen.facts
-    facts.update(standard=trial.standard.name, golden=trial.golden.source if trial.golden else None)
+    facts.update(standard=trial.standard.name, golden=trial.golden_source)
     inputs = trial.inputs()
     golden_error = None
     try:
@@ -104,13 +113,15 @@ def _steps(trial: Trial, workbench: Workbench, seen: Observations) -> None:
     seen.outputs = trial.compare(run, reference)
     seen.findings += run.findings
     if not all(output.passed for output in seen.outputs):
-        seen.findings += _uncleared(trial.job(inputs, reference), run, seen.outputs, workbench)
+        seen.findings += _uncleared(trial, trial.job(inputs, reference), run, seen.outputs, workbench)
     if case.xfail is None and verdict(seen)[0] == "failed":
         facts["saved"] = saved.save_failure(trial, inputs, reference, run, workbench.backend, seen.outputs)
     require_own_standards(case, seen.outputs)
 
 
-def _uncleared(job: Job, run: DeviceRun, compared: Sequence[Comparison], workbench: Workbench) -> tuple[Finding, ...]:
+def _uncleared(
+    trial: Trial, job: Job, run: DeviceRun, compared: Sequence[Comparison], workbench: Workbench
+) -> tuple[Finding, ...]:
     """Wrong values with no other cause may have been built on the prefill. The verdict stands whatever reruns meet."""
     backend = workbench.backend
     if not (backend and backend.prefills and job.settings.memory_checks and all(f.warning for f in run.findings)):
@@ -120,7 +131,7 @@ def _uncleared(job: Job, run: DeviceRun, compared: Sequence[Comparison], workben
     try:
         with workbench.on_card():
             found = find_uncleared(
-                wrong, run.outputs, lambda fill: run_job(backend, replace(job, prefill=fill)).outputs
+                wrong, run.outputs, lambda fill: trial.run(backend, replace(job, prefill=fill)).outputs
             )
     except (CaseError, DeviceFailure, Skipped, Unverified) as error:
         if isinstance(error, DeviceFailure) and error.fatal:

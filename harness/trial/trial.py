@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 import torch
 
@@ -14,7 +15,7 @@ from harness.comparison.general import Strict
 from harness.comparison.judge import judge
 from harness.comparison.standard import Outputs, Pair, Precision, Standard
 from harness.core import dtypes
-from harness.core.case import Case, Inputs, Output, StandardSpec
+from harness.core.case import Case, Inputs, Output, StandardSpec, TensorSpec
 from harness.core.errors import (
     CaseError,
     DeviceFailure,
@@ -26,15 +27,18 @@ from harness.core.errors import (
 from harness.core.results import BUILT_IN, TORCH, Comparison, Finding, Source
 from harness.core.settings import Settings
 from harness.core.shortage import raise_if_out_of_memory
-from harness.registry.backend import Backend, DeviceRun, Job, Slot
+from harness.registry.backend import Backend, DeviceRun, Golden, Job, Mode, Slot
 from harness.registry.gradients import GRADIENT, with_backward
 from harness.registry.names import Entry
 from harness.registry.plugins import load_registry
+from harness.registry.results import needs_matching
 from harness.registry.torch_names import TorchGolden
 from harness.tensors import data
 from harness.tensors.nested import leaves
 from harness.trial import reference, ties
+from harness.trial.declared import DeclaredGolden
 from harness.trial.jitter import float_tensors
+from harness.trial.preparation import prepared
 from harness.trial.reference import Reference
 from harness.trial.reruns import GoldenReruns
 
@@ -64,6 +68,23 @@ class Trial:
             entry = self.registry.get("golden", name)
         return Entry(with_backward(entry.value, self.case), entry.source)
 
+    @cached_property
+    def declared(self) -> DeclaredGolden | None:
+        golden = self.golden.value if self.golden else None
+        return DeclaredGolden(self.case, self.spec, golden) if needs_matching(self.case) else None
+
+    @property
+    def golden_source(self) -> Source | None:
+        files = [output.file.path for output in self.case.outputs if output.file]
+        if files and self.declared and self.declared.is_recorded:
+            return Source("recorded outputs", str(files[0]))
+        return self.golden.source if self.golden else None
+
+    @property
+    def reference_golden(self) -> Golden | None:
+        """What gives the values that are compared."""
+        return self.declared or (self.golden.value if self.golden else None)
+
     @property
     def precision(self) -> Precision:
         return max((s.precision for s in (self.standard, *self._standards.values())), key=_PRECISIONS.index)
@@ -83,13 +104,17 @@ class Trial:
         return self._standards.get(output.partition("[")[0], self.standard)
 
     def inputs(self) -> Inputs:
-        return data.generate(self.case, self.settings.seed)
+        case, seed = self.case, self.settings.seed
+        inputs = data.generate(case, seed)
+        return (
+            prepared(case, inputs, self.registry.get("prepare", case.prepare).value, seed) if case.prepare else inputs
+        )
 
     def reference(self, inputs: Inputs) -> Reference:
-        if self.golden is None:
+        golden, seed = self.reference_golden, self.settings.seed
+        if golden is None:
             raise CaseError(f"{self.case.op} has no default golden, and the case names none")
         given = reference.with_rounded_scalars(inputs, self.rounded_scalars)
-        golden, seed = self.golden.value, self.settings.seed
         return replace(
             reference.compute(self.case, golden, given, self.precision, self.needs_benchmark, seed), inputs=inputs
         )
@@ -115,12 +140,27 @@ class Trial:
 
     def job(self, inputs: Inputs, expected: Reference) -> Job:
         golden = self.golden.value if self.golden else None
-        return Job(
+        job = Job(
             self.case, inputs, expected.slots, expected.structure, golden, self.registry, self.settings, expected.raised
         )
 
+        def run_golden(whole: Golden, as_reference: bool) -> Any:
+            mode = Mode(raised=as_reference and expected.raised)
+            precision = self.precision if mode.raised else "declared"
+            return reference.call(self.case, whole, inputs, mode, precision, self.settings.seed)
+
+        return self.declared.completed(job, run_golden) if expected.expected and self.declared else job
+
     def on_device(self, backend: Backend, inputs: Inputs, expected: Reference) -> DeviceRun:
-        return run_job(backend, self.job(inputs, expected))
+        return self.run(backend, self.job(inputs, expected))
+
+    def run(self, backend: Backend, job: Job) -> DeviceRun:
+        run = run_job(backend, job)
+        return (
+            self.declared.cut(run, job, self.declared.names(job.structure))
+            if isinstance(job.structure, tuple) and self.declared
+            else run
+        )
 
     def compare(self, run: DeviceRun, expected: Reference) -> tuple[Comparison, ...]:
         if len(run.outputs) != len(expected.expected):
@@ -129,10 +169,17 @@ class Trial:
         names = self.output_names(len(run.outputs), run.names)
         comparisons = []
         for pair, slot in zip(self.pairs(run.outputs, names, expected), expected.slots, strict=True):
-            declared = self.case.output(pair.name.partition("[")[0]) or Output(pair.name)
-            dtype = run.dtypes[pair.position] if run.dtypes else declared.dtype or slot.dtype
+            dtype = run.dtypes[pair.position] if run.dtypes else self.dtype_of(pair.name, slot)
             comparisons.append(judge(self.standard_for(pair.name), pair, dtype))
         return tuple(comparisons)
+
+    def dtype_of(self, name: str, slot: Slot) -> dtypes.DType:
+        """What an output must be: as the case declares it, or else as the golden's result."""
+        base, bracket, index = name.partition("[")
+        declared = self.case.output(base) or Output(base)
+        home = self.case.item_spec((declared.same_as or base) + bracket + index)
+        is_homed = isinstance(home, TensorSpec) and (home.dtype.is_coded or declared.file or declared.same_as)
+        return declared.dtype or (home.dtype if isinstance(home, TensorSpec) and is_homed else slot.dtype)
 
     def pairs(self, outputs: Outputs, names: Sequence[str], expected: Reference) -> list[Pair]:
         """Each output with its golden, and with all else that a standard may want to know."""
@@ -142,6 +189,7 @@ class Trial:
             values = ties.settled(self.case, spec, inputs, outputs, names, values) if all(under_strict) else values
         computes = spec.computes_on_complex and any(tensor.is_complex() for tensor in float_tensors(inputs))
         reruns = self._reruns_of(expected)
+        recorded = {output.name for output in self.case.outputs if output.file}
         return [
             Pair(
                 name,
@@ -153,8 +201,8 @@ class Trial:
                 exact=spec.exact and not computes and not name.endswith(GRADIENT),  # a gather's gradient is a sum
                 quantised=spec.quantised,
                 fail_small_errors=self.settings.fail_small_errors,
-                # A rerun would break the ties in the golden's way again.
-                reruns=reruns if values[position] is expected.expected[position] else None,
+                # A rerun would break the ties in the golden's way again, and tells nothing about a file.
+                reruns=reruns if values[position] is expected.expected[position] and name not in recorded else None,
             )
             for position, name in enumerate(names)
         ]
@@ -163,11 +211,12 @@ class Trial:
         if not (self.golden and expected.inputs):
             return None
         if not (self._reruns and self._reruns.first is expected):
-            self._reruns = GoldenReruns(self.case, self.golden, self.spec.signature, expected, self.settings)
+            golden = replace(self.golden, value=self.reference_golden)
+            self._reruns = GoldenReruns(self.case, golden, self.spec.signature, expected, self.settings)
         return self._reruns if self._reruns.float_inputs else None
 
     def output_names(self, count: int, from_device: Sequence[str] = ()) -> Sequence[str]:
-        declared = [output.name for output in self.case.outputs if not output.absent]
+        declared = [output.name for output in self.case.outputs if not (output.absent or output.ignore)]
         for names in (from_device, declared):
             if len(names) == count:
                 return names

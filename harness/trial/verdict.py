@@ -46,12 +46,12 @@ def meaning(error: BaseException) -> tuple[Status, str]:
 def _on_refusal(refusal: Refusal, expect: Expectation | None) -> tuple[Status, str]:
     if expect is None or refusal.malformed:
         return "failed", str(refusal)
-    status_matches = expect.status is None or expect.status == refusal.status
+    status_matches = not expect.statuses or refusal.status in expect.statuses
     if status_matches and (expect.message is None or re.search(expect.message, str(refusal))):
         return "passed", f"as expected, {refusal}"
     return "failed", f"expected {_wanted(expect)}, but {refusal}"
 
 
 def _wanted(expect: Expectation) -> str:
-    status = "" if expect.status is None else f" with status {expect.status}"
+    status = f" with status {' or '.join(map(str, expect.statuses))}" if expect.statuses else ""
     return f"a refusal{status}" + ("" if expect.message is None else f" that matches '{expect.message}'")

@@ -11,18 +11,17 @@ import pytest
 import torch
 
 from harness.cases.formats import Suite
-from harness.cases.yaml_data import limits
 from harness.cases.yaml_format import YamlFormat, read_cases
 from harness.core import dtypes
 from harness.core.case import (
     AttrSpec,
     Constant,
+    DataFile,
     Expectation,
     FullRange,
     Layout,
     ListSpec,
     Normal,
-    NpyFile,
     Output,
     ScalarSpec,
     StandardSpec,
@@ -31,6 +30,7 @@ from harness.core.case import (
     Values,
 )
 from harness.core.dtypes import FP16, FP32
+from harness.core.grids import limits
 
 INT8 = dtypes.parse("int8")
 ANY = Uniform(-5, 5)
@@ -183,7 +183,7 @@ def test_limits_agree_with_torch(dtype):
 def test_npy_files_lie_relative_to_the_case_file(tmp_path):
     numpy.save(tmp_path / "x.npy", numpy.zeros((2, 3), numpy.float16))
     (only,) = read_cases("op: Abs\ncases: [{name: a, inputs: {x: {file: x.npy}}}]", tmp_path / "suite.yaml")
-    assert only.spec("x") == TensorSpec(FP16, (2, 3), NpyFile((tmp_path / "x.npy").resolve()))
+    assert only.spec("x") == TensorSpec(FP16, (2, 3), DataFile((tmp_path / "x.npy").resolve()))
 
 
 def test_outputs():

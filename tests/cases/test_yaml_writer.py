@@ -23,12 +23,12 @@ from harness.core.case import (
     AttrSpec,
     Case,
     Constant,
+    DataFile,
     Expectation,
     FullRange,
     Layout,
     ListSpec,
     Normal,
-    NpyFile,
     Output,
     ScalarSpec,
     StandardSpec,
@@ -138,7 +138,7 @@ def test_npy_files_are_found_from_the_new_folder(tmp_path):
     numpy.save(data, numpy.zeros(2))
     path = tmp_path / "out" / "minimal.yaml"
     path.parent.mkdir()
-    original = Case("a", path, "aclnnAbs", (Argument("x", TensorSpec(dtypes.FP16, (2,), NpyFile(data))),))
+    original = Case("a", path, "aclnnAbs", (Argument("x", TensorSpec(dtypes.FP16, (2,), DataFile(data))),))
     assert "file: ../x.npy" in dump([original], path.parent)
     assert read_back([original], path) == [original]
 

@@ -1,4 +1,4 @@
-"""Judge one tensor file against another: .npy, .safetensors, .pt, or raw .bin."""
+"""Judge one tensor file against another, or two folders of them: .npy, .safetensors, .pt, or raw .bin."""
 
 from __future__ import annotations
 
@@ -34,16 +34,21 @@ def execute(arguments: Namespace) -> int:
     assert standard is not None
 
     from harness.debug.file_comparison import TensorFile, compare_files
+    from harness.debug.folder_comparison import compare_folders
     from harness.reports.text import printable
 
-    comparison, lines = compare_files(
+    files = (
         TensorFile(arguments.actual, dtype, shape, arguments.key),
         TensorFile(arguments.expected, expected_dtype or dtype, shape, arguments.key, not expected_dtype),
         arguments.benchmark and TensorFile(arguments.benchmark, dtype, shape, arguments.key, True),
-        standard,
     )
+    if arguments.actual.is_dir() or arguments.expected.is_dir():
+        passed, lines = compare_folders(*files, standard)
+    else:
+        comparison, lines = compare_files(*files, standard)
+        passed = comparison.passed
     print(printable("\n".join(lines)))
-    return 0 if comparison.passed else 1
+    return 0 if passed else 1
 
 
 def _shape(text: str) -> tuple[int, ...]:

@@ -84,7 +84,10 @@ def _as_written(type_name: str, dtype_name: str, values: Any) -> Written:
 
 def element_type(spelling: str) -> DType:
     """The dtype of a tensor or a scalar. HF32 is a way of computing on fp32 data."""
-    return dtypes.FP32 if spelling == "hf32" else dtypes.parse(spelling.removesuffix("_t"))
+    dtype = dtypes.FP32 if spelling == "hf32" else dtypes.parse(spelling.removesuffix("_t"))
+    if dtype.is_coded:  # its executors name tensors as they like, so the call path could not tell which to encode
+        raise ValueError(f"{dtype} tensors need a YAML case")
+    return dtype
 
 
 def as_whole(value: Any) -> Any:

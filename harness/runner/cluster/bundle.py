@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from harness.core.case import Case, ListSpec, NpyFile, Spec, TensorSpec
+from harness.core.case import Case, DataFile, ListSpec, Spec, TensorSpec
 from harness.core.errors import HarnessError
 from harness.registry import dependencies
 from harness.registry.survey import survey
@@ -67,12 +67,17 @@ def moved(case: Case, start: Path, root: Path) -> Case:
     def path_of(path: Path) -> Path:
         return below(root, absolute(start / path))
 
+    def file_of(file: DataFile) -> DataFile:
+        return replace(file, path=path_of(file.path))
+
     def spec_of(spec: Spec) -> Spec:
         if isinstance(spec, ListSpec):
             return replace(spec, items=tuple(map(spec_of, spec.items)))
-        if isinstance(spec, TensorSpec) and isinstance(spec.data, NpyFile):
-            return replace(spec, data=NpyFile(path_of(spec.data.path)))
+        if isinstance(spec, TensorSpec) and isinstance(spec.data, DataFile):
+            return replace(spec, data=file_of(spec.data))
         return spec
 
     arguments = tuple(replace(argument, spec=spec_of(argument.spec)) for argument in case.arguments)
-    return replace(case, file=path_of(case.file), plugins=tuple(map(path_of, case.plugins)), arguments=arguments)
+    outputs = tuple(replace(output, file=output.file and file_of(output.file)) for output in case.outputs)
+    plugins = tuple(map(path_of, case.plugins))
+    return replace(case, file=path_of(case.file), plugins=plugins, arguments=arguments, outputs=outputs)

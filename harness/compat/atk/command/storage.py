@@ -15,7 +15,7 @@ from harness.core.case import Case, Inputs, contiguous_strides
 from harness.core.errors import CaseError, HarnessError, Unverified
 from harness.registry.backend import Slot
 from harness.reports.folder import replacing, writing
-from harness.tensors import tensor_files
+from harness.tensors import tensor_files, torch_files
 from harness.tensors.nested import leaves, map_leaves
 from harness.tensors.raw import bytes_of
 from harness.trial.reference import Reference
@@ -56,7 +56,7 @@ def _readable(value: Any) -> Any:
 def load_inputs(path: Path, case: Case, generated: Inputs) -> Inputs:
     """The stored values, which must be of the kinds, dtypes and shapes that the case describes."""
     try:
-        stored = tensor_files.read_torch(path)
+        stored = torch_files.read_torch(path)
     except HarnessError as error:
         raise CaseError(str(error)) from None
     if isinstance(stored, dict):

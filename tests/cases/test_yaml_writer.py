@@ -10,6 +10,8 @@ from pathlib import Path
 import jsonschema
 import numpy
 import pytest
+import safetensors.torch
+import torch
 import yaml
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -160,8 +162,12 @@ def test_schema_and_reader_refuse_alike(fields):
 def test_the_examples_in_the_manual_are_valid(tmp_path):
     (tmp_path / "data").mkdir()
     numpy.save(tmp_path / "data" / "weights.npy", numpy.zeros(2))
-    whole, *parts = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs" / "cases.md").read_text(), re.DOTALL)
-    texts = [whole, *(f"op: Add\ndefaults: {{}}\n{part}cases: [{{name: a}}]" for part in parts)]
-    for text in texts:
+    (tmp_path / "dump").mkdir()
+    (tmp_path / "dump" / "bias.bin").write_bytes(bytes(128))
+    safetensors.torch.save_file({"x": torch.ones(2)}, tmp_path / "dump" / "inputs.safetensors")
+    torch.save({"output": torch.ones(2)}, tmp_path / "dump" / "result.pt")
+    pages = "".join((ROOT / "docs" / name).read_text() for name in ("cases.md", "relations.md"))
+    for part in re.findall(r"```yaml\n(.*?)```", pages, re.DOTALL):
+        text = part if part.startswith("op:") else f"op: Add\ndefaults: {{}}\n{part}cases: [{{name: a}}]"
         assert read_cases(text, tmp_path / "suite.yaml")
         VALIDATOR.validate(yaml.safe_load(text))

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 from harness.cases import selection
 from harness.cases.loader import load_cases
-from harness.cases.profile import make_settings
+from harness.cases.profile import make_settings, places
 from harness.core.case import Case
 from harness.core.errors import HarnessError
+from harness.core.settings import Settings
 
 if TYPE_CHECKING:
     from harness.reports.observer import Observer
@@ -33,17 +34,25 @@ def run(
 
     A failed case is a status in the report. Bad usage, an invalid file or an unusable backend raises HarnessError.
     """
+    from harness.reports import stale
+
+    with stale.replaced_by_run(places(**options)):
+        return _run(cases, make_settings(**options), _observer)
+
+
+def _run(
+    cases: PathLike | Iterable[PathLike] | Iterable[Case], settings: Settings, observer: Observer | None
+) -> Report:
     from harness.runner.session import run_cases
 
-    settings = make_settings(**options)
     given: list[Any] = [cases] if isinstance(cases, str | os.PathLike) else list(cases)
     if not all(isinstance(case, Case) for case in given):
-        return run_cases(load_cases(_paths(given), settings), settings, _observer)
+        return run_cases(load_cases(_paths(given), settings), settings, observer)
     if settings.plugins:
         raise HarnessError("loaded cases already have their plugins: pass `plugins` to load()")
     if len({case.id for case in given}) < len(given):
         raise HarnessError("two cases share an id: load all their files in one call")
-    return run_cases(given, settings, _observer)
+    return run_cases(given, settings, observer)
 
 
 def _paths(paths: PathLike | Iterable[PathLike]) -> list[Path]:

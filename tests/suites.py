@@ -22,8 +22,9 @@ def misbehave(how):
         raise ValueError("on purpose")
     if how == "hang":
         helper = subprocess.Popen(["sleep", "600"])
+        daemon = subprocess.run("sleep 600 >&- & echo $!", shell=True, start_new_session=True, stdout=subprocess.PIPE)
         with open(os.path.join(os.path.dirname(__file__), "pids"), "a") as pids:
-            pids.write(f"{os.getpid()} {helper.pid} ")
+            pids.write(f"{os.getpid()} {helper.pid} {int(daemon.stdout)} ")
         time.sleep(600)
 
 @harness.golden("golden_double", op="aclnnDouble")
@@ -36,6 +37,10 @@ def kernel(x, mode):
     misbehave(mode)
     if mode == "slow":
         time.sleep(0.02)
+    if mode == "one_miss":
+        y = x.float() + x.float()
+        y[0, 0] += 0.01
+        return y
     error = {"wrong": 0.5, "close": 1e-6, "less_close": 2e-5}.get(mode, 0)
     return (x.float() + x.float()) * (1 + error)
 """
@@ -54,8 +59,8 @@ def harness(*words, cwd, **options):
     return subprocess.run([COMMAND, *map(str, words)], cwd=cwd, capture_output=True, text=True, timeout=300, **options)
 
 
-def start(*words, cwd):
-    return subprocess.Popen([COMMAND, *map(str, words)], cwd=cwd, stdout=subprocess.PIPE, text=True)
+def start(*words, cwd, **options):
+    return subprocess.Popen([COMMAND, *map(str, words)], cwd=cwd, text=True, **{"stdout": subprocess.PIPE, **options})
 
 
 def wait_until(condition, seconds=120):

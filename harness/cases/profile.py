@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -16,21 +17,43 @@ from harness.core.yaml_nodes import Invalid, Node, Problems, parse
 
 VERSION = 1
 _MAX_BYTES = 64_000
+_PLACES = ("out", "baseline")
 # A key may be spelt like the setting or like its flag.
 _NAMES = {spelling.lstrip("-").replace("-", "_"): name for name in OPTIONS for spelling in (*flags_of(name), name)}
 
 
 def make_settings(config: str | os.PathLike[str] | None = None, **options: Any) -> Settings:
     """An option that is None was not given."""
-    values = {} if config is None else {**_read_profile(Path(config)), "config": Path(config)}
+    values = {} if config is None else {**_with_implied(_read_profile(Path(config), {})), "config": Path(config)}
+    given: dict[str, Any] = {}
     for name, value in options.items():
         if name not in OPTIONS:
             raise HarnessError(unknown("option", name, OPTIONS))
         try:
-            values |= {} if value is None else {name: _read(name, value)}
+            given |= {} if value is None else {name: _read(name, value)}
         except ValueError as error:
             raise HarnessError(f"{name.replace('_', '-')}: {error}") from None
-    return Settings(**values)
+    return Settings(**values | _with_implied(given))
+
+
+def places(config: str | os.PathLike[str] | None = None, **options: Any) -> Settings:
+    """Only `out` and `baseline`, as far as they can be read, whatever else is wrong. It refuses nothing."""
+    values: dict[str, Any] = {}
+    with suppress(HarnessError):
+        if config is not None:
+            _read_profile(Path(config), values)
+    for name in _PLACES:
+        with suppress(ValueError):
+            values[name] = _read(name, options.get(name))
+    return Settings(**{name: values[name] for name in _PLACES if values.get(name)})
+
+
+def _with_implied(values: dict[str, Any]) -> dict[str, Any]:
+    if "slowdown" not in values:
+        return values
+    if values.get("perf") is False:
+        raise HarnessError("slowdown needs device times, and perf is switched off")
+    return {**values, "perf": True}
 
 
 def _read(name: str, given: Any) -> Any:
@@ -40,14 +63,14 @@ def _read(name: str, given: Any) -> Any:
     return value
 
 
-def _read_profile(file: Path) -> dict[str, Any]:
+def _read_profile(file: Path, values: dict[str, Any]) -> dict[str, Any]:
+    """`values` takes the valid settings, even if others are refused."""
     problems = Problems(file)
     root = parse(read_text(file, _MAX_BYTES), problems)
     if root is None:  # a gate must not turn lenient because its profile was cut off
         problems.stop("this profile is empty")
     if not root.is_mapping:
         problems.stop("a profile is a mapping of settings, such as `repeat: 2`", 1)
-    values: dict[str, Any] = {}
     for key, node in root.value.items():
         problems.attempt(_take, key.lower().replace("-", "_"), node, values, file.parent)
     problems.raise_any(())

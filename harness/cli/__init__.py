@@ -2,6 +2,7 @@
 
 A command is a module with a docstring, `configure(parser)` and `execute(arguments) -> exit status`.
 It imports what is heavy only in `execute`, so that `--help` stays quick.
+One that leaves results in OUT also has `withdrawing(arguments)`, a context in which the earlier ones are withdrawn.
 """
 
 from __future__ import annotations
@@ -12,15 +13,14 @@ import importlib
 import io
 import os
 import pkgutil
-import signal
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from types import ModuleType
 from typing import NoReturn
 
 from harness import __version__
-from harness.cli import commands
+from harness.cli import commands, options, signals
 from harness.core import extensions
 from harness.core.errors import HarnessError, InvalidFiles
 
@@ -44,10 +44,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a case's name must not end a run in an ASCII locale
-    # A CI system cancels a job with SIGTERM, and its reports should be written as after Ctrl-C.
-    earlier_handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        status = _dispatch(words)
+        with signals.as_interrupts():
+            status = _dispatch(words)
         sys.stdout.flush()
         return status
     except HarnessError as error:
@@ -61,8 +60,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _CLOSED_PIPE
-    finally:
-        signal.signal(signal.SIGTERM, earlier_handler)
 
 
 def _dispatch(words: list[str]) -> int:
@@ -75,7 +72,7 @@ def _dispatch(words: list[str]) -> int:
             return command.main(words[1:])
         parser = argparse.ArgumentParser(f"harness {words[0]}", description=command.__doc__, allow_abbrev=False)
         command.configure(parser)
-        return command.execute(parser.parse_intermixed_args(words[1:]))
+        return _execute(command, parser, words[1:])
     description = "A precision test harness for Ascend NPU operators."
     parser = argparse.ArgumentParser("harness", description=description, epilog=_EPILOG)
     parser.add_argument("--version", action="version", version=f"harness {__version__}")
@@ -84,6 +81,19 @@ def _dispatch(words: list[str]) -> int:
         subcommands.add_parser(name, help=(_command(name).__doc__ or "").partition("\n")[0])
     parser.parse_args(words)
     return _BAD_USAGE
+
+
+def _execute(command: ModuleType, parser: argparse.ArgumentParser, words: list[str]) -> int:
+    withdrawing = getattr(command, "withdrawing", nullcontext)
+    try:
+        arguments = parser.parse_intermixed_args(words)
+    except SystemExit as stop:
+        if stop.code:
+            with suppress(HarnessError), withdrawing(options.places_among(words)):
+                raise HarnessError("its command line was not understood") from None
+        raise
+    with withdrawing(arguments):
+        return command.execute(arguments)
 
 
 def _command(name: str) -> ModuleType:

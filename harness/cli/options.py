@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from contextlib import AbstractContextManager
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
@@ -43,6 +44,22 @@ def add(parser: Any, *names: str) -> None:
             shown, kind = "on" if default else None, {"action": BooleanOptionalAction}  # type: ignore[dict-item]
         text = option.help if shown in (None, "") else f"{option.help} (default {shown})"
         parser.add_argument(*flags_of(name), dest=name, help=text, **kind)
+
+
+def places_among(words: list[str]) -> Namespace:
+    """What can be told of the files that a command line names, when it cannot be parsed as a whole."""
+    parser = ArgumentParser(add_help=False, allow_abbrev=False)
+    for flags in (("-o", "--out"), ("--config",), ("--baseline",)):
+        parser.add_argument(*flags, nargs="?")
+    found, rest = parser.parse_known_args(words)
+    return Namespace(**vars(found), paths=[Path(word) for word in rest])
+
+
+def withdrawing_reports(arguments: Namespace) -> AbstractContextManager[None]:
+    from harness.cases.profile import places
+    from harness.reports import stale
+
+    return stale.replaced_by_run(places(**given(arguments)))
 
 
 def given(arguments: Namespace) -> dict[str, Any]:

@@ -99,13 +99,27 @@ class Result:
     kernel: Source | None = None  # the library or emulator module that held the operator
     golden_ran: bool = False
     golden_cached: bool = False
+    accepted: bool = False  # whether the operator took the call
     seconds: float = 0.0
     device_time_us: float | None = None
     detail: str = ""  # a plugin's traceback, or the last words of a worker that died
     saved: str | None = None  # the folder that holds this failure's tensors
     rerun: str = ""
+    ran_after: str | None = None  # the id of the case that its worker ran just before
     depends_on: tuple[str, ...] = ()  # files and `$VARIABLES` that the case does not name itself
     fingerprint: str = ""  # changes with all that the result depends on
+
+    @property
+    def died(self) -> bool:
+        return any(finding.kind in ("crash", "timeout") for finding in self.findings)
+
+
+@dataclass(frozen=True)
+class RunWarning:
+    """A reason to doubt a run that no single case shows. It leaves the exit status as it is."""
+
+    kind: str
+    message: str
 
 
 @dataclass
@@ -148,7 +162,9 @@ class Change:
     """How a case stands against a baseline."""
 
     id: str
-    kind: Literal["new_failure", "no_longer_verified", "gone", "error_grew", "known_failure", "fixed"]
+    kind: Literal[
+        "new_failure", "got_worse", "no_longer_verified", "gone", "error_grew", "slower", "known_failure", "fixed"
+    ]
     message: str
 
     @property

@@ -10,6 +10,8 @@ from harness.core import setting_values as read
 
 Group = Literal["loading", "selection", "device side", "running", "gate"]
 
+SLOWDOWN = 2.0  # where `slowdown` is not given
+
 
 @dataclass(frozen=True)
 class Option:
@@ -85,7 +87,9 @@ class Settings:
         None, read.whole(1), "running", "for all running cases together (default: what is free)", "MB"
     )
     resume: bool = _setting(False, read.switch, "running", "go on from OUT/results.jsonl")
-    last_failed: bool = _setting(False, read.switch, "running", "only the cases that failed in OUT/report.json")
+    last_failed: bool = _setting(
+        False, read.switch, "running", "only the cases that failed in OUT and have not passed since"
+    )
     save_failures_mb: int = _setting(
         256, read.whole(0), "running", "cap on the tensors saved for failed cases; 0 is none", "MB"
     )
@@ -99,6 +103,13 @@ class Settings:
         None, read.path, "gate", "fail only on what is worse than this report", "REPORT.json", beside_profile=True
     )
     error_growth: float = _setting(4.0, read.above(1), "gate", "a case's error may grow this many times", "FACTOR")
+    slowdown: float | None = _setting(
+        None,
+        read.above(1),
+        "gate",
+        f"a timed case may get this many times slower (default {SLOWDOWN:g}); implies --perf",
+        "FACTOR",
+    )
     require_backend: str | None = _setting(None, read.text, "gate", "refuse to run on any other", "BACKEND")
     fail_unverified: bool = _setting(False, read.switch, "gate", "an unverified case fails the run")
     strict_xfail: bool = _setting(False, read.switch, "gate", "an xfail case that passes fails", decisive=True)

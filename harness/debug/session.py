@@ -14,7 +14,7 @@ from harness.comparison import names as standards
 from harness.core import codec
 from harness.core.case import Case, StandardSpec
 from harness.core.errors import HarnessError
-from harness.core.results import RED, BackendLabel, Result
+from harness.core.results import BackendLabel, Result
 from harness.core.settings import Settings
 from harness.debug import offline
 from harness.debug.examination import DeviceUse, Explanation, examine
@@ -22,12 +22,15 @@ from harness.debug.lab import EXPERIMENT_SECONDS
 from harness.debug.minimal import write_minimal
 from harness.debug.stepping import SteppingWorkbench
 from harness.registry.backend import Backend, backend_for, label_of
-from harness.reports import baseline, folder
+from harness.reports import folder
+from harness.reports.baseline import Baseline
 from harness.reports.files import write_reports
-from harness.reports.report import Report, load_report, summarise
+from harness.reports.last_failed import LastFailed
+from harness.reports.report import Report, summarise
 from harness.reports.text import failure_lines, figure, share
 from harness.runner.planning import Planner
-from harness.runner.pool import Pool, prepare
+from harness.runner.pool import Order, Pool, prepare
+from harness.runner.retiming import retimed
 from harness.trial import saved
 from harness.trial.steps import run_case
 
@@ -50,7 +53,7 @@ class Debugger:
         self._request = request
         self._say = say
         self._started = time.monotonic()
-        self._baseline = load_report(settings.baseline) if settings.baseline else None
+        self._baseline: Baseline | None = None
 
     def debug(self, paths: Sequence[Path]) -> Report:
         if len(paths) == 1 and (found := saved.find(paths[0])):
@@ -73,6 +76,8 @@ class Debugger:
             result = replace(result, findings=(*result.findings, *explanation.findings))
             finished = planner.finish(case, result)
             finished = replace(finished, rerun="") if self._request.standard else finished
+            # Under another standard a pass says nothing of the case as it is written.
+            LastFailed(settings.out).record([] if self._request.standard else [finished])
             report = self._conclude(finished, explanation, label)
             if backend and self._request.shrink_seconds:
                 lines: Iterable[str] = [f"nothing to shrink: {_unshrinkable(case, result)}"]
@@ -95,13 +100,14 @@ class Debugger:
         result, explanation = offline.judge_saved(failure, self._settings, self._request.standard)
         self._settings = replace(self._settings, seed=failure.seed)
         with folder.claim(self._settings.out):
+            LastFailed(self._settings.out).record(
+                ()
+            )  # no device ran, but the report that it may start from is replaced
             return self._conclude(result, explanation, failure.backend)
 
     def _the_case(self, loaded: list[Case]) -> Case:
         settings, text = self._settings, self._settings.keyword
-        failed = None
-        if settings.last_failed:
-            failed = {case.id for case in load_report(settings.out).cases if case.status in RED}
+        failed = LastFailed(settings.out).among(loaded, settings) if settings.last_failed else None
         named = [case for case in loaded if case.name == text]
         cases = selection.shard(selection.select(named or loaded, settings, failed), settings)
         _require_one([case.id for case in cases], [case.id for case in loaded], text)
@@ -113,12 +119,16 @@ class Debugger:
         prepare([case], backend, self._say)
         if backend and self._request.pdb:
             return *self._step_through(case, backend), None
-        with Pool(settings, backend) as pool:
-            result: Result = pool.run_one(case)
-        died = any(finding.kind in ("crash", "timeout") for finding in result.findings)
-        if not case.arguments or (died and result.status == "error"):
+
+        def run_alone(cases: list[Case]) -> list[tuple[Case, Result]]:
+            with Pool(settings, backend) as pool:
+                return list(pool.run(map(Order, cases)))
+
+        is_slower = self._baseline.is_slower if self._baseline else lambda _: False
+        ((_, result),) = retimed(run_alone([case]), is_slower, run_alone)
+        if not case.arguments or (result.died and result.status == "error"):
             return result, Explanation(), "none"
-        uses: tuple[DeviceUse, ...] = ("none",) if died else ("experiments", "replay")
+        uses: tuple[DeviceUse, ...] = ("none",) if result.died else ("experiments", "replay")
         replay_seconds = min(2 * settings.timeout, _SLACK_SECONDS + 20 * result.seconds)
         patient = replace(settings, timeout=replay_seconds + EXPERIMENT_SECONDS)
         notes: list[str] = []
@@ -144,8 +154,7 @@ class Debugger:
         return result, explanation
 
     def _begin(self, label: BackendLabel, case_id: str, seed: int) -> None:
-        if self._baseline:
-            baseline.require_comparable(self._baseline, label.name, seed)
+        self._baseline = Baseline.of(replace(self._settings, seed=seed), label.name)
         self._say(str(label))
         self._say(f"case: {case_id}, seed: {seed}")
 
@@ -164,8 +173,9 @@ class Debugger:
             settings=codec.plain(asdict(settings)),
         )
         if self._baseline:
-            others = {case.id for case in self._baseline.cases} - {result.id}
-            report = replace(report, changes=baseline.changes(self._baseline, [result], settings.error_growth, others))
+            # The baseline's run made no diagnosis, so a diagnosis is no new finding.
+            changes = self._baseline.changes([replace(result, findings=seen)])
+            report = replace(report, changes=changes, setup_warnings=self._baseline.warnings)
         write_reports(report, settings.out)
 
         for title, lines in explanation.sections.items():
@@ -178,6 +188,8 @@ class Debugger:
             self._section("Diagnosis", [*(causes or ["no known pattern"]), *(f"note: {n}" for n in explanation.notes)])
         elif explanation.notes:
             self._section("Notes", explanation.notes)
+        if worse := [f"{change.kind}: {change.message}" for change in report.changes or () if change.is_regression]:
+            self._section("Against the baseline", worse)
         return report
 
     def _section(self, title: str, lines: Iterable[str]) -> None:

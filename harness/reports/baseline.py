@@ -5,12 +5,48 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator
 
 from harness.core.errors import HarnessError
-from harness.core.results import RED, Change, Comparison, Result
-from harness.core.settings import Settings
-from harness.reports.report import Report
+from harness.core.results import RED, Change, Comparison, Result, RunWarning
+from harness.core.settings import SLOWDOWN, Settings
+from harness.reports.report import Report, load_report
+from harness.reports.text import duration
 
 # An error within one step of the output's dtype is rounding, whatever it was before.
 _ROUNDING_ULP = 1.0
+# Launch overhead alone varies by about this much.
+_TIMING_NOISE_US = 20.0
+_FAILING = (*RED, "xfailed")
+
+
+class Baseline:
+    """The report that a run is held against, with that run's limits."""
+
+    def __init__(self, report: Report, settings: Settings) -> None:
+        self._report = report
+        self._settings = settings
+        self._before = {result.id: result for result in report.cases}
+        self._slowdown = settings.slowdown or SLOWDOWN
+        self.warnings: tuple[RunWarning, ...] = ()
+        if settings.perf and not _is_timed(report):
+            problem = "the baseline holds no device times, so no case can be found slower; make it with --perf"
+            if settings.slowdown:
+                raise HarnessError(problem)
+            self.warnings = (RunWarning("untimed_baseline", problem),)
+
+    @staticmethod
+    def of(settings: Settings, backend: str) -> Baseline | None:
+        if settings.baseline is None:
+            return None
+        report = load_report(settings.baseline)
+        require_comparable(report, backend, settings.seed)
+        return Baseline(report, settings)
+
+    def is_slower(self, result: Result) -> bool:
+        return _slowing(self._before.get(result.id), result, self._slowdown) is not None
+
+    def changes(self, results: Iterable[Result], left_out: Collection[str] | None = None) -> tuple[Change, ...]:
+        """Without `left_out`, no case is gone."""
+        left_out = self._before if left_out is None else left_out
+        return changes(self._report, results, self._settings.error_growth, left_out, self._slowdown)
 
 
 def require_comparable(baseline: Report, backend: str, seed: int | None) -> None:
@@ -28,11 +64,20 @@ def require_comparable(baseline: Report, backend: str, seed: int | None) -> None
 
 
 def changes(
-    baseline: Report, results: Iterable[Result], growth: float, left_out: Collection[str] = ()
+    baseline: Report,
+    results: Iterable[Result],
+    growth: float,
+    left_out: Collection[str] = (),
+    slowdown: float = SLOWDOWN,
 ) -> tuple[Change, ...]:
     """`left_out` names cases that still exist, but that a filter or another shard took."""
     before = {result.id: result for result in baseline.cases}
-    found = [change for result in results for change in _change(before.pop(result.id, None), result, growth)]
+    found: list[Change] = []
+    for result in results:
+        earlier = before.pop(result.id, None)
+        found += _change(earlier, result, growth)
+        if message := _slowing(earlier, result, slowdown):
+            found.append(Change(result.id, "slower", message))
     found += [
         Change(result.id, "gone", "it passed, and is no longer among the cases")
         for result in before.values()
@@ -41,29 +86,61 @@ def changes(
     return tuple(found)
 
 
-def diff(before: Report, after: Report, *, error_growth: float = Settings.error_growth) -> tuple[Change, ...]:
+def diff(
+    before: Report, after: Report, *, error_growth: float = Settings.error_growth, slowdown: float | None = None
+) -> tuple[Change, ...]:
     """The changes from one report to another."""
     require_comparable(before, after.backend, after.seed)
-    return changes(before, after.cases, error_growth)
+    if slowdown and not (_is_timed(before) and _is_timed(after)):
+        raise HarnessError("--slowdown needs device times in both reports; make them with --perf")
+    return changes(before, after.cases, error_growth, slowdown=slowdown or SLOWDOWN)
+
+
+def _is_timed(report: Report) -> bool:
+    return any(result.device_time_us is not None for result in report.cases)
 
 
 def _change(before: Result | None, now: Result, growth: float) -> Iterator[Change]:
     was = before.status if before else "absent"
-    if now.status in RED:
-        # A case that no longer even runs hides whatever its kernel does.
-        known = was == now.status or (was == "error" and now.status == "failed")
-        yield Change(now.id, "known_failure" if known else "new_failure", f"{was} -> {now.status}: {now.reason}")
+    move = f"{was} -> {now.status}"
+    # A case that no longer even runs hides whatever its kernel does.
+    if now.status in RED and was not in (now.status, "error"):
+        yield Change(now.id, "new_failure", f"{move}: {now.reason}")
     elif before is None:
         return
+    elif was in _FAILING and now.status in _FAILING:
+        if how := next(_worsenings(before, now, growth), None):
+            yield Change(now.id, "got_worse", f"{move}: {how}")
+        elif now.status in RED:
+            yield Change(now.id, "known_failure", f"{move}: {now.reason}")
     elif now.status != "passed":
         if was == "passed":
-            yield Change(now.id, "no_longer_verified", f"passed -> {now.status}: {now.reason}")
-    elif was in (*RED, "xfailed"):
-        yield Change(now.id, "fixed", f"{was} -> passed")
+            yield Change(now.id, "no_longer_verified", f"{move}: {now.reason}")
+    elif was in _FAILING:
+        yield Change(now.id, "fixed", move)
     elif was == "passed":
         grown = (_growth(old, new, growth) for old, new in zip(before.outputs, now.outputs, strict=False))
         if message := next(filter(None, grown), None):
             yield Change(now.id, "error_grew", message)
+
+
+def _worsenings(before: Result, now: Result, factor: float) -> Iterator[str]:
+    """The ways in which a case fails worse than it did."""
+    known = {finding.kind for finding in before.findings if not finding.warning}
+    for finding in now.findings:
+        if not finding.warning and finding.kind not in known:
+            yield f"a new finding, {finding.kind}: {finding.message}"
+    if len(now.outputs) < len(before.outputs):
+        yield f"{before.outputs[len(now.outputs)].name} is no longer compared: {now.reason}"
+    for old, new in zip(before.outputs, now.outputs, strict=False):
+        if old.passed and not new.passed:
+            yield f"{new.name} passed, and now fails: {new.reason}"
+        if old.max_abs_error is not None and new.max_abs_error is None:
+            yield f"{new.name} is no longer compared: {new.reason}"
+        if message := _growth(old, new, factor):
+            yield message
+        if old.mismatches is not None and (new.mismatches or 0) > factor * max(old.mismatches, 1):
+            yield f"{new.name}: mismatches grew from {old.mismatches:,} to {new.mismatches:,}"
 
 
 def _growth(before: Comparison, now: Comparison, factor: float) -> str | None:
@@ -74,3 +151,13 @@ def _growth(before: Comparison, now: Comparison, factor: float) -> str | None:
         if old is not None and new is not None and new > factor * old:
             return f"{now.name}: {metric} grew from {old:.3g} to {new:.3g}, more than {factor:g} times"
     return None
+
+
+def _slowing(before: Result | None, now: Result, factor: float) -> str | None:
+    """Only a right answer's time counts, since a wrong one may have skipped the work."""
+    if before is None or {before.status, now.status} != {"passed"}:
+        return None
+    old, new = before.device_time_us, now.device_time_us
+    if old is None or new is None or new <= factor * old or new - old <= _TIMING_NOISE_US:
+        return None
+    return f"device time grew from {duration(old)} to {duration(new)}, more than {factor:g} times"

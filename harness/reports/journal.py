@@ -16,6 +16,18 @@ from harness.reports.folder import temporary_for, writing
 NAME = "results.jsonl"
 
 
+def read(folder: Path) -> Iterator[Result]:
+    """The results that an earlier run left. A line that a kill or a full disk tore is ignored."""
+    if not (folder / NAME).is_file():
+        return
+    with (folder / NAME).open("rb") as lines:
+        for line in lines:
+            try:
+                yield codec.result_from(json.loads(line))
+            except (TypeError, ValueError, KeyError, AttributeError):
+                continue
+
+
 class Journal:
     """An earlier journal is replaced only when this one has something in it, or the run ends."""
 
@@ -32,17 +44,7 @@ class Journal:
         return case_id in self._places
 
     def earlier(self) -> Iterator[Result]:
-        """The earlier run's results. A line that a kill or a full disk tore is ignored."""
-        if not self._path.is_file():
-            return
-        with self._path.open("rb") as lines:
-            for line in lines:
-                try:
-                    result = codec.result_from(json.loads(line))
-                except (TypeError, ValueError, KeyError, AttributeError):
-                    continue
-                if result.id not in self:
-                    yield result
+        return (result for result in read(self._path.parent) if result.id not in self)
 
     def add(self, result: Result) -> None:
         line = f'{{"schema": {codec.SCHEMA}, {codec.dumps(result)[1:]}\n'.encode()

@@ -10,7 +10,7 @@ from harness.core.results import STATUSES, Result
 from harness.reports.folder import replacing
 from harness.reports.overview import Tally
 from harness.reports.report import FAILED, GOOD, INTERRUPTED, NOTHING_VERIFIED, Report
-from harness.reports.text import CHANGE_TITLES, counts_text, figure, printable, share
+from harness.reports.text import CHANGE_TITLES, counts_text, duration, figure, printable, share
 
 NAME = "summary.md"
 _HEADLINES = {GOOD: "passed", FAILED: "FAILED", NOTHING_VERIFIED: "NOTHING VERIFIED", INTERRUPTED: "INTERRUPTED"}
@@ -24,10 +24,16 @@ def write(report: Report, path: Path) -> None:
         stream.write("\n".join(_lines(report)) + "\n")
 
 
+def placeholder(reason: str) -> str:
+    return f"## Precision: NO VERDICT\n\n{_text(reason, limit=4 * _CELL)}\n"
+
+
 def _lines(report: Report) -> Iterator[str]:
     yield f"## Precision: {_HEADLINES[report.exit_status]}\n"
     yield f"{counts_text(report.summary)}; seed {report.seed}; {report.backend_line}"
     overview = report.overview
+    warnings = [(_text(warning.message, limit=4 * _CELL),) for warning in report.warnings]
+    yield from _table("Warnings", ("Warning",), warnings, len(warnings))
     if report.changes is None:
         yield from _table("Failures", ("Case", "Why", "Rerun"), [_failure(r) for r in overview.failures], overview.red)
     for kind, title in CHANGE_TITLES.items():
@@ -37,6 +43,8 @@ def _lines(report: Report) -> Iterator[str]:
     tallies = sorted(overview.operators.items(), key=lambda item: -(item[1].counts["failed"] + item[1].counts["error"]))
     header = ("Operator", *STATUSES, "max abs error", "limit used")
     yield from _table("Operators", header, [_operator(*item) for item in tallies], len(tallies))
+    times = [(_text(case_id), duration(microseconds)) for microseconds, case_id in overview.slowest]
+    yield from _table("Device time, slowest first", ("Case", "Median"), times, overview.timed)
 
 
 def _failure(result: Result) -> tuple[str, ...]:

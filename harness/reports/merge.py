@@ -19,7 +19,7 @@ def merge(reports: Sequence[Report]) -> Report:
     first, count = reports[0], shards[0].count
     _require_same("shard count", [shard.count for shard in shards])
     _require_same("backend", [report.backend for report in reports])
-    for name in (*DECISIVE, "fail_unverified"):
+    for name in (*DECISIVE, "fail_unverified", "error_growth", "slowdown"):
         _require_same(name, [report.settings.get(name) for report in reports])
     _require_same("use of a baseline", [report.changes is not None for report in reports])
     if len({shard.selection for shard in shards}) > 1:
@@ -48,6 +48,7 @@ def merge(reports: Sequence[Report]) -> Report:
         settings={**first.settings, "shard": None},
         versions=first.versions,
         changes=None if first.changes is None else changes,
+        setup_warnings=tuple(dict.fromkeys(warning for report in reports for warning in report.setup_warnings)),
     )
 
 

@@ -13,13 +13,14 @@ from typing import Any
 
 from harness.core import codec
 from harness.core.errors import HarnessError
-from harness.core.results import STATUSES, BackendLabel, Change, Result
+from harness.core.results import STATUSES, BackendLabel, Change, Result, RunWarning
 from harness.reports.folder import replacing
 from harness.reports.journal import StoredResults
-from harness.reports.overview import Overview
+from harness.reports.overview import ACCEPTED_NO_CALL, Overview
 
 NAME = "report.json"
 GOOD, FAILED, BAD_USAGE, NOTHING_VERIFIED, INTERRUPTED = 0, 1, 2, 5, 130
+_NO_VERDICT = "no_verdict"  # the key that marks a placeholder, and holds its reason
 
 
 @dataclass(frozen=True)
@@ -46,10 +47,15 @@ class Report:
     versions: Mapping[str, str] = field(default_factory=dict)
     shard: Shard | None = None
     changes: Sequence[Change] | None = None  # against the baseline, if there was one
+    setup_warnings: Sequence[RunWarning] = ()  # those that cannot be read off the cases
 
     @cached_property
     def overview(self) -> Overview:
         return Overview(self.cases, {change.id for change in self.changes or () if change.kind == "known_failure"})
+
+    @property
+    def warnings(self) -> list[RunWarning]:
+        return [*self.setup_warnings, *self.overview.run_warnings]
 
     @property
     def seed(self) -> int | None:
@@ -87,6 +93,7 @@ class Report:
             "versions": dict(self.versions),
             "shard": self.shard,
             "changes": self.changes,
+            "warnings": self.warnings,
         }
         lines = self.cases.as_json() if isinstance(self.cases, StoredResults) else map(codec.dumps, self.cases)
         with replacing(path) as stream:
@@ -101,13 +108,31 @@ def summarise(counts: Mapping[Any, int]) -> dict[str, int]:
     return {status: counts.get(status, 0) for status in STATUSES}
 
 
+def write_placeholder(path: Path, reason: str, exit_status: int) -> None:
+    head = {"schema": codec.SCHEMA, _NO_VERDICT: reason, "complete": False, "exit_status": exit_status}
+    with replacing(path) as stream:
+        json.dump({**head, "backend": "none", "emulated": False, "summary": summarise({}), "cases": []}, stream)
+
+
+def is_placeholder(path: Path) -> bool:
+    with path.open("rb") as stream:
+        return f'"{_NO_VERDICT}":'.encode() in stream.read(32)
+
+
+def file_of(path: str | os.PathLike[str]) -> Path:
+    return Path(path, NAME) if Path(path).is_dir() else Path(path)
+
+
 def load_report(path: str | os.PathLike[str]) -> Report:
     """Read a report.json, given the file or its folder."""
-    file = Path(path, NAME) if Path(path).is_dir() else Path(path)
+    file = file_of(path)
     try:
         document = json.loads(file.read_text(encoding="utf-8-sig"))
         if document["schema"] != codec.SCHEMA:
             raise HarnessError(f"{file} has schema {document['schema']}, and this release reads {codec.SCHEMA}")
+        if _NO_VERDICT in document:
+            raise HarnessError(f"{file} is not complete, and holds no verdict: {document[_NO_VERDICT]}")
+        warnings = [RunWarning(each["kind"], each["message"]) for each in document.get("warnings", ())]
         cases = [codec.result_from(record) for record in document["cases"]]
         changes = document.get("changes")
         return Report(
@@ -123,6 +148,7 @@ def load_report(path: str | os.PathLike[str]) -> Report:
             versions=document.get("versions", {}),
             shard=Shard(**document["shard"]) if document.get("shard") else None,
             changes=None if changes is None else [Change(c["id"], c["kind"], c["message"]) for c in changes],
+            setup_warnings=tuple(warning for warning in warnings if warning.kind != ACCEPTED_NO_CALL),
         )
     except OSError as error:
         raise HarnessError(f"cannot read {file}: {error.strerror}") from None

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import errno
+import os
 import time
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -26,6 +29,17 @@ _CHANGES_LISTED = 200
 _SECONDS_BETWEEN_LINES = 10
 
 
+@contextmanager
+def _even_if_hung_up() -> Iterator[None]:
+    """A terminal that has gone away must not cost the run its reports or its exit status."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno != errno.EIO:
+            raise
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+
+
 class Terminal(Observer):
     """`verbosity` 0 lists each case of a run that is not huge; -1 none; 1 all."""
 
@@ -37,16 +51,19 @@ class Terminal(Observer):
         self._shown = time.monotonic()
         self._bar: Progress | None = None
 
+    @_even_if_hung_up()
     def say(self, text: str = "", style: str | None = None) -> None:
         if self._console.is_terminal:
             self._console.out(printable(text), style=style, highlight=False)
         else:
             print(printable(text))
 
+    @_even_if_hung_up()
     def note(self, text: str) -> None:
         self.say(text)
         self._console.file.flush()
 
+    @_even_if_hung_up()
     def started(self, total: int) -> None:
         self._total = total
         if self._console.is_terminal:
@@ -65,10 +82,12 @@ class Terminal(Observer):
         self._shown = time.monotonic()
         done, counts = self._counts.total(), counts_text(summarise(self._counts))
         if self._bar:
-            self._bar.update(self._bar.task_ids[0], completed=done, description=counts, refresh=True)
+            with _even_if_hung_up():
+                self._bar.update(self._bar.task_ids[0], completed=done, description=counts, refresh=True)
         else:
             self.note(f"[{done:,}/{self._total:,}] {counts}")
 
+    @_even_if_hung_up()
     def stopped(self) -> None:
         if self._bar:
             self._bar.stop()
@@ -87,6 +106,7 @@ class Terminal(Observer):
         self._some([f"{file} supplied {', '.join(sorted(names))}" for file, names in overview.suppliers.items()])
         self._some([f"{count:,} unverified: {reason}" for reason, count in overview.unverified.most_common()], "yellow")
         self._some([f"{count:,} with the warning {kind}" for kind, count in overview.warnings.items()], "yellow")
+        self._some([f"warning: {warning.message}" for warning in report.warnings], "yellow")
         if report.changes is not None:
             self.changes(report.changes)
         self.say(f"reports: {folder}")

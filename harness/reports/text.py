@@ -12,9 +12,11 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff
 
 CHANGE_TITLES = {
     "new_failure": "new failures",
+    "got_worse": "known failures that got worse",
     "no_longer_verified": "no longer verified",
     "gone": "gone",
     "error_grew": "error grew",
+    "slower": "slower",
     "known_failure": "known failures",
     "fixed": "fixed",
 }
@@ -26,6 +28,10 @@ def printable(text: str) -> str:
 
 def figure(value: float | None) -> str:
     return "-" if value is None else f"{value:.3g}"
+
+
+def duration(microseconds: float) -> str:
+    return f"{microseconds:.1f} us" if microseconds < 1000 else f"{microseconds / 1000:,.2f} ms"
 
 
 def share(value: float | None) -> str:

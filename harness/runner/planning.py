@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import hashlib
 import shlex
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
 
 from harness import __version__
+from harness.cases.loader import OUT_MARKER
 from harness.cases.profile import make_settings
 from harness.cases.selection import is_too_large
 from harness.comparison import names as standards
@@ -19,6 +21,10 @@ from harness.core.settings import DECISIVE, Settings, as_words
 from harness.registry import dependencies
 from harness.runner import memory
 from harness.runner.pool import Order
+
+RERUN = "rerun"
+# Below this, file order matters more than size: a worker then imports each suite's plugins as it reaches them.
+_LARGE = 4 * 2**20
 
 
 class Planner:
@@ -70,7 +76,13 @@ class Planner:
         words += [] if settings.golden_only else as_words("backend", self._backend)
         words += ["--config", _path(settings.config)] if settings.config else []
         words += as_words("devices", settings.devices[0]) if settings.devices[0] else []
-        return shlex.join([*words, *self._decisive_words])
+        return shlex.join([*words, *self._decisive_words, *as_words("out", self._rerun_folder)])
+
+    @cached_property
+    def _rerun_folder(self) -> Path:
+        """Apart from the run's own, so that trying one case leaves the reports on all the others."""
+        out = self._settings.out
+        return out if out.name == RERUN and (out.parent / OUT_MARKER).exists() else out / RERUN
 
     @cached_property
     def _decisive_words(self) -> list[str]:
@@ -87,11 +99,17 @@ class Planner:
 
     def still_holds(self, case: Case, earlier: Result) -> bool:
         """Whether nothing that an earlier result depended on has changed."""
+        if earlier.status in ("skipped", "error") or earlier.died:  # free memory or the machine may have been the cause
+            return False
         observed = self._digest_now(earlier.depends_on) if earlier.depends_on else ""
         return earlier.fingerprint == self._fingerprint(case, observed)
 
     def _fingerprint(self, case: Case, observed: str) -> str:
         return _digest(self.identity(case), self._installation, observed)
+
+
+def in_running_order(orders: Iterable[Order]) -> list[Order]:
+    return sorted(orders, key=lambda order: -order.memory if order.memory > _LARGE else 0)
 
 
 def _digest(*parts: str) -> str:

@@ -44,6 +44,7 @@ class _Seat:
     number: int
     process: WorkerProcess
     orders: deque[Order] = field(default_factory=deque)
+    last: str | None = None  # the id of the case that it answered last
 
 
 class Pool:
@@ -171,7 +172,10 @@ class Pool:
             case = seat.orders.popleft().case
             if message.retiring:
                 self._dismiss(seat)
-            yield case, message.value
+            is_result = isinstance(message.value, Result)
+            answer = replace(message.value, ran_after=seat.last) if is_result else message.value
+            seat.last = case.id
+            yield case, answer
 
     def _dismiss(self, seat: _Seat) -> str:
         del self._seats[seat.number]
@@ -192,7 +196,12 @@ class Pool:
         what = f"no result after {self._settings.timeout:g} s" if kind == "timeout" else f"the worker {ending}"
         reason = f"{what}, {side}"
         status: Status = "failed" if stage == "device" else "error"
-        yield order.case, result_for(order.case, status, reason, findings=(Finding(kind, reason),), detail=words)
+        yield (
+            order.case,
+            result_for(
+                order.case, status, reason, findings=(Finding(kind, reason),), detail=words, ran_after=seat.last
+            ),
+        )
 
 
 def prepare(cases: Sequence[Case], backend: Backend | None, notify: Callable[[str], None]) -> None:

@@ -6,11 +6,12 @@ import os
 import select
 import signal
 import time
-import traceback
 from contextlib import suppress
+from functools import partial
 from multiprocessing import connection
 from pathlib import Path
 
+from harness.core.isolation import Child
 from harness.core.settings import Settings
 from harness.registry.backend import Backend
 from harness.registry.workbench import Whereabouts
@@ -27,18 +28,8 @@ class WorkerProcess:
         self._born = time.monotonic()
         self._log = log
         self._timeout = settings.timeout
-        self._status: int | None = None
-        parent = os.getpid()
-        self._pid = os.fork()
-        if self._pid == 0:
-            try:
-                self.pipe.close()
-                worker.serve(their_end, task, settings, backend, card, self.whereabouts, log, parent)
-            except BaseException:
-                traceback.print_exc()
-                os._exit(1)
-            os._exit(0)
-        their_end.close()
+        serve = partial(worker.serve, their_end, task, settings, backend, card, self.whereabouts, log)
+        self._child = Child(serve, their_end)
         self._poller = select.poll()
         self._poller.register(self.pipe, select.POLLIN)
 
@@ -54,33 +45,19 @@ class WorkerProcess:
         return stage != "waiting" and time.monotonic() - started > self._timeout
 
     def has_ended(self, within: float = 0.0) -> bool:
-        deadline = time.monotonic() + within
-        while self._status is None:
-            pid, status = os.waitpid(self._pid, os.WNOHANG)
-            if pid:
-                self._status = os.waitstatus_to_exitcode(status)
-            elif time.monotonic() >= deadline:
-                return False
-            else:
-                time.sleep(0.001)
-        return True
+        return self._child.has_ended(within)
 
     def print_stack_and_stop(self) -> None:
-        os.kill(self._pid, signal.SIGUSR1)
-        self.has_ended(within=0.2)
+        self._child.send_sigusr1()
+        self.has_ended(within=0.5)
 
     def kill(self) -> str:
         """End the worker and whatever it started. Returns how it ended."""
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(self._pid, signal.SIGKILL)
-        if self._status is None:
-            os.kill(self._pid, signal.SIGKILL)  # it may not have made its group yet
+        code = self._child.kill()
         self.pipe.close()
-        if not self.has_ended(within=10) or self._status is None:
+        if code is None:
             return "is stuck in the driver"
-        if self._status >= 0:
-            return f"exited with status {self._status}"
-        return f"died of signal {-self._status} ({signal.strsignal(-self._status)})"
+        return f"exited with status {code}" if code >= 0 else f"died of signal {-code} ({signal.strsignal(-code)})"
 
     def last_words(self) -> str:
         with suppress(OSError), self._log.open("rb") as log:

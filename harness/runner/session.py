@@ -6,8 +6,8 @@ import hashlib
 import platform
 import time
 from collections import Counter
-from collections.abc import Generator
-from contextlib import closing
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack, closing
 from dataclasses import asdict, replace
 from importlib.metadata import version
 
@@ -18,18 +18,18 @@ from harness.core.case import Case, result_for
 from harness.core.results import RED, Result
 from harness.core.settings import Settings
 from harness.registry.backend import backend_for, label_of
-from harness.reports import baseline, folder
+from harness.reports import folder, stale
+from harness.reports.baseline import Baseline
 from harness.reports.files import write_reports
 from harness.reports.journal import Journal
+from harness.reports.last_failed import LastFailed
 from harness.reports.observer import Observer
-from harness.reports.report import Report, Shard, load_report, summarise
+from harness.reports.report import Report, Shard, summarise
 from harness.runner.cluster.driver import Cluster
-from harness.runner.planning import Planner
+from harness.runner.planning import Planner, in_running_order
 from harness.runner.pool import Order, Pool, prepare
+from harness.runner.retiming import retimed
 from harness.runner.worker import Task
-
-# Below this, file order matters more than size: a worker then imports each suite's plugins as it reaches them.
-_LARGE = 4 * 2**20
 
 
 def run_cases(
@@ -51,7 +51,7 @@ class _Session:
         cluster: Cluster | None,
         task: Task | None,
     ) -> None:
-        """Everything that can refuse the run does so here, before the output folder is touched."""
+        """Everything that can refuse the run does so here, before the output folder is made."""
         self._started = time.monotonic()
         self._settings = settings
         self._observer = observer or Observer()
@@ -59,11 +59,10 @@ class _Session:
         self._task = task
         self._backend = cluster.backend if cluster else backend_for(settings)
         self._label = label_of(self._backend)
-        self._baseline = load_report(settings.baseline) if settings.baseline else None
-        if self._baseline:
-            baseline.require_comparable(self._baseline, self._label.name, settings.seed)
+        self._baseline = Baseline.of(settings, self._label.name)
         self._planner = Planner(settings, self._label.name, cluster.largest_memory if cluster else None)
-        self._selected = selection.select(loaded, settings, _last_failures(settings) if settings.last_failed else None)
+        failed = LastFailed(settings.out).among(loaded, settings) if settings.last_failed else None
+        self._selected = selection.select(loaded, settings, failed)
         self._cases = selection.shard(self._selected, settings)
         self._left_out = {c.id for c in loaded} - {c.id for c in self._cases} if self._baseline else set()
         self._counts: Counter[str] = Counter()
@@ -75,9 +74,12 @@ class _Session:
         files = len({case.file for case in self._cases})
         self._observer.note(f"cases: {len(self._cases):,}, files: {files:,}, seed: {settings.seed}")
         with folder.claim(settings.out):
+            last_failed = LastFailed(settings.out)
+            stale.withdraw_reports(settings.out)
+            last_failed.record(())
             journal = Journal(settings.out)
             try:
-                self._fill(journal)
+                self._fill(journal, last_failed)
             except KeyboardInterrupt:
                 pass
             except BaseException:
@@ -90,15 +92,9 @@ class _Session:
             journal.abandon()
         return report
 
-    def _fill(self, journal: Journal) -> None:
+    def _fill(self, journal: Journal, last_failed: LastFailed) -> None:
         if self._settings.resume:
-            by_id = {case.id: case for case in self._cases}
-            for result in journal.earlier():
-                if result.id in by_id and self._planner.still_holds(by_id[result.id], result):
-                    journal.add(result)
-                    self._count(result)
-            journal.publish()
-            self._observer.note(f"resuming: {self._counts.total():,} results still hold")
+            self._resume(journal, last_failed)
         elif (self._settings.out / "failures").is_dir():
             from harness.trial import saved  # imports torch
 
@@ -107,11 +103,24 @@ class _Session:
         with closing(self._results(remaining)) as results:
             for case, result in results:
                 result = self._planner.finish(case, result)
+                last_failed.record([result])
                 journal.add(result)
                 journal.publish()
                 self._count(result)
                 self._observer.result(result)
         journal.publish()
+
+    def _resume(self, journal: Journal, last_failed: LastFailed) -> None:
+        by_id = {case.id: case for case in self._cases}
+        for result in journal.earlier():
+            if result.id not in by_id:
+                journal.add(result)  # for a later run under a wider filter
+            elif self._planner.still_holds(by_id[result.id], result) and not self._is_slower(result):
+                last_failed.record([result] if result.status in RED else [])
+                journal.add(result)
+                self._count(result)
+        journal.publish()
+        self._observer.note(f"resuming: {self._counts.total():,} results still hold")
 
     def _results(self, cases: list[Case]) -> Generator[tuple[Case, Result], None, None]:
         orders: list[Order] = []
@@ -126,12 +135,25 @@ class _Session:
             prepare([order.case for order in orders], self._backend, self._observer.note)
         self._observer.started(len(cases))
         yield from decided
-        orders.sort(key=lambda order: -order.memory if order.memory > _LARGE else 0)
+        by_id = {order.case.id: order for order in orders}
+
+        def time_again(suspects: list[Case]) -> Iterator[tuple[Case, Result]]:
+            self._observer.note(f"timing again: {len(suspects):,} that seem slower than in the baseline")
+            return answers.enter_context(closing(self._answers([by_id[case.id] for case in suspects], jobs=1)))
+
+        with ExitStack() as answers:
+            first = answers.enter_context(closing(self._answers(in_running_order(orders), self._settings.jobs)))
+            yield from retimed(first, self._is_slower, time_again)
+
+    def _answers(self, orders: list[Order], jobs: int | None) -> Generator[tuple[Case, Result], None, None]:
         if self._cluster:
             yield from self._cluster.run(orders)
         elif orders:
-            with Pool(self._settings, self._backend, self._task) as pool:
+            with Pool(replace(self._settings, jobs=jobs), self._backend, self._task) as pool:
                 yield from pool.run(orders, self._planner.budget)
+
+    def _is_slower(self, result: Result) -> bool:
+        return self._baseline is not None and self._baseline.is_slower(result)
 
     def _count(self, result: Result) -> None:
         self._counts[result.status] += 1
@@ -159,7 +181,8 @@ class _Session:
         )
         if self._baseline is None or unrun:
             return report
-        return replace(report, changes=baseline.changes(self._baseline, results, settings.error_growth, self._left_out))
+        changes = self._baseline.changes(results, self._left_out)
+        return replace(report, changes=changes, setup_warnings=self._baseline.warnings)
 
     def _shard(self) -> Shard | None:
         if self._settings.shard is None:
@@ -170,8 +193,3 @@ class _Session:
         for case in self._selected:
             digest.update(ascii((case.id, self._planner.identity(case))).encode())
         return Shard(*self._settings.shard, digest.hexdigest()[:16], positions)
-
-
-def _last_failures(settings: Settings) -> set[str]:
-    red = (*RED, "unverified") if settings.fail_unverified else RED
-    return {result.id for result in load_report(settings.out / "report.json").cases if result.status in red}

@@ -29,7 +29,6 @@ from harness.runner import memory
 
 Task = Callable[[Case, Workbench], Any]
 
-_PR_SET_PDEATHSIG = 1
 _M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4
 _LIBC = ctypes.CDLL(None)
 _KEPT_BYTES = 256 * 2**20  # of freed memory, by each worker
@@ -61,10 +60,9 @@ def serve(
     card: int,
     whereabouts: Whereabouts,
     log: Path,
-    parent: int,
 ) -> None:
     """Answer each case that arrives, until None does."""
-    _detach(log, parent)
+    _detach(log)
     gc.freeze()  # or every collection would touch, and so copy, all that the parent had
     import torch
 
@@ -112,16 +110,8 @@ def _keep_freed_memory(keep: bool) -> None:
         _LIBC.mallopt(_M_MMAP_MAX, 0 if keep else 65536)
 
 
-def _detach(log: Path, parent: int) -> None:
-    """Leave the terminal to the parent, and never outlive it."""
-    os.setpgid(0, 0)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    signal.signal(signal.SIGUSR1, signal.SIG_DFL)
-    if sys.platform == "linux":
-        _LIBC.prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
-    if os.getppid() != parent:
-        os._exit(1)
+def _detach(log: Path) -> None:
+    """Leave the terminal to the parent."""
     output = os.open(log, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(output, 1)

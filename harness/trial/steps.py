@@ -43,7 +43,9 @@ def run_case(case: Case, workbench: Workbench, make_trial: Callable[[Case, Setti
     if seen.error and status in RED:
         seen.facts["detail"] = _traceback(seen.error)
     facts = {**seen.facts, **_dependencies(case, workbench), "seconds": time.perf_counter() - started}
-    return result_for(case, status, reason, outputs=seen.outputs, findings=seen.all_findings, **facts)
+    return result_for(
+        case, status, reason, outputs=seen.outputs, findings=seen.all_findings, accepted=seen.accepted, **facts
+    )
 
 
 def _steps(trial: Trial, workbench: Workbench, seen: Observations) -> None:

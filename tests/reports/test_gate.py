@@ -3,15 +3,10 @@
 import json
 import random
 import shutil
+from xml.etree import ElementTree
 
 import pytest
-from suites import PLUGIN, harness, start, suite, verdicts, wait_until
-
-
-@pytest.fixture
-def project(write):
-    write("suite/executor_test.py", PLUGIN)
-    return lambda extra=None, **modes: write("suite/cases.yaml", suite(extra, **modes))
+from suites import PLUGIN, harness, start, verdicts, wait_until
 
 
 def report(folder):
@@ -103,7 +98,8 @@ def test_a_full_disk_is_a_clear_error_and_keeps_the_last_report(project, cli, tm
     (tmp_path / "harness-out" / name).symlink_to("/dev/full")
     outcome = cli("run", "suite")
     assert (outcome.status, "No space left on device" in outcome.err) == (2, True)
-    assert outcome.report() == before
+    assert json.loads((tmp_path / "harness-out/previous-report.json").read_text()) == before
+    assert not (tmp_path / "harness-out/report.json").exists() or outcome.report()["exit_status"] == 2
     assert json.loads((tmp_path / "harness-out/results.jsonl").read_text())["status"] == "passed"
 
 
@@ -142,7 +138,36 @@ def test_a_baseline_that_cannot_be_compared_is_refused(project, cli, write):
         assert (outcome.status, reason in outcome.err) == (2, True), outcome.err
 
 
-def test_last_failed(project, cli):
-    project(a="right", b="wrong", c="golden_raise")
+@pytest.mark.parametrize("extra", [{}, {"b": "xfail: known"}])
+@pytest.mark.parametrize("mode", ["segfault", "wrong", "raise"])
+def test_a_known_failure_may_not_get_worse(project, cli, extra, mode):
+    project(extra, a="right", b="one_miss")
+    cli("run", "suite", "--out", "base")
+    assert cli("run", "suite", "--baseline", "base").status == 0
+    project(extra, a="right", b=mode)
+    outcome = cli("run", "suite", "--baseline", "base")
+    assert (outcome.status, [change["kind"] for change in outcome.report()["changes"]]) == (1, ["got_worse"])
+    assert ElementTree.parse("harness-out/junit.xml").getroot().get("failures") == "1"
+
+
+def test_a_diagnosis_is_no_new_finding(project, cli):
+    project(a="right", b="wrong")
+    cli("run", "suite", "--out", "base")
+    found = cli("debug", "suite", "-k", "b", "--baseline", "base").report()
+    assert [finding["kind"] for finding in found["cases"][0]["findings"]] == ["scaled"]
+    assert [change["kind"] for change in found["changes"]] == ["known_failure"]
+
+
+def test_resume_under_a_narrower_filter_keeps_the_other_results(project, cli):
+    project(a="right", b="wrong", c="right")
     cli("run", "suite")
-    assert [case["id"][-1] for case in cli("run", "suite", "--last-failed").report()["cases"]] == ["b", "c"]
+    assert len(cli("run", "suite", "--resume", "-k", "::a").report()["cases"]) == 1
+    outcome = cli("run", "suite", "--resume")
+    assert (outcome.status, "3 results still hold" in outcome.out) == (1, True)
+
+
+def test_resume_reruns_what_the_machine_may_have_caused(project, cli):
+    project({"big": "inputs: {x: {shape: [4000000]}}"}, a="right", big="right", died="segfault", lost="golden_segfault")
+    assert cli("run", "suite", "--memory-mb", 20).report()["summary"]["skipped"] == 1
+    outcome = cli("run", "suite", "--resume")
+    assert ("1 results still hold" in outcome.out, outcome.report()["summary"]["passed"]) == (True, 2)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from harness.core.errors import HarnessError
-from harness.core.results import STATUSES, Change, Comparison, Result
+from harness.core.results import STATUSES, Change, Comparison, Finding, Result
 from harness.reports.baseline import changes, diff
 from harness.reports.merge import merge
 from harness.reports.report import Report, Shard, summarise
@@ -104,6 +104,36 @@ def test_the_growth_that_is_allowed_can_be_set():
     assert [kinds(diff(before, after, error_growth=factor)) for factor in (8.9, 9)] == [["error_grew"], []]
 
 
+MISS = replace(output(), passed=False, mismatches=2)
+CRASH, OVERRUN = Finding("crash", ""), Finding("out_of_bounds_write", "")
+
+
+@pytest.mark.parametrize(
+    ("now", "how"),
+    [
+        ({}, None),
+        ({"findings": ()}, None),
+        ({"findings": (OVERRUN, replace(CRASH, warning=True))}, None),
+        ({"findings": (CRASH,)}, "a new finding, crash"),
+        ({"outputs": ()}, "y is no longer compared"),
+        ({"outputs": (MISS,)}, "z is no longer compared"),
+        ({"outputs": (Comparison("y", False, "strict"), output("z"))}, "y is no longer compared"),
+        ({"outputs": (output(), replace(MISS, name="z"))}, "z passed, and now fails"),
+        ({"outputs": (replace(MISS, max_abs_error=4, rmse=4, mismatches=8), output("z"))}, None),
+        ({"outputs": (replace(MISS, max_abs_error=4.1), output("z"))}, "max_abs_error grew"),
+        ({"outputs": (replace(MISS, rmse=4.1), output("z"))}, "rmse grew"),
+        ({"outputs": (replace(MISS, mismatches=9, max_ulp=1), output("z"))}, "mismatches grew from 2 to 9"),
+    ],
+)
+@pytest.mark.parametrize("move", ["failed failed", "xfailed xfailed", "failed xfailed", "error error", "error failed"])
+def test_how_a_failure_can_get_worse(now, how, move):
+    was, status = move.split()
+    before = replace(result(was, "a", MISS, output("z")), findings=(OVERRUN, replace(CRASH, warning=True)))
+    found = diff(report(before), report(replace(before, status=status, **now)))
+    assert kinds(found) == (["got_worse"] if how else [KNOWN] * (status != "xfailed"))
+    assert how is None or how in found[0].message
+
+
 def test_a_case_may_gain_an_output():
     assert diff(report(result("passed", "a", output())), report(result("passed", "a", output(), output("z")))) == ()
 
@@ -157,7 +187,10 @@ CAREFUL, GOLDENS = {"fail_unverified": True}, {"golden_only": True}
         (["passed", "failed", "error"], against_a_baseline(KNOWN, "fixed"), 0),
         (["passed"], against_a_baseline(), 0),
         (["failed"], against_a_baseline(KNOWN), 5),
-        *((["passed"], against_a_baseline(KNOWN, kind), 1) for kind in (NEW, LOST, "gone", "error_grew")),
+        *(
+            (["passed"], against_a_baseline(KNOWN, kind), 1)
+            for kind in (NEW, LOST, "gone", "error_grew", "got_worse", "slower")
+        ),
         (["passed", "unverified"], {"settings": CAREFUL, **against_a_baseline()}, 1),
     ],
 )

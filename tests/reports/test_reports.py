@@ -50,9 +50,10 @@ def test_the_terminal_is_plain_text_and_its_rerun_command_works(mixed, cli):
     before = {case["id"]: case for case in mixed.report()["cases"]}
     for line in mixed.out.splitlines():
         if line.startswith("  rerun: harness "):
-            (again,) = cli(*shlex.split(line)[2:]).report()["cases"]
+            (again,) = cli(*shlex.split(line)[2:]).report("harness-out/rerun")["cases"]
             assert again["outputs"] == before.pop(again["id"])["outputs"]
     assert len(before) == 5
+    assert len(mixed.report()["cases"]) == 8
 
 
 def test_junit_keeps_text_as_text(mixed, tmp_path):
@@ -63,8 +64,8 @@ def test_junit_keeps_text_as_text(mixed, tmp_path):
 
 
 def test_junit_agrees_with_the_gate(mixed, cli, tmp_path):
-    assert cli("run", "my suite", "--seed", -3, "--baseline", "harness-out").status == 0
-    root = ElementTree.parse(tmp_path / "harness-out/junit.xml").getroot()
+    assert cli("run", "my suite", "--seed", -3, "--baseline", "harness-out", "--out", "next").status == 0
+    root = ElementTree.parse(tmp_path / "next/junit.xml").getroot()
     assert (root.get("failures"), root.get("errors"), list(root.iter("failure"))) == ("0", "0", [])
 
 

@@ -1,8 +1,12 @@
 import json
+import os
 import signal
+from xml.etree import ElementTree
 
 import pytest
 from suites import PLUGIN, is_alive, start, suite, wait_until
+
+from harness.cli import signals
 
 
 @pytest.mark.parametrize(
@@ -46,8 +50,57 @@ def test_an_interrupt_writes_the_reports_and_leaves_no_process(write, tmp_path, 
     report = json.loads((tmp_path / "harness-out/report.json").read_text())
     assert [case["status"] for case in report["cases"]] == ["passed", "skipped", "skipped"]
     assert report["complete"] is False
-    assert (tmp_path / "harness-out/junit.xml").exists()
+    assert ElementTree.parse(tmp_path / "harness-out/junit.xml").getroot().get("errors") == "1"
     wait_until(lambda: not any(map(is_alive, pids.read_text().split())), seconds=10)
+
+
+def test_a_lost_terminal_costs_neither_the_reports_nor_the_exit_status(write, tmp_path):
+    write("suite/executor_test.py", PLUGIN)
+    write("suite/cases.yaml", suite(first="right", stuck="hang"))
+    screen, terminal = os.openpty()
+    with start("run", "suite", "--jobs", 1, cwd=tmp_path, stdout=terminal, stderr=terminal) as process:
+        os.close(terminal)
+        wait_until((tmp_path / "suite/pids").exists)
+        os.close(screen)
+        process.send_signal(signal.SIGHUP)
+    report = json.loads((tmp_path / "harness-out/report.json").read_text())
+    assert (process.returncode, [case["status"] for case in report["cases"]]) == (130, ["passed", "skipped"])
+
+
+@pytest.mark.parametrize(("before", "interrupts"), [(signal.SIG_DFL, 1), (signal.SIG_IGN, 0)])
+def test_a_hangup_interrupts_once_and_never_under_nohup(before, interrupts):
+    seen = 0
+    earlier = signal.signal(signal.SIGHUP, before)
+    with signals.as_interrupts():
+        for _ in range(3):
+            try:
+                signal.raise_signal(signal.SIGHUP)
+            except KeyboardInterrupt:
+                seen += 1
+    assert (seen, signal.signal(signal.SIGHUP, earlier)) == (interrupts, before)
+
+
+def test_a_killed_run_leaves_no_process_and_nothing_green(write, cli, tmp_path):
+    write("suite/executor_test.py", PLUGIN)
+    write("suite/cases.yaml", suite(first="right"))
+    assert cli("run", "suite", "--shard", "1/1").status == 0
+    write("suite/cases.yaml", suite(first="wrong", stuck="hang"))
+    pids = tmp_path / "suite/pids"
+    with start("run", "suite", "--jobs", 1, "--shard", "1/1", cwd=tmp_path, start_new_session=True) as process:
+        wait_until(lambda: pids.exists() and pids.read_text())
+        os.killpg(process.pid, signal.SIGKILL)
+    wait_until(lambda: not any(map(is_alive, pids.read_text().split())), seconds=10)
+    outcome = cli("merge", "harness-out", "--out", "merged")
+    assert (outcome.status, "go on with --resume" in outcome.err) == (2, True)
+    assert "NO VERDICT" in (tmp_path / "harness-out/summary.md").read_text()
+
+
+def test_a_daemon_that_a_plugin_starts_on_import_ends_with_a_run_that_passes(run_yaml, tmp_path):
+    daemon = f"subprocess.run('sleep 600 & echo $! >> {tmp_path}/pids', shell=True, start_new_session=True)"
+    assert run_yaml(suite(only="right"), PLUGIN + daemon)["only"].status == "passed"
+    pids = (tmp_path / "pids").read_text().split()
+    assert pids
+    assert not any(map(is_alive, pids))
 
 
 def test_results_do_not_depend_on_workers_order_or_folder(write, run):

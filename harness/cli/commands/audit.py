@@ -6,13 +6,14 @@ import math
 import sys
 import time
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from contextlib import AbstractContextManager
 
 from harness.cli import options
 
 _MIN_SCORE = """fail if a suite scores less: a percentage (95, 95%%) or a fraction (0.95).
 A bare number up to 1 is a fraction, so 1 is 100%%"""
 # Options of `run` that would change which cases count or what fails, so that ignoring them must not be silent.
-_WITHOUT_EFFECT = ("baseline", "resume", "last_failed", "ray")
+_WITHOUT_EFFECT = ("baseline", "slowdown", "resume", "last_failed", "ray")
 _SECONDS_BETWEEN_LINES = 10
 
 
@@ -30,6 +31,14 @@ def percentage(text: str) -> float:
     if not 0 <= number <= 100:
         raise ArgumentTypeError(f"'{text}' is neither a percentage from 0 to 100 nor a fraction from 0 to 1")
     return number if "%" in text or number > 1 else round(100 * number, 9)
+
+
+def withdrawing(arguments: Namespace) -> AbstractContextManager[None]:
+    from harness.audit.report import NAME
+    from harness.cases.profile import places
+    from harness.reports import stale
+
+    return stale.withdrawn(places(**options.given(arguments)).out, lambda out, _: stale.set_aside(out / NAME))
 
 
 def execute(arguments: Namespace) -> int:

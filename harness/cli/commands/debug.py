@@ -13,6 +13,8 @@ from harness.core.errors import HarnessError
 
 _SHRINK_SECONDS = 60.0
 
+withdrawing = options.withdrawing_reports
+
 
 def configure(parser: ArgumentParser) -> None:
     options.add_run_options(parser)

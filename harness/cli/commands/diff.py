@@ -10,7 +10,7 @@ from harness.cli import options
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("before", metavar="A", help="the earlier report.json, or its folder")
     parser.add_argument("after", metavar="B", help="the later one")
-    options.add(parser, "error_growth")
+    options.add(parser, "error_growth", "slowdown")
 
 
 def execute(arguments: Namespace) -> int:
@@ -19,7 +19,8 @@ def execute(arguments: Namespace) -> int:
     from harness.reports.report import FAILED, GOOD, load_report
     from harness.reports.terminal import Terminal
 
-    growth = make_settings(error_growth=arguments.error_growth).error_growth
-    changes = diff(load_report(arguments.before), load_report(arguments.after), error_growth=growth)
+    settings = make_settings(**options.given(arguments))
+    before, after = load_report(arguments.before), load_report(arguments.after)
+    changes = diff(before, after, error_growth=settings.error_growth, slowdown=settings.slowdown)
     Terminal().changes(changes)
     return FAILED if any(change.is_regression for change in changes) else GOOD

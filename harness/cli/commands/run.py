@@ -7,6 +7,8 @@ from pathlib import Path
 
 from harness.cli import options
 
+withdrawing = options.withdrawing_reports
+
 
 def configure(parser: ArgumentParser) -> None:
     options.add_run_options(parser)

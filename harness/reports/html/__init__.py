@@ -35,12 +35,20 @@ def write(report: Report, path: Path) -> None:
         "script_digest": _digest(script),
     }
     fields = {name: escape(printable(text)) for name, text in texts.items()} | {"style": style, "script": script}
+    fields["warnings"] = "".join(
+        f'<p class="caution warning">Warning: {escape(printable(warning.message))}</p>\n' for warning in report.warnings
+    )
     before, after = (Template(part).substitute(fields) for part in _asset("page.html.txt").split("$data"))
     with replacing(path) as stream:
         stream.write(before)
         # Only a `<` can end a script element or open a comment in one.
         stream.writelines(piece.replace("<", "\\u003c") for piece in json_pieces(report))
         stream.write(after)
+
+
+def placeholder(reason: str) -> str:
+    head = '<!DOCTYPE html>\n<html lang="en">\n<meta charset="utf-8">\n<title>No verdict</title>\n'
+    return f"{head}<h1>No verdict</h1>\n<pre>{escape(printable(reason))}</pre>\n</html>\n"
 
 
 def _asset(name: str) -> str:

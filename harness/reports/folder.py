@@ -13,6 +13,10 @@ from harness.cases.loader import OUT_MARKER
 from harness.core.errors import HarnessError
 
 
+class InUse(HarnessError):
+    """Another run holds the folder."""
+
+
 @contextmanager
 def writing(path: Path) -> Iterator[None]:
     """Turn a full disk or a missing permission into a message."""
@@ -32,7 +36,7 @@ def claim(folder: Path) -> Iterator[None]:
         try:
             fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except (BlockingIOError, PermissionError):
-            raise HarnessError(f"another run is using {folder}; wait for it, or choose another --out") from None
+            raise InUse(f"another run is using {folder}; wait for it, or choose another --out") from None
         yield
 
 

@@ -51,7 +51,7 @@ def withdrawn(out: Path, withdraw: Withdrawal = withdraw_reports, inputs: Iterab
     is_input = any(_lies_in(out, path) for path in inputs)
 
     def attempt(refusal: str | None) -> None:
-        with suppress(HarnessError, OSError):  # whoever goes on to write there meets the same error, and reports it
+        with folder.writing(out), suppress(folder.InUse):
             if not is_input and (out / OUT_MARKER).is_file():
                 with folder.claim(out):
                     withdraw(out, refusal)
@@ -60,7 +60,8 @@ def withdrawn(out: Path, withdraw: Withdrawal = withdraw_reports, inputs: Iterab
     try:
         yield
     except HarnessError as error:
-        attempt(str(error))
+        with suppress(HarnessError):  # the first error is the one to tell
+            attempt(str(error))
         raise
 
 

@@ -21,6 +21,7 @@ from harness.core.results import Comparison, Finding
 
 # What a value near 1 loses in a few operations, as a share of `noise`: 2^-22 in fp32.
 _SMALL_ERROR = 2**-8
+_A_FEW = 16  # such errors
 
 # Further misses get no closer look, which bounds the memory that a wholly wrong output takes.
 MOST_MISSES = 2**23
@@ -178,12 +179,14 @@ class OwnTerms(_TwoLooks):
         return ()
 
     def advice(self, misses: Misses) -> str:
-        """Many errors, none of which is beyond what one rounding of the terms would give."""
+        """For many errors, none of which is beyond what one rounding of the terms would give."""
         if self.limits != Limits() or self.grid.dtype == torch.float64 or np.count_nonzero(misses.open) < 2:
             return ""
         error, expected = misses.error[misses.open], misses.expected[misses.open]
         if error.max() <= self.small_error:
             return ""
+        if error.max() <= _A_FEW * self.small_error:
+            return "if the kernel's formula adds small values to 1 by design, give strict `magnitude: 1`"
         largest = (error / np.maximum(np.abs(expected), 2 * self.sizes.typical)).max()
         for dtype in ("bf16",) if self.grid.dtype == torch.bfloat16 else ("fp16", "bf16"):
             if largest <= 3 * INTERMEDIATES[dtype]:

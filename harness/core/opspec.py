@@ -49,6 +49,7 @@ class OpSpec:
     # What `strict` needs to know.
     exact: bool = False  # it only moves, casts, rounds, compares or selects
     computes_on_complex: bool = False  # and so is exact on real values alone, as abs is
+    either_scalar: bool = False  # kernels differ on whether they round a scalar before comparing with it
     quantised: bool = False  # its integer and fp8 outputs are computed in floats, and then rounded
     ties: Ties | None = None
 
@@ -133,7 +134,8 @@ def _from_row(
         golden=None if golden == "none" else golden,
         device=device,
         torch=torch,
-        exact=exact in ("true", "real"),
+        exact=exact in ("true", "real", "either_scalar"),
         computes_on_complex=exact == "real",
+        either_scalar=exact == "either_scalar",
         ties=Ties(**{key: node.value for key, node in ties.items()}) if ties else None,
     )

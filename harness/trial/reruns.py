@@ -20,7 +20,7 @@ from harness.registry.backend import Mode
 from harness.registry.names import Entry
 from harness.tensors.nested import leaves
 from harness.tensors.raw import on_host
-from harness.trial import exactness, jitter, reference
+from harness.trial import exactness, jitter, reference, ties
 from harness.trial.arithmetic import Arithmetic, NarrowScalars, Shaken
 from harness.trial.reference import Reference
 
@@ -73,6 +73,11 @@ class GoldenReruns(Reruns):
         ]
         inputs = reference.with_rounded_scalars(self._inputs, names)
         return self._run("narrow scalars", lambda: inputs, self._widest, NarrowScalars(dtype))
+
+    def following(self, position: int, chosen: torch.Tensor) -> Outputs:
+        """With ties broken as in `chosen`, the device's output at this position."""
+        mode = ties.Following(self.first.expected[position], chosen)
+        return self._run(mode, lambda: self._inputs, self._widest, mode)
 
     def terms(self, position: int) -> float:
         """Each of a few elements of the largest input moves some results. Their share tells how many a result has."""

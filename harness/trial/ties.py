@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import torch
+from torch.overrides import TorchFunctionMode
 
 from harness.comparison.chunks import Array, take, to_array
 from harness.comparison.standard import Outputs
 from harness.core.case import Case, Inputs
 from harness.core.opspec import OpSpec
 from harness.tensors.raw import on_host
+
+# The functions of torch that promise no order among equal values, each with the position of its argument `dim`.
+_UNORDERED = {"topk": 2, "kthvalue": 2, "sort": 1, "argsort": 1, "median": 1, "nanmedian": 1}
 
 
 def settled(
@@ -39,6 +44,32 @@ def settled(
     if values is not None:
         result[names.index(rule.values)] = values
     return tuple(result)
+
+
+class Following(TorchFunctionMode):
+    """Where the OpSpec is silent: the call that gave a golden its `indices` takes the `chosen` ones, if valid."""
+
+    def __init__(self, indices: torch.Tensor, chosen: torch.Tensor) -> None:
+        super().__init__()
+        self._indices, self._chosen = indices.long(), chosen
+
+    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        name, kwargs = getattr(func, "__name__", ""), kwargs or {}
+        result = func(*args, **kwargs)
+        if name not in _UNORDERED or kwargs.get("stable") or not (isinstance(result, tuple) or name == "argsort"):
+            return result
+        source, later = args[0] if args else kwargs["input"], args[_UNORDERED[name] :]
+        axis = later[0] if later else kwargs.get("dim", kwargs.get("axis", -1))
+        values, indices = result if isinstance(result, tuple) else (None, result)
+        if name.endswith("sort") and indices.dim() == self._indices.dim() > 0:  # the golden may keep only the first
+            indices = indices.narrow(axis, 0, min(self._indices.shape[axis], indices.shape[axis]))
+        if torch.equal(indices, self._indices):
+            in_any_order = name == "topk" and not (later[2] if later[2:] else kwargs.get("sorted", True))
+            followed, moved = _follow(on_host(source), axis, self._chosen, indices, values, in_any_order)
+            indices.copy_(followed)
+            if values is not None and moved is not None:
+                values.copy_(moved)
+        return result
 
 
 def _follow(

@@ -32,12 +32,14 @@ from harness.registry.plugins import load_registry
 from harness.registry.torch_names import TorchGolden
 from harness.tensors import data
 from harness.tensors.nested import leaves
+from harness.tensors.raw import on_host
 from harness.trial import reference, ties
 from harness.trial.jitter import float_tensors
 from harness.trial.reference import Reference
 from harness.trial.reruns import GoldenReruns
 
 _PRECISIONS: tuple[Precision, ...] = ("declared", "fp32", "fp64")
+_INDEX_DTYPES = {torch.int32, torch.int64}
 
 
 class Trial:
@@ -73,7 +75,7 @@ class Trial:
     def rounded_scalars(self) -> list[str]:
         """Those that an exact operator meets in its tensors' dtype. Another tool's golden runs as it would there."""
         is_ours = isinstance(self.standard, Strict) or (self.golden and self.golden.source.file == BUILT_IN)
-        parameters = self.spec.signature.inputs if self.spec.exact and is_ours else ()
+        parameters = self.spec.signature.inputs if self.spec.exact and is_ours and not self.spec.either_scalar else ()
         return [parameter.name for parameter in parameters if parameter.type in ("scalar", "scalars")]
 
     def standard_for(self, output: str) -> Standard:
@@ -135,17 +137,21 @@ class Trial:
         for pair, slot in zip(self.pairs(run.outputs, names, expected), expected.slots, strict=True):
             declared = self.case.output(pair.name.partition("[")[0]) or Output(pair.name)
             dtype = run.dtypes[pair.position] if run.dtypes else declared.dtype or slot.dtype
-            comparisons.append(judge(self.standard_for(pair.name), pair, dtype))
+            comparison = judge(self.standard_for(pair.name), pair, dtype)
+            if comparison.passed and not self.spec.ties and pair.expected is not expected.expected[pair.position]:
+                message = f"{pair.name} has equal values in another order than the golden, which promises none"
+                warning = Finding("other_ties", f"{message}; declare `ties`, or sort with stable=True", warning=True)
+                comparison = replace(comparison, findings=(*comparison.findings, warning))
+            comparisons.append(comparison)
         return tuple(comparisons)
 
     def pairs(self, outputs: Outputs, names: Sequence[str], expected: Reference) -> list[Pair]:
         """Each output with its golden, and with all else that a standard may want to know."""
-        values, inputs, spec = expected.expected, expected.inputs or {}, self.spec
-        if spec.ties:
-            under_strict = [isinstance(self.standard_for(name), Strict) for name in names]
-            values = ties.settled(self.case, spec, inputs, outputs, names, values) if all(under_strict) else values
+        inputs, spec = expected.inputs or {}, self.spec
+        values = self._with_ties_settled(outputs, names, expected)
         computes = spec.computes_on_complex and any(tensor.is_complex() for tensor in float_tensors(inputs))
         reruns = self._reruns_of(expected)
+        reruns = reruns if reruns and reruns.float_inputs else None
         return [
             Pair(
                 name,
@@ -163,12 +169,27 @@ class Trial:
             for position, name in enumerate(names)
         ]
 
+    def _with_ties_settled(self, outputs: Outputs, names: Sequence[str], expected: Reference) -> Outputs:
+        values = expected.expected
+        if not all(isinstance(self.standard_for(name), Strict) for name in names):
+            return values
+        if self.spec.ties or self.spec.exact:
+            return ties.settled(self.case, self.spec, expected.inputs or {}, outputs, names, values)
+        for position, (chosen, indices) in enumerate(zip(outputs, values, strict=True)):
+            if not {chosen.dtype, indices.dtype} <= _INDEX_DTYPES or _same_values(on_host(chosen), indices):
+                continue
+            reruns = self._reruns_of(expected)
+            followed = reruns.following(position, on_host(chosen)) if reruns else ()
+            if followed and not _same_values(followed[position], indices):
+                return tuple(old if _same_values(old, new) else new for old, new in zip(values, followed, strict=True))
+        return values
+
     def _reruns_of(self, expected: Reference) -> GoldenReruns | None:
         if not (self.golden and expected.inputs):
             return None
         if not (self._reruns and self._reruns.first is expected):
             self._reruns = GoldenReruns(self.case, self.golden, self.spec.signature, expected, self.settings)
-        return self._reruns if self._reruns.float_inputs else None
+        return self._reruns
 
     def output_names(self, count: int, from_device: Sequence[str] = ()) -> Sequence[str]:
         declared = [output.name for output in self.case.outputs if not output.absent]

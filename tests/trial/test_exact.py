@@ -134,6 +134,14 @@ def test_a_branch_on_a_scalar_may_be_taken_in_the_tensors_dtype(scalar, dtype):
     assert outcome("Threshold", torch.where(x > 0, x, 5), self=x, threshold=scalar, value=5.0) == "failed"
 
 
+@pytest.mark.parametrize("dtype", [torch.float32, *HALVES])
+def test_a_threshold_is_exact_whether_or_not_it_rounds_its_scalar(dtype):
+    x = torch.tensor([0.05, 0.1, 0.7]).to(dtype)
+    for right in (torch.where(x > 0.1, x, 0.3), torch.where(x.double() > 0.1, x, 0.3)):
+        verdicts = [outcome("Threshold", y, self=x, threshold=0.1, value=0.3) for y in (right, one_step_off(right))]
+        assert verdicts == ["passed", "failed"]
+
+
 def test_no_comparison_of_inputs_is_excused():
     x = torch.tensor([0.1, 3.0])
     assert outcome("EqTensor", torch.tensor([False, True]), self=x, other=x) == "failed"
@@ -205,6 +213,40 @@ def test_one_index_among_equals(keep):
     for indices, wanted in (([0, 0], "passed"), ([2, 2], "passed"), ([2, 1], "failed")):
         assert outcome("Kthvalue", outputs(indices), self=x, k=2, dim=1, keepdim=keep) == wanted
         assert outcome("MedianDim", outputs(indices), self=x, dim=-1, keepDim=keep) == wanted
+
+
+OWN_ORDERS = {
+    "topk": (lambda x: x.topk(3)[1], "other_ties"),
+    "by keywords": (lambda x: torch.topk(input=x, k=3, dim=1).indices.int(), "other_ties"),
+    "the first of a sort": (lambda x: x.sort(-1, True)[1][:, :3], "other_ties"),
+    "of a computed value": (lambda x: (-2 * x).argsort(dim=-1)[:, :3], "other_ties"),
+    "a stable sort": (lambda x: x.sort(descending=True, stable=True)[1][:, :3], "failed"),
+    "the order is used": (lambda x: x.topk(3)[1].flip(-1), "failed"),
+}
+
+
+@pytest.mark.parametrize("dtype", [torch.bfloat16, torch.int32])
+@pytest.mark.parametrize("name", OWN_ORDERS)
+def test_a_users_golden_promises_no_more_order_than_the_function_that_it_calls(name, dtype):
+    golden, wanted = OWN_ORDERS[name]
+    x = torch.tensor([[5, 7, 5, 1, 5]], dtype=dtype)
+    first = golden(x)
+    other = torch.tensor([[1, 4, 2] if first[0, 1] != 4 else [1, 2, 4]]).to(first.dtype)
+    assert [outcome(golden, each, x=x) for each in (first, other)] == ["passed", wanted]
+    for row in ([1, 2, 2], [1, 0, 3], [0, 1, 2], [1, 2, 5]):
+        assert outcome(golden, torch.tensor([row]).to(first.dtype), x=x) == "failed"
+
+
+def test_what_a_users_golden_computes_from_its_indices_must_follow_the_devices():
+    def golden(x, payload):
+        values, indices = x.topk(2, -1, True, False)
+        return indices, values, payload[indices]
+
+    x, payload = torch.tensor([5.0, 7, 5, 5]), torch.tensor([10.0, 20, 30, 40])
+    chosen = torch.tensor([3 if 3 not in x.topk(2, sorted=False)[1] else 0, 1])
+    assert outcome(golden, (chosen, x[chosen], payload[chosen]), x=x, payload=payload) == "other_ties"
+    assert outcome(golden, (chosen, x[chosen], golden(x, payload)[2]), x=x, payload=payload) == "failed"
+    assert outcome(golden, (chosen, x[chosen].flip(0), payload[chosen]), x=x, payload=payload) == "failed"
 
 
 def scaled(x):

@@ -177,6 +177,13 @@ def test_a_lone_input_of_a_steep_function_warns_and_excuses_only_a_few_ulp():
     assert outcome("Sin", (x * (1 + 2**-16)).sin(), self=x) == "failed"
 
 
+def test_a_formula_that_loses_a_little_more_than_that_is_told_what_to_say():
+    x = uniform(-10, 10)
+    actual = x * tanh_by_exp((1 + x.exp()).log())
+    assert judged("Mish", actual, self=x).reason.endswith("`magnitude: 1`")
+    assert outcome("Mish", actual, self=x, options={"magnitude": 1}) == "passed"
+
+
 def attention(q, k, v, p_dtype=None):
     weights = (q @ k.T / 8).softmax(-1)
     return (weights if p_dtype is None else weights.to(p_dtype).float()) @ v

@@ -21,7 +21,7 @@ aclnnGeluBackwardV2: {signature: "tensor gradOutput, tensor self, string approxi
 aclnnGeluMul: {signature: "tensor input, string? approximateOptional, out out", dtypes: floats}
 aclnnGeluV2: {signature: "tensor x, int64 approximate, out y", dtypes: floats}
 aclnnGlu: {signature: "tensor self, int64 dim, out out", dtypes: floats fp64}
-aclnnHardshrink: {signature: "tensor self, scalar lambd, out out", dtypes: floats}
+aclnnHardshrink: {signature: "tensor self, scalar lambd, out out", dtypes: floats, exact: either_scalar}
 aclnnHardsigmoid: {signature: "tensor self, out out", dtypes: floats int32}
 aclnnInplaceHardsigmoid: {signature: "inout self", dtypes: floats int32}
 aclnnHardsigmoidBackward: {signature: "tensor gradOutput, tensor self, out out", dtypes: floats}
@@ -71,6 +71,6 @@ aclnnSquaredRelu: {signature: "tensor input, out out", dtypes: floats}
 aclnnSwiGlu: {signature: "tensor x, int64 dim, out out", dtypes: floats}
 aclnnSwish: {signature: "tensor self, scalar? betaOptional, out out", dtypes: floats}
 aclnnSwishBackward: {signature: "tensor gradOutput, tensor self, scalar? betaOptional, out gradInput", dtypes: floats}
-aclnnThreshold: {signature: "tensor self, scalar threshold, scalar value, out out", dtypes: floats ints}
-aclnnInplaceThreshold: {signature: "inout selfRef, scalar threshold, scalar value", dtypes: floats ints}
-aclnnThresholdBackward: {signature: "tensor gradOutput, tensor self, scalar threshold, out out", dtypes: floats int8 uint8 int32 int64}
+aclnnThreshold: {signature: "tensor self, scalar threshold, scalar value, out out", dtypes: floats ints, exact: either_scalar}
+aclnnInplaceThreshold: {signature: "inout selfRef, scalar threshold, scalar value", dtypes: floats ints, exact: either_scalar}
+aclnnThresholdBackward: {signature: "tensor gradOutput, tensor self, scalar threshold, out out", dtypes: floats int8 uint8 int32 int64, exact: either_scalar}

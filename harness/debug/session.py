@@ -28,6 +28,7 @@ from harness.reports.files import write_reports
 from harness.reports.last_failed import LastFailed
 from harness.reports.report import Report, summarise
 from harness.reports.text import failure_lines, figure, share
+from harness.runner.idle import DEVICE_SIDE, because, idle_warnings
 from harness.runner.planning import Planner
 from harness.runner.pool import Order, Pool, prepare
 from harness.runner.retiming import retimed
@@ -36,6 +37,15 @@ from harness.trial.steps import run_case
 
 _CANDIDATES_LISTED = 20
 _SLACK_SECONDS = 60
+_IDLE = because("debug runs one case on this machine", ("jobs", "resume", "ray"))
+_IDLE_WHEN_SAVED = because(
+    "a saved failure is only judged again, and -k picks it",
+    (
+        *DEVICE_SIDE,
+        *("tags", "exclude_tags", "ops", "dtypes", "first", "max_elements", "shard", "last_failed"),
+        *("seed", "timeout", "memory_mb", "save_failures_mb", "golden_cache", "require_backend", "strict_xfail"),
+    ),
+)
 
 
 @dataclass(frozen=True)
@@ -67,12 +77,18 @@ class Debugger:
         if backend is None and (self._request.pdb or self._request.shrink_seconds):
             raise HarnessError("--pdb and --shrink need a device side, which --golden-only leaves out")
         self._begin(label, case.id, settings.seed)
+        idle = _IDLE | because("--pdb runs the case in this process, with no limit", ["timeout"] * self._request.pdb)
+        for line in idle_warnings(settings, backend, idle):
+            self._say(line)
         planner = Planner(settings, label.name)
         with folder.claim(settings.out):
             order = planner.order(case)
             result, explanation, use = (
                 (order, Explanation(), None) if isinstance(order, Result) else self._run(case, backend)
             )
+            # The prefill that such an output was built on would pass for an offset.
+            if uncleared := tuple(finding for finding in result.findings if finding.kind == "uncleared_output"):
+                explanation.findings = uncleared
             result = replace(result, findings=(*result.findings, *explanation.findings))
             finished = planner.finish(case, result)
             finished = replace(finished, rerun="") if self._request.standard else finished
@@ -97,6 +113,8 @@ class Debugger:
         failure = saved.load(found[ids[0]])
         self._begin(failure.backend, failure.id, failure.seed)
         self._say(f"saved in {failure.folder}; no device runs now")
+        for line in idle_warnings(self._settings, None, _IDLE | _IDLE_WHEN_SAVED):
+            self._say(line)
         result, explanation = offline.judge_saved(failure, self._settings, self._request.standard)
         self._settings = replace(self._settings, seed=failure.seed)
         with folder.claim(self._settings.out):

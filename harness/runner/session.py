@@ -26,6 +26,7 @@ from harness.reports.last_failed import LastFailed
 from harness.reports.observer import Observer
 from harness.reports.report import Report, Shard, summarise
 from harness.runner.cluster.driver import Cluster
+from harness.runner.idle import idle_warnings
 from harness.runner.planning import Planner, in_running_order
 from harness.runner.pool import Order, Pool, prepare
 from harness.runner.retiming import retimed
@@ -71,6 +72,8 @@ class _Session:
     def run(self) -> Report:
         settings = self._settings
         self._observer.note(str(self._label))
+        for line in idle_warnings(settings, self._backend):
+            self._observer.note(line)
         files = len({case.file for case in self._cases})
         self._observer.note(f"cases: {len(self._cases):,}, files: {files:,}, seed: {settings.seed}")
         with folder.claim(settings.out):

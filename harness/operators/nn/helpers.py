@@ -37,6 +37,8 @@ def on_bits(function: Function) -> Function:
     """For a function that only moves the elements of its first argument, whose dtype torch need not support."""
 
     def compute(x: Tensor, *rest: Any) -> Tensor:
+        if x.requires_grad:  # autograd does not follow bits
+            return function(x, *rest).contiguous()
         return function(x.view(_INTEGER_OF_SIZE.get(x.element_size(), x.dtype)), *rest).contiguous().view(x.dtype)
 
     return compute

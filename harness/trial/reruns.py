@@ -17,6 +17,7 @@ from harness.core.results import BUILT_IN, Comparison
 from harness.core.settings import Settings
 from harness.core.signature import Signature
 from harness.registry.backend import Mode
+from harness.registry.gradients import GRADIENT
 from harness.registry.names import Entry
 from harness.tensors.nested import leaves
 from harness.tensors.raw import on_host
@@ -93,6 +94,8 @@ class GoldenReruns(Reruns):
         return moved / count * largest.numel() / self.first.expected[position].numel()
 
     def only_picks_or_rounds(self, pair: Pair, comparison: Comparison) -> bool:
+        if pair.name.endswith(GRADIENT):  # that of a linear operator is a sum, though no input moves it
+            return False
         if pair.position in self._has_no_slope:
             return self._has_no_slope[pair.position]
         # The built-in operators that move data say so. Another may copy for some parameters, as pow does for 1.

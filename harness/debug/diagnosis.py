@@ -9,9 +9,15 @@ import numpy as np
 
 from harness.core.results import Finding
 from harness.debug.evidence import Evidence
-from harness.debug.hypotheses import accumulation, affine, layout, operand, placement, rounding, strides
+from harness.debug.hypotheses import accumulation, affine, layout, operand, padding, placement, rounding, strides
 
 Hypothesis = Callable[[Evidence], Finding | None]
+
+
+def _at_the_edge(evidence: Evidence) -> Finding | None:
+    finding = placement.at_the_edge(evidence)
+    return finding and (padding.cured_by_whole_tiles(evidence) or finding)
+
 
 # The first that holds is the diagnosis, so each stands before those that it can be mistaken for: a transposed view
 # read as contiguous looks transposed, and an ignored factor looks like a scale.
@@ -26,13 +32,15 @@ _PREDICTING_VALUES: tuple[Hypothesis, ...] = (
     affine.scaled_or_offset,
     layout.row_pitch,
     layout.shifted,
+    padding.left_from_the_tile_before,
 )
-_PREDICTING_PLACES: tuple[Hypothesis, ...] = (placement.at_the_edge, placement.input_tail, placement.all_edge)
+_PREDICTING_PLACES: tuple[Hypothesis, ...] = (_at_the_edge, placement.input_tail, placement.all_edge)
 # These predict neither, but find a change to the case that makes the fault go away.
 _CIRCUMSTANTIAL: tuple[Hypothesis, ...] = (
     accumulation.on_a_narrow_grid,
     strides.fails_only_with_strides,
     placement.fails_only_off_boundaries,
+    padding.cured_by_whole_tiles,
     accumulation.exact_on_easy_sums,
 )
 # These try many predictions, one of which may fit an output of few different values by chance.
@@ -44,6 +52,7 @@ _MET_BY_CHANCE = (
     layout.shifted,
     accumulation.summed_in_order,
     placement.input_tail,
+    padding.left_from_the_tile_before,
 )
 _ENOUGH_VALUES = 4
 _FEW = 0.01
@@ -65,7 +74,7 @@ def _cause(evidence: Evidence) -> Finding | None:
         return _first((rounding.rounding_mode, affine.scaled_or_offset, accumulation.summed_in_order), evidence)
     direct = (*_PREDICTING_VALUES, *_PREDICTING_PLACES)
     if evidence.count < evidence.size * _FEW:  # an edge is then the likeliest cause, and the cheapest to test
-        direct = (placement.at_the_edge, *direct)
+        direct = (_at_the_edge, *direct)
     finding = _first(direct, evidence)
     if finding is None and evidence.is_gross:
         evidence = replace(evidence, coarse=True)

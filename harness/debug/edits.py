@@ -7,14 +7,17 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from harness.core.case import AttrSpec, Case, Constant, Layout, ListSpec, ScalarSpec, TensorSpec, Values
+from harness.core.case import AttrSpec, Case, Constant, Layout, ListSpec, ScalarSpec, TensorSpec, Uniform, Values
 from harness.core.operands import Operand, operands, tensor_operands
 from harness.debug import sizes
+from harness.debug.numbers import values_of
+from harness.tensors import data
 
 Edit = Callable[[Case], Iterator[Case]]
 
 _ONE_BY_ONE = 16  # the most elements that are simplified singly
 _RANK_LINKINGS = 8
+_SMALL = 9
 
 
 def smaller_sizes(case: Case) -> Iterator[Case]:
@@ -80,6 +83,20 @@ def simpler_values(case: Case) -> Iterator[Case]:
         for option in options:
             if repr(option) != repr(values):
                 yield operand.with_spec(case, replace(spec, data=Values(option)))
+
+
+def ordinary_values(case: Case, seed: int) -> Iterator[Case]:
+    """The same sizes, with small values that differ. Integers may be indices, so they grow no larger."""
+    inputs = data.generate(case, seed)
+    for floats in (Uniform(1, 2), Uniform(0.1, 1), Uniform(-1, 1)):
+        edited = case
+        for operand, spec in tensor_operands(case).items():
+            if spec.dtype.kind in ("float", "complex"):
+                edited = operand.with_spec(edited, replace(spec, data=floats, specials=()))
+            elif spec.elements and abs(values_of(operand.value(inputs))).max() > _SMALL:
+                edited = operand.with_spec(edited, replace(spec, data=Uniform(1, _SMALL), specials=()))
+        if edited is not case:
+            yield edited
 
 
 STRUCTURE: tuple[Edit, ...] = (fewer_operands, smaller_sizes, lower_rank, plainer_layouts, simpler_parameters)

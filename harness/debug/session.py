@@ -20,6 +20,7 @@ from harness.debug import offline
 from harness.debug.examination import DeviceUse, Explanation, examine
 from harness.debug.lab import EXPERIMENT_SECONDS
 from harness.debug.minimal import write_minimal
+from harness.debug.predecessors import after_predecessors
 from harness.debug.stepping import SteppingWorkbench
 from harness.registry.backend import Backend, backend_for, label_of
 from harness.reports import folder
@@ -69,7 +70,8 @@ class Debugger:
         if len(paths) == 1 and (found := saved.find(paths[0])):
             return self._debug_saved(found)
         settings = self._settings
-        case = offline.with_standard(self._the_case(load_cases(paths, settings)), self._request.standard)
+        loaded = load_cases(paths, settings)
+        case = offline.with_standard(self._the_case(loaded), self._request.standard)
         if self._request.standard and not case.plugins:
             _require_known(self._request.standard, settings)
         backend = backend_for(settings)
@@ -86,6 +88,10 @@ class Debugger:
             result, explanation, use = (
                 (order, Explanation(), None) if isinstance(order, Result) else self._run(case, backend)
             )
+            if backend and result.status == "passed" and not self._request.pdb:
+                failure, replayed = after_predecessors(case, loaded, settings, backend)
+                result = failure or result
+                explanation = replace(explanation, findings=replayed.findings, notes=explanation.notes + replayed.notes)
             # The prefill that such an output was built on would pass for an offset.
             if uncleared := tuple(finding for finding in result.findings if finding.kind == "uncleared_output"):
                 explanation.findings = uncleared
@@ -201,7 +207,7 @@ class Debugger:
         self._section(
             f"Verdict: {result.status}", [*_verdict_lines(replace(result, findings=seen)), f"reports: {settings.out}"]
         )
-        if any(not output.passed for output in result.outputs):
+        if explanation.findings or any(not output.passed for output in result.outputs):
             causes = [f"{finding.kind}: {finding.message}" for finding in explanation.findings]
             self._section("Diagnosis", [*(causes or ["no known pattern"]), *(f"note: {n}" for n in explanation.notes)])
         elif explanation.notes:
@@ -229,6 +235,8 @@ def _verdict_lines(result: Result) -> list[str]:
 def _unshrinkable(case: Case, result: Result) -> str:
     if result.status != "failed":
         return f"the case's status is {result.status}, and only a failure of the device side is shrunk"
+    if result.ran_after:
+        return "the case passes alone"
     return "" if case.arguments else "the case has no inputs of its own"
 
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 
-from harness.core.case import Case, Constant, ScalarSpec
+from harness.core.case import Case, Constant, ScalarSpec, Values
 from harness.core.operands import operands, tensor_operands
 from harness.core.results import Result
 from harness.debug import edits, sizes
@@ -80,14 +80,19 @@ class Shrinker:
         """`run` need not diagnose."""
         deadline = min(self._deadline, time.monotonic()) + self._seconds * (1 - _SEARCH_SHARE)
         case = self.smallest
+
+        def passes(candidate: Case) -> bool:
+            return time.monotonic() <= deadline and run(candidate).status == "passed"
+
+        by_values = next(filter(passes, edits.ordinary_values(case, self._seed)), None)
+        # A size is to blame only if its change cures the case without losing the values that it needs to fail.
+        sized = islice(_other_sizes(case, keeping_values=by_values is not None), _MOST_SIZES)
+        revalued = [Neighbour(by_values, "the same sizes pass with other values")] if by_values else []
         plainer = map(Neighbour, edits.plainer_layouts(case))
         others = (edits.simpler_parameters, edits.simpler_values, edits.fewer_operands, edits.lower_rank)
         simpler = (Neighbour(edited) for edit in others for edited in edit(case))
-        for neighbour in chain(plainer, islice(_other_sizes(case), _MOST_SIZES), simpler):
-            if time.monotonic() > deadline:
-                break
-            result = run(neighbour.case)
-            if result.status == "passed":
+        for neighbour in chain(plainer, sized, revalued, simpler):
+            if neighbour.case is by_values or passes(neighbour.case):
                 return neighbour
         return None
 
@@ -137,16 +142,17 @@ class Shrinker:
         return case
 
 
-def _other_sizes(case: Case) -> Iterator[Neighbour]:
+def _other_sizes(case: Case, keeping_values: bool) -> Iterator[Neighbour]:
     """One dimension a step or two away, or at a block boundary, the nearest first."""
+    if keeping_values and not all(isinstance(spec.data, Values | Constant) for spec in case.tensors()):
+        return
     options = []
     for dimension in sizes.dimensions(case):
         old = dimension.size
         boundaries = (size for block in _BLOCKS for size in (old // block * block, round_up(old, block)))
         near = {old - 2, old - 1, old + 1, old + 2, old // 2, *boundaries}
-        options += [
-            (dimension, size) for size in sorted(near) if 0 < size != old and dimension.growth(size) <= _BLOCKS[-1]
-        ]
+        near = {size for size in near if size > (old if keeping_values else 0) and size != old}
+        options += [(dimension, size) for size in sorted(near) if dimension.growth(size) <= _BLOCKS[-1]]
     options.sort(key=lambda option: (abs(option[1] - option[0].size), not option[0].is_width))
     for dimension, size in options:
         name = "width" if all(place.axis in (-1, None) for place in dimension.places) else f"{dimension} at size"

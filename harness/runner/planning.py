@@ -10,7 +10,6 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from harness import __version__
-from harness.cases.loader import OUT_MARKER
 from harness.cases.profile import make_settings
 from harness.cases.selection import is_too_large
 from harness.comparison import names as standards
@@ -19,10 +18,10 @@ from harness.core.errors import size_text
 from harness.core.results import Result, Status
 from harness.core.settings import DECISIVE, Settings, as_words
 from harness.registry import dependencies
+from harness.reports.history import rerun_folder
 from harness.runner import memory
 from harness.runner.pool import Order
 
-RERUN = "rerun"
 # Below this, file order matters more than size: a worker then imports each suite's plugins as it reaches them.
 _LARGE = 4 * 2**20
 
@@ -80,9 +79,7 @@ class Planner:
 
     @cached_property
     def _rerun_folder(self) -> Path:
-        """Apart from the run's own, so that trying one case leaves the reports on all the others."""
-        out = self._settings.out
-        return out if out.name == RERUN and (out.parent / OUT_MARKER).exists() else out / RERUN
+        return rerun_folder(self._settings.out)
 
     @cached_property
     def _decisive_words(self) -> list[str]:
@@ -98,9 +95,11 @@ class Planner:
         return self._declared[key]
 
     def still_holds(self, case: Case, earlier: Result) -> bool:
+        # Free memory or the machine may have been the cause of these.
+        return not (earlier.status in ("skipped", "error") or earlier.died) and self.is_unchanged(case, earlier)
+
+    def is_unchanged(self, case: Case, earlier: Result) -> bool:
         """Whether nothing that an earlier result depended on has changed."""
-        if earlier.status in ("skipped", "error") or earlier.died:  # free memory or the machine may have been the cause
-            return False
         observed = self._digest_now(earlier.depends_on) if earlier.depends_on else ""
         return earlier.fingerprint == self._fingerprint(case, observed)
 

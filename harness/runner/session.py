@@ -21,6 +21,7 @@ from harness.registry.backend import backend_for, label_of
 from harness.reports import folder, stale
 from harness.reports.baseline import Baseline
 from harness.reports.files import write_reports
+from harness.reports.history import History
 from harness.reports.journal import Journal
 from harness.reports.last_failed import LastFailed
 from harness.reports.observer import Observer
@@ -79,6 +80,7 @@ class _Session:
         with folder.claim(settings.out):
             last_failed = LastFailed(settings.out)
             stale.withdraw_reports(settings.out)
+            alone = self._failed_after_others()
             last_failed.record(())
             journal = Journal(settings.out)
             try:
@@ -91,9 +93,18 @@ class _Session:
             finally:
                 self._observer.stopped()
             report = self._report(journal)
+            if alone and report.cases[0].status == "passed":
+                command = self._planner.command("debug", self._cases[0])
+                self._observer.note(f"it passes alone, but failed after {alone} with the same files; try: {command}")
             write_reports(report, settings.out)
             journal.abandon()
         return report
+
+    def _failed_after_others(self) -> str | None:
+        """Where the run is of one case: the case after which it last failed, if nothing has changed since."""
+        earlier = History(self._settings.out).result_of(self._cases[0]) if len(self._cases) == 1 else None
+        is_unchanged = earlier and earlier.status in RED and self._planner.is_unchanged(self._cases[0], earlier)
+        return earlier.ran_after if earlier and is_unchanged else None
 
     def _fill(self, journal: Journal, last_failed: LastFailed) -> None:
         if self._settings.resume:

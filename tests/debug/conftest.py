@@ -22,8 +22,9 @@ def case_file(tmp_path):
 
     def case_file(op, *, dtype="fp16", range=(-5, 5), standard="strict", params=None, outputs=None, **inputs):
         tensors = {name: {"shape": given} if isinstance(given, list) else given for name, given in inputs.items()}
-        case = {"name": "one", "op": op, "dtype": dtype, "range": list(range), "standard": standard, "inputs": tensors}
-        case |= {key: value for key, value in (("params", params), ("outputs", outputs)) if value}
+        case = {"name": "one", "op": op, "dtype": dtype, "standard": standard, "inputs": tensors}
+        optional = {"range": range and list(range), "params": params, "outputs": outputs}
+        case |= {key: value for key, value in optional.items() if value}
         path = tmp_path / "suite" / "cases.yaml"
         path.parent.mkdir(exist_ok=True)
         path.write_text(yaml.safe_dump({"cases": [case]}, sort_keys=False))

@@ -74,6 +74,21 @@ def test_the_one_value_that_matters_is_kept(shrink_mine):
     assert "nearest that passes" in text
 
 
+@pytest.mark.parametrize(
+    ("body", "values", "dtype"),
+    [
+        ("return torch.where(x.sum() > 60000, -x, x)", [2.0, 40000.0, 40000.0, 3.0], "fp32"),
+        ("return x * 2 if len(x.unique()) < x.numel() else x", [1.5, 7.0, 2.0, 7.0], "fp32"),
+        ("return x * 2 if x.max() - x.min() > 1000 else x", [5, -700, 700, 3], "int32"),
+    ],
+)
+def test_no_size_is_blamed_for_a_failure_that_depends_on_values(shrink_mine, body, values, dtype):
+    text, case = shrink_mine(body, x={"values": values}, dtype=dtype, range=None)
+    assert case.elements == 2
+    assert "the same sizes pass with other values" in text
+    assert "fails, 1 passes" not in text
+
+
 def test_a_candidate_that_fails_in_another_way_is_not_taken(shrink_mine):
     text, case = shrink_mine("return os.abort() if x.numel() < 6 else x * 2", x=[64])
     assert case.spec("x").shape == (6,)

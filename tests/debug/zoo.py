@@ -77,6 +77,17 @@ def towards_zero(x):
     return torch.where(nearest.double().abs() > x.abs(), (nearest.view(torch.int16) - 1).view(torch.float16), nearest)
 
 
+def stale_after_the_first_rows(x, y):
+    """K is padded to 16 in a buffer that only the first 16 rows find clean."""
+    return x @ y + (torch.arange(len(x))[:, None] >= 16) * (-x.shape[1] % 16) * 9 * noise(x @ y)
+
+
+def stale_last_tile(x, y):
+    rest = x.shape[1] % 64
+    stale = slice(x.shape[1] - 64, x.shape[1] - rest) if rest and x.shape[1] > 64 else slice(0)
+    return x @ y + x[:, stale] @ y[stale]
+
+
 # These spoil the right result, which is still wide. `size` is the bytes in an element of the output.
 AFTER = {
     "": lambda out, size: out,
@@ -120,6 +131,9 @@ BEFORE = {
 }
 
 OWN = {
+    ("Matmul", "StaleRows"): lambda x, y: stale_after_the_first_rows(x.double(), y.double()),
+    ("Matmul", "StaleTile"): lambda x, y: stale_last_tile(x.double(), y.double()),
+    ("Sum", "StaleTile"): lambda x: stale_last_tile(x.double(), torch.ones(x.shape[1]).double()),
     ("ToHalf", "Truncates"): towards_zero,
     ("Quantise", "Truncates"): lambda x: (x * 2).trunc(),
     ("Quantise", "Floors"): lambda x: (x * 2).floor(),

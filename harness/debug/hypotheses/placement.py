@@ -71,6 +71,8 @@ def fails_only_off_boundaries(evidence: Evidence) -> Finding | None:
             continue
         text = f"widths {width} and {sizes[2]} of {operand} fail, and {sizes[0]} and {sizes[1]} pass"
         is_reduced = runs[0].shape == evidence.shape
+        if is_reduced and evidence.size > 1 and not evidence.wrong.reshape(evidence.shape[0], -1)[:2, 0].any():
+            continue  # a wrong pitch would spoil the second row
         if (is_reduced and evidence.wrong.flat[0]) or evidence.tensors[operand].numel() == width:
             return Finding("tail", f"{text}: the fault needs a last block that is not full")
         return Finding("row_alignment", f"{text}: the fault needs rows that are not a multiple of 32 bytes")

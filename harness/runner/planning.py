@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import shlex
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
@@ -17,8 +18,12 @@ from harness.core.errors import size_text
 from harness.core.results import Result, Status
 from harness.core.settings import DECISIVE, Settings, as_words
 from harness.registry import dependencies
+from harness.reports.history import rerun_folder
 from harness.runner import memory
 from harness.runner.pool import Order
+
+# Below this, file order matters more than size: a worker then imports each suite's plugins as it reaches them.
+_LARGE = 4 * 2**20
 
 
 class Planner:
@@ -70,7 +75,11 @@ class Planner:
         words += [] if settings.golden_only else as_words("backend", self._backend)
         words += ["--config", _path(settings.config)] if settings.config else []
         words += as_words("devices", settings.devices[0]) if settings.devices[0] else []
-        return shlex.join([*words, *self._decisive_words])
+        return shlex.join([*words, *self._decisive_words, *as_words("out", self._rerun_folder)])
+
+    @cached_property
+    def _rerun_folder(self) -> Path:
+        return rerun_folder(self._settings.out)
 
     @cached_property
     def _decisive_words(self) -> list[str]:
@@ -86,12 +95,20 @@ class Planner:
         return self._declared[key]
 
     def still_holds(self, case: Case, earlier: Result) -> bool:
+        # Free memory or the machine may have been the cause of these.
+        return not (earlier.status in ("skipped", "error") or earlier.died) and self.is_unchanged(case, earlier)
+
+    def is_unchanged(self, case: Case, earlier: Result) -> bool:
         """Whether nothing that an earlier result depended on has changed."""
         observed = self._digest_now(earlier.depends_on) if earlier.depends_on else ""
         return earlier.fingerprint == self._fingerprint(case, observed)
 
     def _fingerprint(self, case: Case, observed: str) -> str:
         return _digest(self.identity(case), self._installation, observed)
+
+
+def in_running_order(orders: Iterable[Order]) -> list[Order]:
+    return sorted(orders, key=lambda order: -order.memory if order.memory > _LARGE else 0)
 
 
 def _digest(*parts: str) -> str:

@@ -6,6 +6,7 @@ import math
 import sys
 import time
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from contextlib import AbstractContextManager
 
 from harness.cli import options
 
@@ -13,7 +14,7 @@ _MIN_SCORE = """fail if a suite scores less: a percentage (95, 95%%) or a fracti
 A bare number up to 1 is a fraction, so 1 is 100%%"""
 # The options of `run` that an audit takes and ignores, beside those for the device side.
 _WITHOUT_EFFECT = (
-    *("baseline", "error_growth", "resume", "last_failed", "ray"),
+    *("baseline", "error_growth", "slowdown", "resume", "last_failed", "ray"),
     *("save_failures_mb", "require_backend", "fail_unverified", "strict_xfail"),
 )
 _SECONDS_BETWEEN_LINES = 10
@@ -33,6 +34,14 @@ def percentage(text: str) -> float:
     if not 0 <= number <= 100:
         raise ArgumentTypeError(f"'{text}' is neither a percentage from 0 to 100 nor a fraction from 0 to 1")
     return number if "%" in text or number > 1 else round(100 * number, 9)
+
+
+def withdrawing(arguments: Namespace) -> AbstractContextManager[None]:
+    from harness.audit.report import NAME
+    from harness.cases.profile import places
+    from harness.reports import stale
+
+    return stale.withdrawn(places(**options.given(arguments)).out, lambda out, _: stale.set_aside(out / NAME))
 
 
 def execute(arguments: Namespace) -> int:

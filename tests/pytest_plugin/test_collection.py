@@ -41,7 +41,7 @@ def test_cases_get_the_verdicts_and_failure_text_of_the_command_under_xdist(run_
         "alone": ["skipped"],
     }
     monkeypatch.chdir(tmp_path)
-    assert tests["bad"][0].text == "\n".join(failure_lines(run("suite", save_failures_mb=0)["bad"]))
+    assert tests["bad"][0].text == "\n".join(failure_lines(run("suite", save_failures_mb=0, out="harness-out")["bad"]))
 
 
 def test_tags_are_markers(run_pytest):

@@ -10,7 +10,8 @@ import harness
 from harness.cases.profile import make_settings
 from harness.core.results import Result
 from harness.reports.report import Report, summarise
-from harness.trial import steps
+from harness.runner.pool import Pool
+from harness.trial.steps import run_case
 
 
 def timed(microseconds, status="passed"):
@@ -53,7 +54,7 @@ def test_slowdown_implies_perf_unless_a_flag_says_otherwise(write):
 @pytest.fixture
 def clock(project, cli, monkeypatch, tmp_path):
     """clock(1, 2) makes the next runs of a case take these times, and a time of 0 fails it. It returns those left."""
-    file, run_case = tmp_path / "times", steps.run_case
+    file, make_pool = tmp_path / "times", Pool.__init__
 
     def scripted(case, workbench):
         first, *rest = file.read_text().split()
@@ -66,7 +67,10 @@ def clock(project, cli, monkeypatch, tmp_path):
         file.write_text(" ".join(map(str, times)))
         return left
 
-    monkeypatch.setattr(steps, "run_case", scripted)
+    def scripted_pool(pool, settings, backend, task=None):
+        make_pool(pool, settings, backend, task or scripted)
+
+    monkeypatch.setattr(Pool, "__init__", scripted_pool)
     project(a="right")
     clock(1000)
     cli("run", "suite", "--perf", "--out", "base")

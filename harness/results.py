@@ -18,12 +18,24 @@ Element = int | float | complex | bool
 
 
 @dataclass(frozen=True)
+class RelatedPlace:
+    """Another line that a finding involves, such as the other of two accesses."""
+
+    note: str
+    location: str
+
+
+@dataclass(frozen=True)
 class Finding:
     """A named fault. It fails the case unless it is only a warning."""
 
     kind: str
     message: str
     warning: bool = False
+    location: str | None = None  # PATH:LINE in a kernel's source
+    calls: tuple[str, ...] = ()  # the lines that led there, innermost first
+    core: int | None = None
+    related: tuple[RelatedPlace, ...] = ()
 
 
 @dataclass(frozen=True)

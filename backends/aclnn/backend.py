@@ -29,7 +29,7 @@ class AclnnBackend(Backend):
     def run(self, job: Job) -> DeviceRun:
         from harness.backends.aclnn.call import Call  # imports torch, which probing must not
 
-        executor = device_executor(job)
+        executor = self.executor_for(job)
         if job.golden and not executor.value.prepares_inputs:
             job = replace(job, inputs=job.golden.device_inputs(job))
         call = Call(self.runtime, job, self.name)
@@ -47,10 +47,13 @@ class AclnnBackend(Backend):
         finally:
             call.release()
 
+    def executor_for(self, job: Job) -> Entry:
+        if name := job.case.device or job.registry.spec(job.case.op).device:
+            return job.registry.get("device", name)
+        return bound_by_name()
 
-def device_executor(job: Job) -> Entry:
+
+def bound_by_name() -> Entry:
     from harness.backends.aclnn.binding import BindByName
 
-    if name := job.case.device or job.registry.spec(job.case.op).device:
-        return job.registry.get("device", name)
     return Entry(BindByName(), Source("bound by name", BUILT_IN))

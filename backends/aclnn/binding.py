@@ -58,7 +58,7 @@ def _named_as(names: set[str], operator: Operator) -> Signature | None:
     """The operator's signature, under its spec's names where only those cover the case's."""
     signature = operator.signature
     if signature is None or not operator.other_names:
-        return signature
+        return signature and signature.spelt_as(names)
     if names <= {parameter.name for parameter in signature.parameters} or not names <= set(operator.other_names):
         return signature
     pairs = zip(signature.parameters, operator.other_names, strict=True)

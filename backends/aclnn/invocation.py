@@ -102,7 +102,7 @@ class Invocation:
 
     def findings(self, results: Collection[DeviceTensor]) -> list[Finding]:
         """The faults seen, given which tensors the executor read back as results."""
-        found = list(dict.fromkeys(self._strays))
+        found = list(dict.fromkeys((*self.operator.findings, *self._strays)))
         for tensor in self._tensors:
             if tensor in results:
                 if tensor in self._unwritten:

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from harness.core.case import Shape
 from harness.core.dtypes import DType
+from harness.core.results import Finding
 from harness.core.signature import Signature
 from harness.registry.names import Registry
 
@@ -50,6 +51,12 @@ class Operator(ABC):
     likely_outputs: frozenset[str] = frozenset()
     # What its spec calls the parameters, so that cases bind where a header has renamed one.
     other_names: tuple[str, ...] = ()
+    # What a model of the chip saw in its calls so far.
+    findings: Sequence[Finding] = ()
+
+    def explain(self) -> dict[str, list[str]]:
+        """Sections on its last call, for `harness debug`."""
+        return {}
 
     @abstractmethod
     def plan(self, arguments: Sequence[Any]) -> Plan:

@@ -13,14 +13,17 @@ import re
 import shutil
 import tempfile
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from filelock import FileLock
 
 from harness.backends.ascendc.toolchain import BuildFailed, Compiler, find_compiler
-from harness.errors import HarnessError
+from harness.core.errors import HarnessError
 
 FOLDER_VARIABLE = "HARNESS_BUILD_CACHE"
 BASE_FLAGS = ("-std=c++17", "-fPIC", "-pipe")
@@ -28,6 +31,8 @@ _VERSION = "v1"
 _ENTRIES_KEPT = 4  # for each recipe, so that undoing an edit costs no build
 _UNUSED_SECONDS = 14 * 24 * 3600
 _ATTEMPTS = 3
+_MOST_COMPILERS = 8
+_ERRORS = "errors.txt"
 
 
 @dataclass(frozen=True)
@@ -48,19 +53,46 @@ class BuildCache:
     def __init__(self, compiler: Compiler | None = None, folder: Path | None = None) -> None:
         self.compiler = compiler or find_compiler()
         self.folder = (folder or default_folder()) / _VERSION
+        self._announcements: list[Callable[[], None]] = []
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
             tempfile.TemporaryFile(dir=self.folder).close()
         except OSError as error:
             raise HarnessError(f"cannot write the build cache: {error}; {FOLDER_VARIABLE} chooses its folder") from None
 
+    @contextmanager
+    def announcing(self, notify: Callable[[str], None], text: str) -> Iterator[None]:
+        """Say this once, if anything has to be compiled meanwhile."""
+        self._announcements = [partial(notify, text)]
+        try:
+            yield
+        finally:
+            self._announcements = []
+
     def write(self, name: str, text: str) -> Path:
         """Generated source as a file called `name`, alone in a folder that depends only on the name and the text."""
-        data = os.fsencode(text)
-        path = self._recipe("text", name, hashlib.sha256(data).hexdigest()) / "text" / name
-        if not path.exists():
-            self._publish(path.parent, lambda scratch: (scratch / name).write_bytes(data))
-        return path
+        return self.tree({name: text}) / name
+
+    def tree(self, files: Mapping[str, str | Path]) -> Path:
+        """A folder with these texts, and with links to these paths."""
+
+        def make(scratch: Path) -> None:
+            for name, content in files.items():
+                (scratch / name).parent.mkdir(parents=True, exist_ok=True)
+                if isinstance(content, Path):
+                    (scratch / name).symlink_to(content)
+                else:
+                    (scratch / name).write_bytes(os.fsencode(content))
+
+        return self._once(["tree", repr(sorted(files.items()))], make)
+
+    def remember(self, words: Sequence[str], compute: Callable[[], str]) -> str:
+        """Text that depends on these words alone. The path of something built is such a word."""
+        entry = self._once(["text", *words], lambda scratch: (scratch / "text").write_bytes(os.fsencode(compute())))
+        return os.fsdecode((entry / "text").read_bytes())
+
+    def preprocess(self, source: Path, flags: Sequence[str] = ()) -> Built:
+        return self._translate(source, [*flags, "-E", "-P"], "unit.ii")
 
     def compile(self, source: Path, flags: Sequence[str] = ()) -> Built:
         """An object file. Write a folder of headers as one word, `-IFOLDER`."""
@@ -77,16 +109,25 @@ class BuildCache:
     def link(self, parts: Sequence[Built], flags: Sequence[str] = (), name: str = "library.so") -> Built:
         """A shared library from objects and other libraries, or a program where `name` does not end in `.so`."""
         arguments = [*(["-shared"] if name.endswith(".so") else []), *(str(part.path) for part in parts), *flags]
-        path = self._recipe("link", name, *arguments) / "linked" / name
-        if not path.exists():
-            with FileLock(path.parent.with_name("lock")):
-                if not path.exists():
-                    self._publish(path.parent, lambda scratch: self.compiler.run([*arguments, "-o", scratch / name]))
-        return Built(path, tuple(dict.fromkeys(file for part in parts for file in part.inputs)))
+
+        def make(scratch: Path) -> None:
+            try:
+                self.compiler.run([*arguments, "-o", scratch / name])
+            except BuildFailed as failure:
+                if not failure.undefined:
+                    raise
+                (scratch / _ERRORS).write_text(failure.output, "utf-8")
+
+        inputs = tuple(dict.fromkeys(file for part in parts for file in part.inputs))
+        return _outcome(self._once(["link", name, *arguments], make), name, inputs)
 
     def library(self, sources: Iterable[Path], flags: Sequence[str] = (), link_flags: Sequence[str] = ()) -> Built:
         """A shared library from sources that are compiled, and cached, one by one."""
-        return self.link([self.compile(source, flags) for source in sources], link_flags)
+        return self.link(self.compile_all(sources, flags), link_flags)
+
+    def compile_all(self, sources: Iterable[Path], flags: Sequence[str] = ()) -> list[Built]:
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_COMPILERS)) as pool:
+            return list(pool.map(lambda source: self.compile(source, flags), sources))
 
     def prune(self) -> None:
         """Delete what no run has used for two weeks."""
@@ -108,13 +149,13 @@ class BuildCache:
             with FileLock(recipe / "lock"):
                 found = _current_entry(recipe, searched) or self._add_entry(recipe, arguments, searched, name, beside)
         entry, inputs = found
-        if (entry / "errors.txt").exists():
-            raise BuildFailed((entry / "errors.txt").read_text("utf-8"), inputs)
-        return Built(entry / name, inputs)
+        return _outcome(entry, name, inputs)
 
     def _add_entry(
         self, recipe: Path, arguments: Sequence[str], searched: Sequence[str], name: str, beside: Path | None
     ) -> tuple[Path, tuple[Path, ...]]:
+        with suppress(IndexError):  # threads race for it
+            self._announcements.pop()()
         for _ in range(_ATTEMPTS):
             with tempfile.TemporaryDirectory(dir=recipe, prefix=".") as temporary:
                 scratch = Path(temporary, "entry")
@@ -142,22 +183,28 @@ class BuildCache:
             passing = "fatal error" in failure.output or "internal compiler error" in failure.output
             if passing or not listing.exists() or not any(d.is_error for d in failure.diagnostics):
                 raise
-            (scratch / "errors.txt").write_text(failure.output, "utf-8")
+            (scratch / _ERRORS).write_text(failure.output, "utf-8")
         rule = os.fsdecode(listing.read_bytes()).replace("\\\n", " ").partition(":")[2]
         words = re.findall(r"(?:\\[ #]|\S)+", rule)
         return list(dict.fromkeys(re.sub(r"\\([ #])|\$(\$)", r"\1\2", word) for word in words))
 
-    @staticmethod
-    def _publish(entry: Path, make: Callable[[Path], object]) -> None:
-        with tempfile.TemporaryDirectory(dir=entry.parent, prefix=".") as temporary:
-            scratch = Path(temporary, "entry")
-            scratch.mkdir()
-            make(scratch)
-            try:
-                scratch.rename(entry)
-            except OSError:
-                if not entry.exists():  # or else another process has just made the same
-                    raise
+    def _once(self, words: Sequence[str], make: Callable[[Path], object]) -> Path:
+        """The folder that `make` fills, for a result that the words settle."""
+        entry = self._recipe(*words) / "made"
+        if not entry.exists():
+            with FileLock(entry.with_name("lock")), tempfile.TemporaryDirectory(dir=entry.parent) as temporary:
+                if not entry.exists():
+                    scratch = Path(temporary, "entry")
+                    scratch.mkdir()
+                    make(scratch)
+                    scratch.rename(entry)
+        return entry
+
+
+def _outcome(entry: Path, name: str, inputs: tuple[Path, ...]) -> Built:
+    if (entry / _ERRORS).exists():
+        raise BuildFailed((entry / _ERRORS).read_text("utf-8"), inputs)
+    return Built(entry / name, inputs)
 
 
 def _entries(recipe: Path) -> list[Path]:

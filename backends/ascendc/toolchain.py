@@ -12,12 +12,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness.errors import HarnessError
+from harness.core.errors import HarnessError
 
 CPP = Path(__file__).resolve().parent / "cpp"
 INSTALL = "install one with `sudo apt install g++` or `sudo dnf install gcc-c++`, or name one in CXX"
+# For operators' code, by `is_clang`. Other compilers built it, so accept what can be given a meaning.
+LENIENT = {False: ("-w", "-fpermissive"), True: ("-w", "-Wno-everything", "-ferror-limit=5")}
 _COMPILERS = ("g++", "clang++", "c++")
-_DIAGNOSTIC = re.compile(r"^(\S[^:\n]*):(\d+):(?:\d+:)? +(fatal error|error|note|required from)(?::? )(.*)$", re.M)
+_KINDS = "fatal error|error|note|(?:recursively )?required (?:from|by)|in .constexpr. expansion"
+_DIAGNOSTIC = re.compile(rf"^(\S[^:\n]*):(\d+):(?:\d+:)? +({_KINDS}):? (.*)$", re.M)
+_UNDEFINED = re.compile(r"undefined (?:reference to [`']|symbol: )([^'\n]+)")
 _INCLUDED_FROM = re.compile(r"^(?:In file included| +) from (\S[^:\n]*):(\d+)", re.M)
 
 
@@ -40,6 +44,11 @@ class BuildFailed(Exception):
         super().__init__(output)
         self.output = output
         self.inputs = tuple(inputs)  # the files that it had read, where it says
+
+    @property
+    def undefined(self) -> list[str]:
+        """The symbols that the linker missed."""
+        return list(dict.fromkeys(_UNDEFINED.findall(self.output)))
 
     @property
     def diagnostics(self) -> list[Diagnostic]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from harness.core.case import Case
 from harness.core.opspec import OpSpec
 from harness.core.results import Observations
 from harness.core.settings import Settings
+from harness.registry.backend import Backend, source_reader
 from harness.registry.survey import Survey, survey
 from harness.registry.workbench import Workbench
 
@@ -29,7 +30,23 @@ class Suite:
     def survey(self) -> Survey:
         return survey(self.plugins, self.settings.timeout)
 
-    def spec(self, spelling: str) -> OpSpec:
+    def spec(self, spelling: str, case_file: Path) -> OpSpec:
+        """The operator's source overrides what is declared of it, except its defaults."""
+        declared = self.declared(spelling)
+        built = self._source_reader.spec(declared.name, case_file) if self._source_reader else None
+        if built is None or built.signature is None:
+            return declared
+        name = declared.name if declared.name in self.survey.registry.operators() else built.name
+        signature = built.signature.also_named_as(declared.signature)
+        return replace(
+            declared, name=name, signature=signature, file=built.file, dtypes=built.dtypes, likely_outputs=frozenset()
+        )
+
+    @cached_property
+    def _source_reader(self) -> Backend | None:
+        return source_reader(self.settings)
+
+    def declared(self, spelling: str) -> OpSpec:
         registry = self.survey.registry
         name = spelling if spelling in opspec.built_in() else opspec.full_name(spelling, registry.operators())
         return registry.spec(name)

@@ -50,10 +50,11 @@ class _Checker:
 
     def completed(self, case: Case) -> Case:
         if case.op not in self._specs:
-            self._specs[case.op] = self._suite.spec(case.op)
+            self._specs[case.op] = self._suite.spec(case.op, case.file)
         spec = self._specs[case.op]
         if spec.standard and case.standard is DEFAULT_STANDARD:  # and not just equal, as where a case says `strict`
             case = replace(case, standard=spec.standard)
+        self._specs.setdefault(spec.name, spec)
         return case if spec.name == case.op else replace(case, op=spec.name)
 
     def complaints(self, case: Case) -> list[_Complaint]:
@@ -63,13 +64,16 @@ class _Checker:
         is_refused = bool(case.expect and case.expect.required)
         key = (case.op, case.golden, case.device, case.standard, case.outputs, passed, is_refused)
         if key not in self._seen:
-            spec = self._registry.spec(case.op)
+            spec, declared = self._specs[case.op], self._registry.spec(case.op)
+            misfits = list(self._parameters(case, spec, passed))
+            if declared.signature and not any(self._parameters(case, declared, passed)):
+                misfits = []  # it is for the declared operator, whatever a source of that name takes
             rules = [case.standard, *(output.standard for output in case.outputs if output.standard)]
             complaints = [
                 *(complaint for rule in rules for complaint in self._standard(rule)),
                 *(() if is_refused and case.golden is None else self._golden(case, spec)),
                 *(self._name("device", case.device) if case.device else ()),
-                *self._parameters(case, spec, passed),
+                *misfits,
             ]
             self._seen[key] = sorted(complaints, key=lambda complaint: complaint.by_plugin)
         return self._seen[key]
@@ -114,12 +118,13 @@ class _Checker:
         if not spec.signature or executor != spec.device or (entry and entry.source.is_supplied):
             return
         by_plugin = spec.file != BUILT_IN
-        known = [parameter.name for parameter in spec.signature.parameters]
+        signature = spec.signature.spelt_as({*passed, *(output.name for output in case.outputs)})
+        known = signature.names
         for name in (*passed, *(output.name for output in case.outputs)):
             if name not in known:
                 yield _Complaint(name, f"{case.op} has no parameter '{name}'", suggest(name, known), by_plugin)
         given = {*passed, *spec.likely_outputs, *(output.name for output in case.outputs if spec.likely_outputs)}
-        missing = [p.name for p in spec.signature.inputs if not (p.optional or p.name in given)]
+        missing = [p.name for p in signature.inputs if not (p.optional or p.name in given)]
         # A named executor may supply defaults, and a misspelt name has been reported already.
         if missing and not executor and set(passed) <= set(known):
             message = f"{case.op} needs {', '.join(missing)}"

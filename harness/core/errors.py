@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness.core.results import Source
+from harness.core.results import Finding, Source
 
 
 class HarnessError(Exception):
@@ -45,6 +45,8 @@ class InvalidFiles(HarnessError):
 class CaseError(Exception):
     """The case, its golden, a plugin or the machine is at fault: status `error`."""
 
+    detail = ""  # more lines for the report, such as a compiler's
+
 
 class Skipped(Exception):
     """The case cannot run here: status `skipped`."""
@@ -61,9 +63,10 @@ class DeviceFailure(Exception):
     device: Source | None = None
     kernel: Source | None = None
 
-    def __init__(self, message: str, *, fatal: bool = False) -> None:
+    def __init__(self, message: str, *, fatal: bool = False, findings: tuple[Finding, ...] = ()) -> None:
         super().__init__(message)
         self.fatal = fatal
+        self.findings = findings  # what was seen until it broke
 
 
 class Refusal(DeviceFailure):

@@ -38,6 +38,10 @@ class Finding:
     core: int | None = None
     related: tuple[RelatedPlace, ...] = ()
 
+    @property
+    def headline(self) -> str:
+        return f"{self.message} ({self.location})" if self.location else self.message
+
 
 @dataclass(frozen=True)
 class WorstElement:

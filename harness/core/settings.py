@@ -37,6 +37,17 @@ class Settings:
     plugins: tuple[Path, ...] = _setting(
         (), read.paths, "loading", "a plugin or a folder", "PATH", ("-p", "--plugin"), beside_profile=True
     )
+    sources: tuple[Path, ...] = _setting(
+        (),
+        read.paths,
+        "loading",
+        "an Ascend C operator's folder, or a tree of them",
+        "DIR",
+        ("--source",),
+        decisive=True,
+        beside_profile=True,
+    )
+    soc: str = _setting("ascend910b", read.text, "loading", "the chip that ascendc models", "NAME", decisive=True)
 
     keyword: str | None = _setting(
         None, read.text, "selection", "ids that contain TEXT; an exact id picks one case", "TEXT", ("-k",)
@@ -58,7 +69,11 @@ class Settings:
     )
 
     backend: str = _setting(
-        "auto", read.text, "device side", "auto is cann where installed, else emu", "auto|cann|emu|torch:DEVICE"
+        "auto",
+        read.text,
+        "device side",
+        "auto is ascendc with --source, else cann where installed, else emu",
+        "auto|cann|emu|ascendc|torch:DEVICE",
     )
     devices: tuple[int, ...] = _setting((0,), read.cards, "device side", "the cards that workers share out", "0,1,...")
     golden_only: bool = _setting(False, read.switch, "device side", "run no device side", decisive=True)
@@ -69,6 +84,9 @@ class Settings:
         1, read.whole(1), "device side", "N device runs that must agree bit for bit", "N", decisive=True
     )
     memory_checks: bool = _setting(True, read.switch, "device side", "guards and prefills", decisive=True)
+    auto_sync: bool = _setting(
+        True, read.switch, "device side", "ascendc: kernels are built with automatic synchronisation", decisive=True
+    )
     perf: bool = _setting(
         False, read.switch, "device side", "device time as the median of repeated launches", decisive=True
     )

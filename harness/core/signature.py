@@ -7,7 +7,8 @@ A role word comes first and implies `tensor` unless a type follows, as in `out t
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Literal, cast
 
@@ -44,6 +45,7 @@ class Parameter:
     type: str  # a key of C_NAMES
     role: Role = "in"
     optional: bool = False
+    aliases: tuple[str, ...] = field(default=(), compare=False)  # other names under which a case may give it
 
     @property
     def is_written(self) -> bool:
@@ -86,6 +88,33 @@ class Signature:
     @property
     def first_tensor(self) -> str:
         return next((parameter.name for parameter in self.parameters if parameter.type in ("tensor", "tensors")), "")
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(parameter.name for parameter in self.parameters)
+
+    def spelt_as(self, used: Collection[str]) -> Signature:
+        """With the aliases that a case uses in place of the names."""
+        free = set(used) - set(self.names)
+        parameters = []
+        for parameter in self.parameters:
+            aliases = () if parameter.name in used else parameter.aliases
+            name = next((alias for alias in aliases if alias in free), parameter.name)
+            free.discard(name)
+            parameters.append(replace(parameter, name=name))
+        return Signature(tuple(parameters))
+
+    def takes_the_same_as(self, other: Signature | None) -> bool:
+        """Whether the two differ only in their names."""
+        mine, theirs = ([(p.type, p.is_pure_output) for p in each.parameters] for each in (self, other or Signature()))
+        return mine == theirs
+
+    def also_named_as(self, other: Signature | None) -> Signature:
+        """With the other's names as aliases, where the two differ in nothing else."""
+        if other is None or not self.takes_the_same_as(other):
+            return self
+        pairs = zip(self.parameters, other.names, strict=True)
+        return Signature(tuple(replace(p, aliases=(*p.aliases, name)) for p, name in pairs))
 
     def __str__(self) -> str:
         return ", ".join(map(str, self.parameters))

@@ -93,6 +93,7 @@ def _replay(
     finally:
         if isinstance(backend, AclnnBackend) and backend.last_call and backend.last_call.invocations:
             explanation.sections["Call"] = describe.c_calls(backend.last_call)
+            explanation.sections |= backend.last_call.invocations[-1].operator.explain()
     if reference.expected:
         lab = Lab(trial, inputs, reference, workbench if use == "experiments" else None, Clock.start())
         explain_outputs(lab, run, trial.compare(run, reference), explanation)

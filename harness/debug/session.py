@@ -119,6 +119,8 @@ class Debugger:
         if not case.arguments or (died and result.status == "error"):
             return result, Explanation(), "none"
         uses: tuple[DeviceUse, ...] = ("none",) if died else ("experiments", "replay")
+        if any(finding.kind == "crash" and finding.location for finding in result.findings):
+            uses = ("replay", "none")  # a model of the chip caught it, and outlives it
         replay_seconds = min(2 * settings.timeout, _SLACK_SECONDS + 20 * result.seconds)
         patient = replace(settings, timeout=replay_seconds + EXPERIMENT_SECONDS)
         notes: list[str] = []

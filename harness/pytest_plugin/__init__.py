@@ -11,7 +11,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("harness")
     group.addoption("--harness", action="store_true", help="collect harness case files and PyPTO tests")
     group.addoption("--harness-config", metavar="FILE", help="a harness profile")
-    group.addoption("--harness-backend", metavar="BACKEND", help="auto, cann, emu or torch:DEVICE")
+    group.addoption("--harness-backend", metavar="BACKEND", help="auto, cann, emu, ascendc or torch:DEVICE")
+    group.addoption("--harness-source", metavar="DIR", action="append", help="an Ascend C operator's folder")
+    group.addoption("--harness-soc", metavar="NAME", help="the chip that ascendc models")
     group.addoption("--harness-plugin", metavar="PATH", action="append", help="a harness plugin")
     group.addoption("--harness-seed", metavar="N", help="for all input data")
 

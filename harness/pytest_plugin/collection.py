@@ -163,6 +163,8 @@ def _settings(config: pytest.Config) -> Settings:
     settings = make_settings(
         profile,
         backend=config.getoption("harness_backend"),
+        sources=config.getoption("harness_source"),
+        soc=config.getoption("harness_soc"),
         plugins=config.getoption("harness_plugin"),
         seed=config.getoption("harness_seed"),
         jobs=1,

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from harness.core import extensions
 from harness.core.case import Case, Inputs, Shape
 from harness.core.dtypes import DType
 from harness.core.errors import HarnessError, unknown
+from harness.core.opspec import OpSpec
 from harness.core.results import BackendLabel, Finding, Source
 from harness.core.settings import Settings
 from harness.registry.names import Registry
@@ -103,12 +106,24 @@ class Availability:
     fix: str = ""
 
 
+class Clock:
+    """The time limit of the running case. This one has none."""
+
+    def seconds_left(self) -> float | None:
+        return None
+
+    def paused(self) -> AbstractContextManager[None]:
+        """For work that the limit should not count, such as a build."""
+        return nullcontext()
+
+
 class Backend(ABC):
     """Made in the parent process, which must not touch the device, and opened in each worker."""
 
     emulated = False  # whether a model on the CPU stands in for the chip
     caveat = ""  # what a pass here does not show; every report repeats it
     has_cards = False  # whether workers take turns on the cards in `settings.devices`
+    clock = Clock()  # a worker puts its own here
 
     def __init__(self, name: str, settings: Settings) -> None:
         self.name = name  # in full, such as `torch:cuda`
@@ -117,6 +132,14 @@ class Backend(ABC):
     @abstractmethod
     def probe(self) -> Availability:
         """Whether the backend can run here, found without initialising a device in this process."""
+
+    def spec(self, op: str, case_file: Path) -> OpSpec | None:
+        """What the operator's source says it is, for a backend that builds from source."""
+        return None
+
+    def needs(self, cases: Sequence[Case]) -> Sequence[Path]:
+        """The user's files that another machine must be sent to run these cases."""
+        return ()
 
     def prepare(self, cases: Sequence[Case], notify: Callable[[str], None]) -> None:  # noqa: B027  (optional hook)
         """One-off work before the workers start, which no case's time limit should count."""
@@ -147,9 +170,23 @@ def create_backend(name: str, settings: Settings) -> Backend:
     return extensions.load("backends", family)(name, settings)
 
 
+def asked_for(settings: Settings) -> str:
+    """The backend's name, or `auto` where the machine decides."""
+    name = settings.backend.lower()
+    return "ascendc" if name == "auto" and settings.sources else name
+
+
+def source_reader(settings: Settings) -> Backend | None:
+    """The backend that can say what the operators in `--source` are, whichever one runs them."""
+    if not settings.sources and asked_for(settings) != "ascendc":
+        return None
+    backend = create_backend("ascendc", settings)
+    return backend if backend.probe().usable else None
+
+
 def choose_backend(settings: Settings) -> Backend:
     """The usable backend that the settings ask for."""
-    name = settings.backend.lower()
+    name = asked_for(settings)
     backend = create_backend("cann" if name == "auto" else name, settings)
     state = backend.probe()
     if name == "auto" and not state.installed:

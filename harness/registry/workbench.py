@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Literal, get_args
 
 from harness.core.settings import Settings
-from harness.registry.backend import Backend
+from harness.registry.backend import Backend, Clock
 
 # A crash or hang on the `device` fails the case, and one on the `host` is an error. `waiting` stops the clock.
 Stage = Literal["waiting", "host", "device"]
@@ -35,7 +35,7 @@ class Whereabouts:
         return _STAGES[stage], started
 
 
-class Workbench:
+class Workbench(Clock):
     def __init__(
         self,
         settings: Settings,
@@ -50,6 +50,21 @@ class Workbench:
         self.retiring = False
         self._whereabouts = whereabouts or Whereabouts()
         self._card_lock = card_lock
+        if backend and whereabouts:
+            backend.clock = self
+
+    def seconds_left(self) -> float | None:
+        return self.settings.timeout - (time.monotonic() - self._whereabouts.get()[1])
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        stage, started = self._whereabouts.get()
+        spent = time.monotonic() - started
+        self.stage("waiting")
+        try:
+            yield
+        finally:
+            self._whereabouts.set(stage, time.monotonic() - spent)
 
     def retire(self) -> None:
         """End this process after the current case, without teardown. A new worker takes its place."""
@@ -68,10 +83,9 @@ class Workbench:
                 yield
                 return
             with self._card_lock.open("w") as lock:
-                spent = time.monotonic() - self._whereabouts.get()[1]
-                self.stage("waiting")
-                fcntl.flock(lock, fcntl.LOCK_EX)
-                self._whereabouts.set("device", time.monotonic() - spent)
+                with self.paused():
+                    fcntl.flock(lock, fcntl.LOCK_EX)
+                self.stage("device")
                 yield
         finally:
             self.stage("host")

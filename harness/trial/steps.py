@@ -68,6 +68,7 @@ def _steps(trial: Trial, workbench: Workbench, seen: Observations) -> None:
             run = trial.on_device(workbench.backend, inputs, reference)
     except DeviceFailure as failure:
         facts.update(device=failure.device, kernel=failure.kernel)
+        seen.findings += failure.findings
         if golden_error and _blames_a_guess(case, failure):
             raise CaseError(
                 f"{failure}. That shape was a guess, since {golden_error}; give it under `outputs`"
@@ -108,5 +109,7 @@ def _dependencies(case: Case, workbench: Workbench) -> dict[str, Any]:
 
 def _traceback(error: BaseException) -> str:
     """Where someone else's code broke. Our own errors explain themselves."""
+    if isinstance(error, CaseError) and error.detail:
+        return error.detail
     cause = error.__cause__ if isinstance(error, CaseError | DeviceFailure) else error
     return "".join(traceback.format_exception(cause, limit=-6))[-4000:] if cause else ""

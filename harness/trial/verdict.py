@@ -19,7 +19,7 @@ _MEANINGS: dict[type, Status] = {
 def verdict(seen: Observations, expect: Expectation | None = None) -> tuple[Status, str]:
     """The status, and its reason. A case passes only by a comparison, or by a refusal that it expects."""
     # A wrong value outweighs whatever ended the case later.
-    faults = [finding.message for finding in seen.findings if not finding.warning]
+    faults = [finding.headline for finding in seen.findings if not finding.warning]
     faults += [f"{output.name}: {output.reason}" for output in seen.outputs if not output.passed]
     if faults:
         return "failed", faults[0] + (f" (and {len(faults) - 1} more)" if faults[1:] else "")

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from harness.core.settings import Settings
     from harness.registry.backend import Availability
 
-_BUILT_IN = ("emu", "cann", "torch:npu", "torch:cuda", "torch:cpu", "pypto")
+_BUILT_IN = ("emu", "ascendc", "cann", "torch:npu", "torch:cuda", "torch:cpu", "pypto")
 _UNUSABLE = 2
 
 

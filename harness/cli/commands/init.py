@@ -1,4 +1,4 @@
-"""Write a starter project: a new operator in one YAML file and one short plugin."""
+"""Write a starter project: a new operator in one YAML file and one short plugin, or in Ascend C."""
 
 from __future__ import annotations
 
@@ -14,22 +14,30 @@ _FILES = {
     "executor_axpy.py": _PACKAGE / "cli/starter/executor_axpy.py.txt",
     "case.schema.json": _PACKAGE / "cases/case.schema.json",
 }
+_ASCENDC = _PACKAGE / "cli/starter/scaled_add"
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("folder", nargs="?", type=Path, default=Path(), metavar="DIR", help="default: this folder")
+    parser.add_argument("--ascendc", action="store_true", help="an operator in Ascend C, with its tiling and its cases")
 
 
 def execute(arguments: Namespace) -> int:
     from harness.reports.folder import writing
 
     folder: Path = arguments.folder
+    files = _ascendc_files() if arguments.ascendc else _FILES
     with writing(folder):
-        if taken := [str(folder / name) for name in _FILES if (folder / name).exists()]:
+        if taken := [str(folder / name) for name in files if (folder / name).exists()]:
             raise HarnessError(f"nothing was written, because these exist: {', '.join(taken)}")
-        folder.mkdir(parents=True, exist_ok=True)
-        for name, source in _FILES.items():
+        for name, source in files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(source.read_bytes())
             print(f"wrote {folder / name}")
-    print(f"next: harness run {shlex.quote(str(folder))}")
+    print(f"next: harness run {shlex.join([str(folder), *['--source', str(folder)] * arguments.ascendc])}")
     return 0
+
+
+def _ascendc_files() -> dict[str, Path]:
+    sources = sorted(file for pattern in ("*.yaml", "op_*/*") for file in _ASCENDC.glob(pattern))
+    return {str(file.relative_to(_ASCENDC)): file for file in sources}

@@ -41,7 +41,8 @@ class TtkFormat(Format):
         problems: list[Problem] = []
         cases: dict[str, Case] = {}
         for number, (line, cells) in enumerate(table.rows(text, path, problems), 1):
-            spec = suite.spec(cells.get("api_name", ""))
+            spec = suite.declared(cells.get("api_name", ""))
+            spec = spec if spec.signature else suite.spec(spec.name, path)
             op = spec.name
             name = cells.get("testcase_name", f"{op}_{number}")
             if name in cases:

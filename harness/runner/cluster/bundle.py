@@ -18,12 +18,13 @@ _MAX_NEIGHBOUR_BYTES = 16 * 2**20
 _MAX_BYTES = 2**30
 
 
-def pack(cases: Sequence[Case], seconds: float) -> Bundle:
+def pack(cases: Sequence[Case], seconds: float, sources: Sequence[Path] = ()) -> Bundle:
     """All that the results are known to depend on, and what lies beside the plugins, for a golden to read later."""
     first = cases[0]
     programs = [*first.plugins, *([first.file] if first.file.suffix == ".py" else [])]
     imported = (Path(name) for name in survey(first.plugins, seconds).read if not name.startswith("$"))
     files = {
+        *sources,
         *(file for case in cases for file in dependencies.declared(case)),
         *(file for file in imported if file.is_file()),
         *(file for program in programs for file in _neighbours(program.parent)),

@@ -17,7 +17,7 @@ from harness.core.case import Case, result_for
 from harness.core.errors import HarnessError
 from harness.core.results import Result
 from harness.core.settings import Settings
-from harness.registry.backend import Backend, create_backend, require_backend
+from harness.registry.backend import Backend, asked_for, create_backend, require_backend
 from harness.runner.cluster import bundle, node
 from harness.runner.pool import Order
 
@@ -59,7 +59,7 @@ class Cluster:
     def _choose_backend(self, settings: Settings) -> Backend | None:
         """By the cluster's cards, not this machine's. Each node then checks its own install."""
         resources = self._ray.cluster_resources()
-        name = settings.backend.lower()
+        name = asked_for(settings)
         backend = None
         if not settings.golden_only:
             backend = create_backend(("cann" if resources.get("NPU") else "emu") if name == "auto" else name, settings)
@@ -71,12 +71,14 @@ class Cluster:
 
     def run(self, orders: list[Order]) -> Iterator[tuple[Case, Result]]:
         ray = self._ray
-        assignment = ray.put(node.Assignment(uuid.uuid4().hex, __version__, self._settings, Path.cwd()))
+        settings = replace(self._settings, sources=tuple(folder.resolve() for folder in self._settings.sources))
+        assignment = ray.put(node.Assignment(uuid.uuid4().hex, __version__, settings, Path.cwd()))
         by_file: defaultdict[Path, list[Order]] = defaultdict(list)
         for order in orders:
             by_file[order.case.file].append(order)
+        sources = self.backend.needs([order.case for order in orders]) if self.backend else ()
         files = {
-            file: ray.put(bundle.pack([order.case for order in group], self._settings.timeout))
+            file: ray.put(bundle.pack([order.case for order in group], self._settings.timeout, sources))
             for file, group in by_file.items()
         }
         batches = [batch for group in by_file.values() for batch in _batches(group)]

@@ -46,7 +46,8 @@ class _Station:
     def __init__(self, assignment: Assignment) -> None:
         self.root = Path(tempfile.mkdtemp(prefix="harness-ray-"))
         self.out = self.root / ".out"
-        settings = replace(assignment.settings, jobs=1, devices=(0,), ray=None, out=self.out)
+        sources = tuple(bundle.below(self.root, folder) for folder in assignment.settings.sources)
+        settings = replace(assignment.settings, jobs=1, devices=(0,), ray=None, out=self.out, sources=sources)
         self.backend = backend_for(settings)
         self.pool = Pool(settings, self.backend)
         atexit.register(self.close)

@@ -1,0 +1,188 @@
+"""The checks that a generated aclnn function makes before tiling: NULL pointers, dtypes and formats."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import torch
+
+from harness.backends.aclnn import abi
+from harness.backends.aclnn.host_runtime import HostRuntime
+from harness.backends.ascendc.host.definition import ND, Allowed, Attribute, Definition, Port
+from harness.backends.ascendc.host.functions import Function
+from harness.backends.ascendc.kernel.build import Kinds
+from harness.backends.ascendc.kernel.constants import dtype_names, format_names
+from harness.core import dtypes, statuses
+from harness.core.case import Shape
+from harness.core.errors import Refusal, Unverified
+from harness.core.signature import DESCRIPTOR_TYPES, Parameter, Signature
+
+_PLAIN_FORMATS = {dtypes.FORMATS[name] for name in ("ND", "NC", "NCL", "NCHW", "NHWC", "HWCN", "NCDHW", "NDHWC")}
+_MAX_RANK = 8
+_COLUMNS_LISTED = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Operand:
+    """One tensor that the kernel will get."""
+
+    name: str
+    elements: torch.Tensor  # in device memory, or on the host for a scalar or an array
+    dtype: int
+    format: int
+    storage_shape: Shape
+    handle: int | None = None  # None for values from the host
+
+    @property
+    def shape(self) -> Shape:
+        return tuple(self.elements.shape)
+
+    @property
+    def is_blocked(self) -> bool:
+        """Whether its format lays it out, so that strides mean nothing."""
+        return self.format not in _PLAIN_FORMATS
+
+
+@dataclass(frozen=True)
+class Arguments:
+    """In the definition's order. Each input and output has a list, which is empty where it is absent."""
+
+    inputs: list[list[Operand]]
+    outputs: list[list[Operand]]
+    attributes: list[tuple[Attribute, Any]]
+    kinds: Kinds
+
+
+def bind(runtime: HostRuntime, definition: Definition, function: Function, passed: Sequence[Any]) -> Arguments:
+    """Raises Refusal."""
+    parameters = function.signature.parameters
+    # NULL stands for the default of any attribute that has one.
+    checked = [
+        replace(p, type="string") if p.optional and _is_null(a) else p for p, a in zip(parameters, passed, strict=False)
+    ]
+    if problem := abi.mismatch(Signature((*checked, *parameters[len(checked) :])), passed):
+        raise Refusal(statuses.PARAM_INVALID, problem, malformed=True)
+    tensors: dict[str, list[Operand]] = {}
+    from_host: dict[str, tuple[str, Any]] = {}
+    values = {attribute.name: attribute.default for attribute in definition.attributes}
+    for parameter, declared, argument in zip(parameters, function.declared, passed, strict=True):
+        if _is_null(argument) and (parameter.optional or parameter.type in (*DESCRIPTOR_TYPES, "string")):
+            if not parameter.optional:
+                raise Refusal(statuses.PARAM_NULLPTR, f"{parameter.name} is NULL")
+        elif parameter.type in ("tensor", "tensors"):
+            tensors[declared.name] = _tensors(runtime, declared.name, parameter, abi.handle_of(argument) or 0)
+        elif isinstance(declared, Port):
+            from_host[declared.name] = (parameter.type, _value(runtime, parameter, argument))
+        else:
+            values[declared.name] = _value(runtime, parameter, argument)
+    kinds = _kinds(definition, tensors, from_host)
+    operands = []
+    for port, (dtype, layout) in zip(definition.ports, kinds, strict=True):
+        members = [_on_host(port.name, from_host[port.name][1], dtype)] if port.name in from_host else []
+        operands.append([replace(one, format=layout) for one in tensors.get(port.name, members)])
+    count = len(definition.inputs)
+    return Arguments(operands[:count], operands[count:], [(a, values[a.name]) for a in definition.attributes], kinds)
+
+
+def _is_null(argument: Any) -> bool:
+    return abi.type_of(argument) in (*DESCRIPTOR_TYPES, "pointer", "string") and abi.handle_of(argument) is None
+
+
+def _value(runtime: HostRuntime, parameter: Parameter, argument: Any) -> Any:
+    if parameter.type == "string":
+        return abi.pointer("string", abi.handle_of(argument)).value.decode()
+    if parameter.type not in DESCRIPTOR_TYPES:
+        return abi.C_TYPES[parameter.type](argument.value).value
+    content = runtime.content(parameter.type, abi.handle_of(argument) or 0)
+    return [runtime.content("scalar", member) for member in content] if parameter.type == "scalars" else content
+
+
+def _tensors(runtime: HostRuntime, name: str, parameter: Parameter, handle: int) -> list[Operand]:
+    is_list = parameter.type == "tensors"
+    operands = []
+    for index, member in enumerate(runtime.content("tensors", handle) if is_list else [handle]):
+        descriptor = runtime.content("tensor", member)
+        label = f"{name}[{index}]" if is_list else name
+        if len(descriptor.shape) > _MAX_RANK:
+            raise Refusal(statuses.PARAM_INVALID, f"{label} has rank {len(descriptor.shape)}, above {_MAX_RANK}")
+        stored = descriptor.shape if descriptor.format in _PLAIN_FORMATS else descriptor.storage_shape
+        operands.append(Operand(label, runtime.view(member), descriptor.dtype.acl, descriptor.format, stored, member))
+    return operands
+
+
+def _on_host(name: str, value: Any, dtype: int) -> Operand:
+    if dtype not in dtypes.BY_ACL:
+        raise Unverified(f"passing {name} as DT_{dtype_names()[dtype]} is not modelled")
+    numbers = value if isinstance(value, list) else [value]
+    wide = torch.float64 if any(isinstance(number, float) for number in numbers) else None
+    elements = torch.tensor(value, dtype=wide).to(dtypes.BY_ACL[dtype].to_torch())
+    return Operand(name, elements, dtype, ND, tuple(elements.shape))
+
+
+def _kinds(definition: Definition, tensors: dict[str, list[Operand]], from_host: dict[str, tuple[str, Any]]) -> Kinds:
+    """The column that the tensors fit. Of several, the first that needs the fewest changes."""
+    columns = list(definition.columns())
+    fitting = []
+    for column in columns:
+        if kinds := _fit(definition, column, tensors):
+            pairs = zip(definition.ports, kinds, strict=True)
+            fitting.append((sum(_changes(port, kind, tensors, from_host) for port, kind in pairs), kinds))
+    if fitting:
+        return min(fitting, key=lambda each: each[0])[1]
+    present = [port.name in tensors for port in definition.ports]
+    given = ", ".join(
+        dict.fromkeys(f"{one.name} {_label([one.dtype], [one.format])}" for each in tensors.values() for one in each)
+    )
+    rows = dict.fromkeys(
+        f"({', '.join(_label(*allowed) for allowed, shown in zip(column, present, strict=True) if shown)})"
+        for column in columns
+    )
+    listed = ", ".join(list(rows)[:_COLUMNS_LISTED]) + (", ..." if len(rows) > _COLUMNS_LISTED else "")
+    raise NoColumn(statuses.PARAM_INVALID, f"{definition.type} does not take {given}; its definition lists {listed}")
+
+
+class NoColumn(Refusal):
+    """The definition does not list these dtypes and formats together."""
+
+
+def _fit(definition: Definition, column: Sequence[Allowed], tensors: dict[str, list[Operand]]) -> Kinds | None:
+    kinds: list[tuple[int, int]] = []
+    for port, (allowed_dtypes, allowed_formats) in zip(definition.ports, column, strict=True):
+        if port.dtype_follows and (leader := definition.input_named(port.dtype_follows)) < len(kinds):
+            allowed_dtypes = [kinds[leader][0]]
+        members = tensors.get(port.name, [])
+        given = members[0].dtype if members else next(iter(allowed_dtypes), dtypes.FP32.acl)
+        formats = [each for each in allowed_formats if all(_passes_as(one, each, definition) for one in members)]
+        if not formats or (members and (given not in allowed_dtypes or any(one.dtype != given for one in members))):
+            return None
+        kinds.append((given, members[0].format if members and members[0].format in formats else formats[0]))
+    for position, port in enumerate(definition.inputs):
+        if (target := port.converted_to) is not None:
+            converted = target if isinstance(target, int) else kinds[definition.input_named(target)][0]
+            kinds[position] = (converted, kinds[position][1])
+    return tuple(kinds)
+
+
+def _passes_as(operand: Operand, layout: int, definition: Definition) -> bool:
+    return operand.format == layout or (not definition.strict_formats and {operand.format, layout} <= _PLAIN_FORMATS)
+
+
+def _changes(
+    port: Port, kind: tuple[int, int], tensors: dict[str, list[Operand]], from_host: dict[str, tuple[str, Any]]
+) -> float:
+    if port.name not in from_host:
+        return sum(one.format != kind[1] for one in tensors.get(port.name, []))
+    passed_as, value = from_host[port.name]
+    dtype = dtypes.BY_ACL.get(kind[0])
+    has_fractions = any(isinstance(number, float) for number in (value if isinstance(value, list) else [value]))
+    if dtype is None or (has_fractions and dtype.kind != "float"):
+        return math.inf
+    return passed_as == "ints" and dtype != dtypes.INT64
+
+
+def _label(numbers: Sequence[int], formats: Sequence[int]) -> str:
+    names = "/".join(str(dtypes.BY_ACL.get(number) or dtype_names()[number].lower()) for number in numbers)
+    return names if list(formats) == [ND] else f"{names} {'/'.join(format_names()[each] for each in formats)}"

@@ -1,0 +1,127 @@
+"""The `ascendc` backend."""
+
+from __future__ import annotations
+
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from harness.backends.aclnn.backend import AclnnBackend, bound_by_name
+from harness.backends.ascendc.chips import chip_named
+from harness.backends.ascendc.toolchain import INSTALL, NoCompiler, find_compiler
+from harness.core.case import Case
+from harness.core.errors import CaseError, DeviceFailure, Unverified
+from harness.core.opspec import OpSpec
+from harness.registry.backend import Availability, DeviceRun, Job
+from harness.registry.names import Entry
+
+if TYPE_CHECKING:
+    from harness.backends.ascendc.project import Project
+    from harness.backends.ascendc.runtime import SourceRuntime
+    from harness.backends.ascendc.shelf import Shelf
+
+# These end one operator's cases, and each case then meets them again and reports them.
+_OF_ONE_OPERATOR = (CaseError, DeviceFailure, Unverified)
+
+
+class AscendCBackend(AclnnBackend):
+    emulated = True
+    runtime: SourceRuntime
+
+    @property
+    def caveat(self) -> str:  # type: ignore[override]
+        chip = chip_named(self.settings.soc).name
+        return f"the source runs on a CPU model of an {chip}: not the chip's own approximations, nor its speed"
+
+    @cached_property
+    def _shelf(self) -> Shelf:
+        from harness.backends.ascendc.shelf import Shelf
+
+        return Shelf(self.settings)
+
+    def probe(self) -> Availability:
+        if self.name != "ascendc":
+            return Availability(False, "the chip is chosen with --soc", fix="use --backend ascendc --soc ascend910b")
+        chip_named(self.settings.soc)
+        try:
+            compiler = find_compiler()
+        except NoCompiler as error:
+            return Availability(False, str(error), fix=INSTALL)
+        if not shutil.which("addr2line"):
+            return Availability(False, "addr2line was not found", fix="install it with `sudo apt install binutils`")
+        return Availability(True, f"builds Ascend C source for a CPU model of the chip, with {compiler}")
+
+    def spec(self, op: str, case_file: Path) -> OpSpec | None:
+        with suppress(*_OF_ONE_OPERATOR):
+            project, function = self._shelf.function(op, case_file)
+            combinations = {chip: function.combinations(each) for chip, each in project.definitions().items()}
+            return OpSpec(function.name, function.signature, str(project.source.definition_file), dtypes=combinations)
+        return None
+
+    def prepare(self, cases: Sequence[Case], notify: Callable[[str], None]) -> None:
+        """A kernel is built later, in a worker, since only tiling can say which variant a case reaches."""
+        workshop = self._shelf.workshop
+        with workshop.cache.announcing(notify, "building Ascend C; what has been built is kept for later runs"):
+            for project in self._projects(cases):
+                with suppress(*_OF_ONE_OPERATOR):
+                    project.require_chip()
+                    _ = project.host, project.kernels
+        workshop.once("pruning", workshop.cache.prune)
+
+    def open(self, card: int) -> None:
+        from harness.backends.ascendc.runtime import SourceRuntime
+
+        self.runtime = SourceRuntime(self._shelf)
+
+    def run(self, job: Job) -> DeviceRun:
+        self._shelf.workshop.clock = self.clock
+        self.runtime.job = job
+        return super().run(job)
+
+    def executor_for(self, job: Job) -> Entry:
+        """A built-in operator of the same name may take other arguments than the source does."""
+        executor = super().executor_for(job)
+        spec = job.registry.spec(job.case.op)
+        if job.case.device or executor.source.is_supplied or not spec.signature:
+            return executor
+        project, function = self._shelf.function(job.case.op, job.case.file)
+        if function.signature.takes_the_same_as(spec.signature):
+            return executor
+        names = {argument.name for argument in job.case.arguments}
+        if names <= set(spec.signature.names) and not names <= set(function.signature.spelt_as(names).names):
+            file = project.hand_written.get(function.name)
+            cause = f"; its hand-written function in {file} is not run" if file else ""
+            raise Unverified(
+                f"the case is for {spec.name}({spec.signature}), and the source takes ({function.signature}){cause}"
+            )
+        return bound_by_name()
+
+    def loaded(self, case: Case) -> Sequence[str]:
+        """The folder stands for files that are added to it, and the list for those from outside it."""
+        workshop = self._shelf.workshop
+        names = [workshop.cache.compiler.command[0], "$CXX"]
+        if not any(self._projects([case])):
+            names += map(str, self._shelf.catalog(case.file).roots)
+        for project in dict.fromkeys(
+            [*self._projects([case]), *(workshop.projects if case.device else ())]
+        ):  # an executor may call others
+            folders = {project.source.host_folder, project.source.kernel_folder} - {project.source.folder}
+            names += sorted(map(str, {*folders, *project.own_files()}))
+        return names
+
+    def needs(self, cases: Sequence[Case]) -> Sequence[Path]:
+        self.prepare(cases, lambda _: None)
+        catalogs = [self._shelf.catalog(file) for file in {case.file for case in cases}]
+        # So that each `--source` still holds an operator.
+        first = [next(o for o in c.operators if o.folder.is_relative_to(root)) for c in catalogs for root in c.roots]
+        own = [file for project in self._projects(cases) for file in (*project.own_files(), *project.landmarks())]
+        return [*(operator.definition_file for operator in first), *own]
+
+    def _projects(self, cases: Sequence[Case]) -> Iterator[Project]:
+        for op, file in dict.fromkeys((case.op, case.file) for case in cases):
+            with suppress(*_OF_ONE_OPERATOR):
+                if project := self._shelf.project(op, file):
+                    yield project

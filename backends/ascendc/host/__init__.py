@@ -1,0 +1,1 @@
+"""The host side of an operator: its definition, shape inference and tiling."""

@@ -1,0 +1,184 @@
+"""Building a kernel, one variant for each dtype column and tiling key that a case reaches."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache as memoised
+from pathlib import Path
+
+from harness.backends.ascendc import launch
+from harness.backends.ascendc.cache import BuildCache, Built
+from harness.backends.ascendc.chips import Family
+from harness.backends.ascendc.host.build import HOST_INCLUDE
+from harness.backends.ascendc.host.definition import Definition
+from harness.backends.ascendc.host.headers import expanded
+from harness.backends.ascendc.kernel import glue
+from harness.backends.ascendc.kernel.survey import Entry, Survey
+from harness.backends.ascendc.kernel.template_keys import TemplateKeys
+from harness.backends.ascendc.source.includes import Surroundings
+from harness.backends.ascendc.source.text import read
+from harness.backends.ascendc.toolchain import LENIENT
+from harness.core.errors import CaseError, Unverified
+
+Kinds = tuple[tuple[int, int], ...]  # a dtype and a format for each input and output
+
+_MODEL_INCLUDE = launch.KERNEL_SIDE / "include"
+_FORWARDING = {
+    **dict.fromkeys(
+        expanded("{ascendc/host_api/,}tiling/template_argument.h kernel_tiling/kernel_tiling.h graph/c_types.h"),
+        '#include "npu_glue.h"\n',
+    ),
+    **dict.fromkeys(expanded("register/{tilingdata_base,op_impl_registry}.h"), '#include "plain_tiling_data.h"\n'),
+    "securec.h": '#include "npu_host/secure.h"\n',
+}
+
+
+class NoKernelForKey(Exception):
+    """Tiling chose a key for which CANN would have built nothing."""
+
+
+@dataclass(frozen=True)
+class KernelTools:
+    """What all kernels for one chip share."""
+
+    runtime: Built
+    flags: tuple[str, ...]
+    precompiled: tuple[str, ...]
+
+    @staticmethod
+    def build(cache: BuildCache, family: Family) -> KernelTools:
+        sources = sorted((launch.KERNEL_SIDE / "src").rglob("*.cpp"))
+        runtime = cache.library(sources, launch.runtime_flags(), ["-ldl", "-lrt"])
+        clang = cache.compiler.is_clang
+        flags = [*launch.kernel_flags(clang), *LENIENT[clang], f"-I{glue.GLUE}", f"-I{HOST_INCLUDE}"]
+        flags += [f"-D{macro}" for macro in family.macros]
+        return KernelTools(runtime, tuple(flags), tuple(cache.precompile(glue.GLUE / "npu_glue.h", flags)))
+
+
+@dataclass(frozen=True)
+class Variant:
+    library: Built
+    entry: Entry
+    takes_workspace: bool
+    template_arguments: dict[str, str]
+
+
+class KernelBuilder:
+    """Raises BuildFailed, and CaseError or Unverified where the source cannot be given to the compiler."""
+
+    def __init__(
+        self,
+        cache: BuildCache,
+        tools: KernelTools,
+        definition: Definition,
+        file: Path,
+        around: Surroundings,
+        options: Sequence[str],
+        extra_flags: Sequence[str] = (),
+    ) -> None:
+        self.file = file
+        self._cache = cache
+        self._tools = tools
+        self._definition = definition
+        self._options = options
+        self._extra_flags = extra_flags
+        self._text = glue.kernel_text(file)
+        path = around.search_path([file], "op_kernel", _is_ours)
+        self.files = path.files
+        self._is_keyed = any(re.search(r"TILING_KEY_(IS|LIST|VAR)|ASCENDC_TPL_", read(each)) for each in path.files)
+        self._is_keyed |= any(re.fullmatch(rf"{definition.type}_\d+", owner) for owner in definition.struct_owners)
+        ours = cache.tree({**_FORWARDING, "_/_/_/_": "", **path.installed})
+        # From one, two or three folders down, `../NAME/` then leads to the link.
+        self._includes = [f"-I{file.parent}", *path.flags(), *(f"-I{ours}{'/_' * depth}" for depth in range(4))]
+        self._surveys: dict[Kinds, Survey] = {}
+
+    def survey(self, kinds: Kinds) -> Survey:
+        if kinds not in self._surveys:
+            source = self._cache.write(self.file.stem + ".cpp", self._macros(kinds) + self._text)
+            flags = [*self._tools.flags, "-DNPU_GLUE_SURVEY", "-imacros", str(glue.GLUE / "npu_glue.h")]
+            self._surveys[kinds] = Survey(read(self._cache.preprocess(source, [*flags, *self._includes]).path))
+        return self._surveys[kinds]
+
+    def template_keys(self, kinds: Kinds) -> TemplateKeys | None:
+        try:
+            return TemplateKeys.read(self.survey(kinds).text)
+        except (ValueError, IndexError) as error:
+            raise Unverified(f"cannot work out the template arguments that {self.file} declares: {error}") from None
+
+    def build(self, kinds: Kinds, key: int) -> Variant:
+        survey = self.survey(kinds)
+        entry = survey.entry(self._definition.kernel_names)
+        if entry is None:
+            raise CaseError(f"{self.file} has no __global__ function for {self._definition.type}")
+        arguments, struct = self._choices(kinds, key, entry)
+        takes_workspace = self._takes_workspace(entry)
+        text = self._macros(kinds) + f"#define TILING_KEY_VAR {key if self._is_keyed else 0}UL\n"
+        text += self._tiling_struct(survey, key, struct) + self._text
+        text += glue.entry_call(entry.name, list(arguments.values()), len(entry.parameters))
+        flags = [*self._tools.flags, *self._tools.precompiled, *self._extra_flags, *self._includes]
+        unit = self._cache.compile(self._cache.write(self.file.stem + ".cpp", text), flags)
+        linked = self._cache.link(
+            [unit, self._tools.runtime], ["-Wl,-Bsymbolic", "-Wl,--no-undefined", *self._extra_flags]
+        )
+        return Variant(linked, entry, takes_workspace, arguments)
+
+    def _macros(self, kinds: Kinds) -> str:
+        return glue.macros(self._definition.ports, kinds, self._options)
+
+    def _choices(self, kinds: Kinds, key: int, entry: Entry) -> tuple[dict[str, str], str | None]:
+        """The template arguments for a key, and the tiling struct where they have their own."""
+        keys = self.template_keys(kinds) if entry.takes_type else None
+        if keys is None:
+            tested = self.survey(kinds).tested_keys
+            if tested and key not in tested:
+                raise NoKernelForKey(f"{self.file.name} has TILING_KEY_IS only for {', '.join(map(str, tested[:20]))}")
+            return {}, None
+        values = keys.arguments(key)
+        if values is None:
+            raise NoKernelForKey("it encodes none of the template arguments in ASCENDC_TPL_ARGS_DECL")
+        if not (selection := keys.selection(values)):
+            shown = ", ".join(f"{name} = {value}" for name, value in values.items())
+            raise NoKernelForKey(f"ASCENDC_TPL_SEL does not list {shown}")
+        takes_type = dict(zip(values, entry.takes_type, strict=False))
+        written = {name: glue.kernel_type(v) if takes_type.get(name) else str(v) for name, v in values.items()}
+        return written, selection.struct
+
+    def _takes_workspace(self, entry: Entry) -> bool:
+        definition = self._definition
+        expected = [port.name for port in definition.ports]
+        expected += ["the computed shapes"] * any(port.shape_is_computed for port in definition.outputs)
+        if len(entry.parameters) == len(expected) + 1 and not re.search(
+            "work_?space", " ".join(entry.parameters), re.I
+        ):
+            return False
+        if len(entry.parameters) != len(expected) + 2:
+            takes = f"{self.file} takes {len(entry.parameters)} arguments"
+            raise CaseError(
+                f"the kernel in {takes}, but its definition gives it {', '.join(expected)}, workspace and tiling"
+            )
+        return True
+
+    def _tiling_struct(self, survey: Survey, key: int, selected: str | None) -> str:
+        definition = self._definition
+        owners = definition.struct_owners
+        generated = owners.get(f"{definition.type}_{key}") or owners.get(definition.type)
+        chosen = selected or survey.registered_struct or generated
+        missing = {
+            name: fields
+            for name, fields in definition.structs.items()
+            if not survey.defines_struct(name) and not _model().defines_struct(name)
+        }
+        if not chosen:  # GET_TILING_DATA then fails to compile with this name in the message
+            chosen = "no_tiling_struct_is_registered_for_" + definition.type
+        return f"{glue.plain_structs(missing)}#define NPU_GLUE_TILING_TYPE {chosen}\n"
+
+
+def _is_ours(spelling: str) -> bool:
+    return spelling in _FORWARDING or (_MODEL_INCLUDE / spelling).is_file()
+
+
+@memoised
+def _model() -> Survey:
+    return Survey("".join(map(read, _MODEL_INCLUDE.rglob("*.h"))))

@@ -1,0 +1,256 @@
+"""The two phases of an operator built from source, as its generated aclnn function would go through them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import torch
+
+from harness.backends.aclnn.host_runtime import HostRuntime
+from harness.backends.aclnn.runtime import Operator, Plan
+from harness.backends.ascendc import explain
+from harness.backends.ascendc.arguments import Arguments, NoColumn, Operand, bind
+from harness.backends.ascendc.host.definition import Port
+from harness.backends.ascendc.host.functions import Function
+from harness.backends.ascendc.host.program import HostTensor, Planned, Tiling
+from harness.backends.ascendc.kernel.build import NoKernelForKey, Variant
+from harness.backends.ascendc.kernel.glue import ENTRY
+from harness.backends.ascendc.launch import ChipFigures, Launch, Options, Outcome, Role
+from harness.backends.ascendc.memory import LaunchMemory
+from harness.backends.ascendc.project import Project
+from harness.core import statuses
+from harness.core.case import Shape, contiguous_strides
+from harness.core.errors import CaseError, DeviceFailure, Refusal, Unverified
+from harness.core.results import Finding
+from harness.core.settings import Settings
+from harness.tensors.raw import bytes_of
+
+_STATUSES = {"shape inference": 561001, "tiling": 561002}
+_NO_KERNEL = 561003
+_MOST_BLOCKS = 65535
+_MOST_WORKSPACE = 2**36  # more than any of these chips has memory
+_SHAPE_WORDS = 9  # for a computed shape: its rank, and eight sizes
+_TILING_TAIL = 4096  # a kernel may copy a larger struct than tiling filled
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """What phase one leaves for phase two."""
+
+    arguments: Arguments
+    tiling: Tiling
+    variant: Variant
+
+
+class SourceOperator(Operator):
+    def __init__(
+        self, runtime: HostRuntime, project: Project, function: Function, settings: Settings, expected: Sequence[Shape]
+    ) -> None:
+        """`expected` holds the shapes of the golden's results."""
+        self.name = function.name
+        self.file = str(project.source.folder)
+        self.signature = function.signature
+        self.findings: list[Finding] = []
+        self._runtime = runtime
+        self._project = project
+        self._definition = project.definition
+        self._function = function
+        self._settings = settings
+        self._expected = expected
+        self._planned: Planned | None = None
+        self._variant: Variant | None = None
+        self._outcome: Outcome | None = None
+
+    def plan(self, arguments: Sequence[Any]) -> Plan:
+        try:
+            prepared = self._prepare(arguments)
+        except Refusal as refusal:
+            if (file := self._project.hand_written.get(self.name)) and (refusal.malformed or type(refusal) is NoColumn):
+                raise Unverified(
+                    f"{self.name} is hand-written in {file}, which is not run; without it, {refusal}"
+                ) from None
+            text = f"{self.name} refused the call with {statuses.status_text(refusal.status or 0)}: {refusal}"
+            raise Refusal(refusal.status, text, malformed=refusal.malformed, misshapen=refusal.misshapen) from None
+        return Plan(prepared.tiling.workspace_bytes if prepared else 0, self._runtime.create("executor", prepared))
+
+    def launch(self, plan: Plan, workspace: int | None) -> None:
+        prepared = self._runtime.content("executor", plan.executor)
+        self.discard(plan)
+        if prepared:
+            self._runtime.enqueue(lambda: self._run(prepared, workspace))
+
+    def discard(self, plan: Plan) -> None:
+        self._runtime.destroy("executor", plan.executor)
+
+    def explain(self) -> dict[str, list[str]]:
+        return explain.sections(self._project.workshop.chip, self._planned, self._variant, self._outcome)
+
+    def _prepare(self, passed: Sequence[Any]) -> Prepared | None:
+        """None where every output is empty, and CANN launches nothing."""
+        definition, project = self._definition, self._project
+        arguments = bind(self._runtime, definition, self._function, passed)
+        self._check_strides(arguments)
+        outputs = [one for members in arguments.outputs for one in members]
+        launches = definition.launches_when_empty or not outputs or any(one.elements.numel() for one in outputs)
+        host = project.host
+        planned = host.plan(
+            definition.type, self._described(arguments), arguments.attributes, launches, self._seconds()
+        )
+        self._planned = planned
+        if planned.refused_by:
+            raise Refusal(_STATUSES[planned.refused_by], f"{planned.refused_by} failed{planned.last_words}")
+        self._check_shapes(arguments, planned.shapes)
+        if not launches:
+            return None
+        if (tiling := planned.tiling) is None:
+            raise CaseError(f"no tiling function is registered for {definition.type} in {project.source.host_folder}")
+        if not 0 < tiling.block_dim <= _MOST_BLOCKS:
+            raise DeviceFailure(f"tiling set the block dim to {tiling.block_dim}, outside 1 to {_MOST_BLOCKS}")
+        if tiling.workspace_bytes > _MOST_WORKSPACE:
+            raise DeviceFailure(f"tiling asked for a workspace of {tiling.workspace_bytes:,} bytes")
+        try:
+            self._variant = project.variant(arguments.kinds, tiling.key)
+        except NoKernelForKey as missing:
+            cause = planned.last_words if planned.errors else f": {missing}"
+            raise Refusal(_NO_KERNEL, f"no kernel is built for the tiling key {tiling.key}{cause}") from None
+        return Prepared(arguments, tiling, self._variant)
+
+    def _described(self, arguments: Arguments) -> tuple[list[list[HostTensor]], list[list[HostTensor]]]:
+        def describe(one: Operand, with_data: bool = False) -> HostTensor:
+            data = bytes_of(one.elements).tobytes() if with_data else None
+            return HostTensor(one.dtype, one.format, one.shape, one.storage_shape, data)
+
+        definition = self._definition
+        is_read = [port.value_needed or index in definition.inputs_read for index, port in enumerate(definition.inputs)]
+        return (
+            [[describe(one, read) for one in members] for members, read in zip(arguments.inputs, is_read, strict=True)],
+            [[describe(one) for one in members] for members in arguments.outputs],
+        )
+
+    def _check_strides(self, arguments: Arguments) -> None:
+        ports = self._definition.ports
+        is_copied = any(port.strides == "copied" for port in ports) or self.name in self._project.hand_written
+        for port, members in zip(ports, (*arguments.inputs, *arguments.outputs), strict=True):
+            for one in (one for one in members if not (one.is_blocked or one.elements.is_contiguous())):
+                if port.strides == "kept":
+                    raise Unverified(f"passing {one.name} with its strides (IgnoreContiguous) is not modelled")
+                if not is_copied:
+                    self._warn(
+                        "not_contiguous", f"{one.name} was copied here, but CANN copies it only with AutoContiguous()"
+                    )
+
+    def _check_shapes(self, arguments: Arguments, inferred: Sequence[Sequence[int] | None]) -> None:
+        """An output that differs from the inferred shape is refused, unless the golden shows the inference is wrong."""
+        definition = self._definition
+        outputs = [
+            (port, one) for port, members in zip(definition.outputs, arguments.outputs, strict=True) for one in members
+        ]
+        for position, (port, one) in enumerate(outputs):
+            shape = inferred[position] if inferred else None
+            if not inferred and port.shape_follows:
+                shape = next(
+                    (each.shape for each in arguments.inputs[definition.input_named(port.shape_follows)]), None
+                )
+            if (
+                shape is None
+                or port.shape_is_computed
+                or min(shape, default=0) < 0
+                or (tuple(shape) or (1,)) == (one.shape or (1,))
+            ):
+                continue
+            if one.shape not in self._expected:
+                text = f"{one.name} has the shape {list(one.shape)}, and shape inference gives {list(shape)}"
+                raise Refusal(statuses.PARAM_INVALID, text, misshapen=one.name)
+            text = f"shape inference gives {one.name} the shape {list(shape)}, and the golden {list(one.shape)}"
+            self._warn("shape_inference", f"{text}; graph mode relies on it")
+
+    def _warn(self, kind: str, message: str) -> None:
+        self.findings.append(Finding(kind, message, warning=True))
+
+    def _seconds(self) -> float:
+        """A little under what is left, so that an endless loop is stopped here, where its line is known."""
+        left = self._project.workshop.clock.seconds_left()
+        return self._settings.timeout if left is None else max(0.01, left - min(2.0, 0.3 * left))
+
+    def _run(self, prepared: Prepared, workspace: int | None) -> None:
+        arguments, tiling, definition = prepared.arguments, prepared.tiling, self._definition
+        workshop, memory = self._project.workshop, LaunchMemory()
+        addresses = [
+            _address(memory, port, members, Role.INPUT)
+            for port, members in zip(definition.inputs, arguments.inputs, strict=True)
+        ]
+        for port, members in zip(definition.outputs, arguments.outputs, strict=True):
+            is_filled = bool(port.initial_values) and tiling.needs_atomic
+            for one in members if is_filled else ():
+                _fill(memory.dense(one), port, one.dtype)
+            addresses.append(_address(memory, port, members, Role.IN_OUT if is_filled else Role.OUTPUT))
+        computed = [
+            members
+            for port, members in zip(definition.outputs, arguments.outputs, strict=True)
+            if port.shape_is_computed
+        ]
+        shapes = (
+            memory.block("the computed shapes", b"\xff" * 8 * _SHAPE_WORDS * len(computed), Role.OUTPUT)
+            if computed
+            else None
+        )
+        addresses += [] if shapes is None else [shapes.data_ptr()]
+        family = workshop.chip.family
+        if workspace:
+            memory.add("the workspace", workspace, tiling.workspace_bytes, Role.WORKSPACE)
+        if prepared.variant.takes_workspace:  # CANN's wrapper steps over the system's part
+            addresses.append((workspace or 0) + family.system_workspace_bytes)
+        addresses.append(memory.block("the tiling data", tiling.data, zeros_after=_TILING_TAIL).data_ptr())
+        model = workshop.model
+        options = Options(
+            checks=self._settings.memory_checks,
+            auto_sync=self._settings.auto_sync and "--cce-auto-sync=off" not in self._project.options,
+            time_limit=0 if workshop.clock.seconds_left() is None else self._seconds(),
+        )
+        chip = ChipFigures(
+            family.architecture, workshop.chip.cores, family.buffers["ub_size"], family.system_workspace_bytes
+        )
+        launch = Launch(chip, tiling.block_dim, addresses, memory.regions, tiling.key, workspace, options)
+        self._judge(model.launch(prepared.variant.library.path, ENTRY, launch))
+        memory.copy_back()
+        if shapes is not None:
+            self._reshape(computed, shapes)
+
+    def _judge(self, outcome: Outcome) -> None:
+        self._outcome = outcome
+        if outcome.unmodelled:
+            raise Unverified(outcome.unmodelled)
+        self.findings += outcome.findings
+        if outcome.refused:
+            raise DeviceFailure(outcome.refused, findings=tuple(f for f in self.findings if f.warning))
+        if not outcome.finished:
+            raise DeviceFailure("the kernel did not run to its end", findings=tuple(dict.fromkeys(self.findings)))
+
+    def _reshape(self, outputs: Sequence[Sequence[Operand]], block: torch.Tensor) -> None:
+        rows = block.numpy()[: 8 * _SHAPE_WORDS * len(outputs)].view(np.int64).reshape(-1, _SHAPE_WORDS)
+        for members, row in zip(outputs, rows, strict=True):
+            rank, is_wide = int(row[0]) & 0x7FFFFFFF, int(row[0]) & 0x80000000
+            for one in members[:1]:
+                if rank >= _SHAPE_WORDS:
+                    raise DeviceFailure(
+                        f"the kernel wrote no shape for {one.name}, whose shape depends on the computation"
+                    )
+                shape = tuple(int(size) if is_wide else int(size) & 0xFFFFFFFF for size in row[1 : 1 + rank])
+                self._runtime.reshape(one.handle or 0, shape, contiguous_strides(shape))
+
+
+def _address(memory: LaunchMemory, port: Port, members: Sequence[Operand], role: Role) -> int | None:
+    if port.presence == "list" and not port.passed_as:
+        return memory.tensor_list(port.name, members, role)
+    return memory.tensor(members[0], role) if members else None
+
+
+def _fill(elements: torch.Tensor, port: Port, dtype: int) -> None:
+    """InitValue: the bits of one value, in the type that it names, over the whole output."""
+    column = (port.dtypes or port.any_dtypes or [dtype]).index(dtype)
+    type_name, value = port.initial_values[min(column, len(port.initial_values) - 1)]
+    target = bytes_of(elements)
+    target[:] = np.resize(np.array([value]).astype(type_name).view(np.uint8), target.size)

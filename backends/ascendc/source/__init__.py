@@ -1,0 +1,1 @@
+"""Operator source as it lies on disk. Text is searched here only to learn which files to build."""

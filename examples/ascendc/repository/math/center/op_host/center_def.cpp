@@ -1,0 +1,21 @@
+#include "register/op_def_registry.h"
+
+namespace ops {
+
+class Center : public OpDef {
+public:
+    explicit Center(const char* name) : OpDef(name) {
+        Input("x")
+            .ParamType(REQUIRED)
+            .DataType({ge::DT_FLOAT16, ge::DT_FLOAT})
+            .FormatList({ge::FORMAT_ND})
+            .AutoContiguous();
+        Output("y").ParamType(REQUIRED).Follow("x");
+        AICore().AddConfig("ascend910b");
+        AICore().AddConfig("ascend910_93");
+    }
+};
+
+OP_ADD(Center);
+
+}  // namespace ops

@@ -15,28 +15,33 @@ from harness.core.opspec import OpSpec
 from harness.core.results import Observations
 from harness.core.settings import Settings
 from harness.registry.backend import Backend, source_reader
-from harness.registry.survey import Survey, survey
+from harness.registry.declarations import Declarations, read_declarations
 from harness.registry.workbench import Workbench
 
 
 @dataclass(frozen=True)
 class Suite:
-    """What a case file is read with. Asking for names has a child process import the plugins."""
+    """What a case file is read with."""
 
     plugins: tuple[Path, ...] = ()
     settings: Settings = Settings()
+    thorough: bool = False  # `check` also refuses what a run would leave to fail case by case
 
     @cached_property
-    def survey(self) -> Survey:
-        return survey(self.plugins, self.settings.timeout)
+    def declared(self) -> Declarations:
+        return read_declarations(self.plugins)
 
-    def spec(self, spelling: str, case_file: Path) -> OpSpec:
-        """The operator's source overrides what is declared of it, except its defaults."""
-        declared = self.declared(spelling)
+    def spec(self, spelling: str) -> OpSpec:
+        registry = self.declared.registry
+        return registry.spec(registry.full_name(opspec.full_name(spelling)))
+
+    def source_spec(self, spelling: str, case_file: Path) -> OpSpec | None:
+        """Where `--source` defines the operator: the spec from there, with the defaults that are declared for it."""
+        declared = self.spec(spelling)
         built = self._source_reader.spec(declared.name, case_file) if self._source_reader else None
         if built is None or built.signature is None:
-            return declared
-        name = declared.name if declared.name in self.survey.registry.operators() else built.name
+            return None
+        name = declared.name if declared.name in self.declared.registry.operators() else built.name
         signature = built.signature.also_named_as(declared.signature)
         return replace(
             declared, name=name, signature=signature, file=built.file, dtypes=built.dtypes, likely_outputs=frozenset()
@@ -45,11 +50,6 @@ class Suite:
     @cached_property
     def _source_reader(self) -> Backend | None:
         return source_reader(self.settings)
-
-    def declared(self, spelling: str) -> OpSpec:
-        registry = self.survey.registry
-        name = spelling if spelling in opspec.built_in() else opspec.full_name(spelling, registry.operators())
-        return registry.spec(name)
 
 
 class Format(ABC):

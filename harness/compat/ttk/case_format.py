@@ -41,8 +41,8 @@ class TtkFormat(Format):
         problems: list[Problem] = []
         cases: dict[str, Case] = {}
         for number, (line, cells) in enumerate(table.rows(text, path, problems), 1):
-            spec = suite.declared(cells.get("api_name", ""))
-            spec = spec if spec.signature else suite.spec(spec.name, path)
+            spec = suite.spec(cells.get("api_name", ""))
+            spec = spec if spec.signature else suite.source_spec(spec.name, path) or spec
             op = spec.name
             name = cells.get("testcase_name", f"{op}_{number}")
             if name in cases:
@@ -55,7 +55,7 @@ class TtkFormat(Format):
 
     @staticmethod
     def bind(case: Case, workbench: Workbench) -> Case:
-        """The backend may know the signature, as from CANN's headers."""
+        """A plugin may compute the signature, and CANN's headers may hold it."""
         cells = dict(case.extra).get(UNBOUND)
         if cells is None:
             return case
@@ -87,6 +87,8 @@ def _signature_in_worker(case: Case, workbench: Workbench) -> Signature | None:
     from harness.registry.plugins import load_registry
 
     registry = load_registry(case.plugins)
+    if declared := registry.spec(case.op).signature:
+        return declared
     backend = workbench.backend
     operator = backend.runtime.operator(case.op, registry) if isinstance(backend, AclnnBackend) else None
     return operator.signature if operator else None

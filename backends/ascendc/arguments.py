@@ -105,11 +105,11 @@ def _tensors(runtime: HostRuntime, name: str, parameter: Parameter, handle: int)
     operands = []
     for index, member in enumerate(runtime.content("tensors", handle) if is_list else [handle]):
         descriptor = runtime.content("tensor", member)
-        label = f"{name}[{index}]" if is_list else name
+        title = f"{name}[{index}]" if is_list else name
         if len(descriptor.shape) > _MAX_RANK:
-            raise Refusal(statuses.PARAM_INVALID, f"{label} has rank {len(descriptor.shape)}, above {_MAX_RANK}")
+            raise Refusal(statuses.PARAM_INVALID, f"{title} has rank {len(descriptor.shape)}, above {_MAX_RANK}")
         stored = descriptor.shape if descriptor.format in _PLAIN_FORMATS else descriptor.storage_shape
-        operands.append(Operand(label, runtime.view(member), descriptor.dtype.acl, descriptor.format, stored, member))
+        operands.append(Operand(title, runtime.view(member), descriptor.dtype.acl, descriptor.format, stored, member))
     return operands
 
 
@@ -134,10 +134,10 @@ def _kinds(definition: Definition, tensors: dict[str, list[Operand]], from_host:
         return min(fitting, key=lambda each: each[0])[1]
     present = [port.name in tensors for port in definition.ports]
     given = ", ".join(
-        dict.fromkeys(f"{one.name} {_label([one.dtype], [one.format])}" for each in tensors.values() for one in each)
+        dict.fromkeys(f"{one.name} {label([one.dtype], [one.format])}" for each in tensors.values() for one in each)
     )
     rows = dict.fromkeys(
-        f"({', '.join(_label(*allowed) for allowed, shown in zip(column, present, strict=True) if shown)})"
+        f"({', '.join(label(*allowed) for allowed, shown in zip(column, present, strict=True) if shown)})"
         for column in columns
     )
     listed = ", ".join(list(rows)[:_COLUMNS_LISTED]) + (", ..." if len(rows) > _COLUMNS_LISTED else "")
@@ -183,6 +183,6 @@ def _changes(
     return passed_as == "ints" and dtype != dtypes.INT64
 
 
-def _label(numbers: Sequence[int], formats: Sequence[int]) -> str:
+def label(numbers: Sequence[int], formats: Sequence[int] = (ND,)) -> str:
     names = "/".join(str(dtypes.BY_ACL.get(number) or dtype_names()[number].lower()) for number in numbers)
     return names if list(formats) == [ND] else f"{names} {'/'.join(format_names()[each] for each in formats)}"

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import shutil
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import nullcontext, suppress
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from harness.backends.aclnn.backend import AclnnBackend, bound_by_name
 from harness.backends.ascendc.chips import chip_named
-from harness.backends.ascendc.toolchain import INSTALL, NoCompiler, find_compiler
+from harness.backends.ascendc.toolchain import INSTALL, NoCompiler, find_compiler, gcov_command
 from harness.core.case import Case
 from harness.core.errors import CaseError, DeviceFailure, Unverified
 from harness.core.opspec import OpSpec
@@ -29,6 +29,7 @@ _OF_ONE_OPERATOR = (CaseError, DeviceFailure, Unverified)
 
 class AscendCBackend(AclnnBackend):
     emulated = True
+    has_coverage = True
     runtime: SourceRuntime
 
     @property
@@ -64,6 +65,8 @@ class AscendCBackend(AclnnBackend):
     def prepare(self, cases: Sequence[Case], notify: Callable[[str], None]) -> None:
         """A kernel is built later, in a worker, since only tiling can say which variant a case reaches."""
         workshop = self._shelf.workshop
+        if self.settings.measures_coverage:
+            gcov_command(workshop.cache.compiler)
         with workshop.cache.announcing(notify, "building Ascend C; what has been built is kept for later runs"):
             for project in self._projects(cases):
                 with suppress(*_OF_ONE_OPERATOR):
@@ -79,7 +82,13 @@ class AscendCBackend(AclnnBackend):
     def run(self, job: Job) -> DeviceRun:
         self._shelf.workshop.clock = self.clock
         self.runtime.job = job
-        return super().run(job)
+        with self.runtime.meter.measuring() if self.settings.measures_coverage else nullcontext():
+            return super().run(job)
+
+    def covered(self) -> Sequence[Mapping[str, Any]]:
+        meter = self.runtime.meter
+        records, meter.records = meter.records, []
+        return records
 
     def executor_for(self, job: Job) -> Entry:
         """A built-in operator of the same name may take other arguments than the source does."""

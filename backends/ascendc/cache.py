@@ -16,7 +16,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -39,6 +39,7 @@ _ERRORS = "errors.txt"
 class Built:
     path: Path  # it names the content, so it differs whenever the content may
     inputs: tuple[Path, ...]  # the source and its headers, other than the system's
+    objects: tuple[Path, ...] = ()  # that were linked into it
 
 
 def default_folder() -> Path:
@@ -119,7 +120,8 @@ class BuildCache:
                 (scratch / _ERRORS).write_text(failure.output, "utf-8")
 
         inputs = tuple(dict.fromkeys(file for part in parts for file in part.inputs))
-        return _outcome(self._once(["link", name, *arguments], make), name, inputs)
+        linked = _outcome(self._once(["link", name, *arguments], make), name, inputs)
+        return replace(linked, objects=tuple(part.path for part in parts if part.path.suffix == ".o"))
 
     def library(self, sources: Iterable[Path], flags: Sequence[str] = (), link_flags: Sequence[str] = ()) -> Built:
         """A shared library from sources that are compiled, and cached, one by one."""

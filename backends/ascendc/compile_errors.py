@@ -36,6 +36,7 @@ _BUILT_INTO_CANN = re.compile(
     r"|ctrl|atomic_\w+|cmpmask|ffts_\w+|va_reg\w*|rsvd_cnt|acc_val|deqscale|block_\w+|subblock\w+)|ffts_\w+|wait_flag_dev"
     r"|v(abs|add|adds|and|axpy|brcb|cadd|cgadd|cgmax|cmax|cmin|cmpv?s?_\w+|conv_\w+|copy|div|exp|gather|ln|max|maxs|min"
     r"|mins|mla|mul|muls|not|or|rec|reducev2|relu|rsqrt|sel|shl|shr|sqrt|sub|transpose|ector_dup)|\w*fp[48]\w*_t|hifloat8_t"
+    r"|(Broadcast|Elewise)Base\w+|Reduce(Op|Tiling)\w+"
 )
 _HOST_SCOPES = ("ge", "gert", "fe", "platform_ascendc", "Ops::Base", "ops::Op")  # no public list names all they hold
 _OUTPUT_KEPT = 4000
@@ -80,7 +81,7 @@ def _gap(message: str, line: str) -> str | None:
     found = next(filter(None, (pattern.search(message) for pattern in _UNDECLARED)), None)
     if found is None:
         # A missing template or qualifier reads as a syntax error, so look at what the line uses.
-        words = re.findall(r"\w+", line) if message.startswith("expected") else ()
+        words = re.findall(r"(?<![.>\w])(?:__\w+|\w+(?=\s*(?:<|::)))", line) if message.startswith("expected") else ()
         return next((word for word in words if _is_only_in_cann(word)), None)
     name, scope = found["name"], found.groupdict().get("scope") or ""
     if _is_only_in_cann(name) or (scope.startswith("AscendC::") and name in _documented()):
@@ -108,7 +109,7 @@ def _declared() -> frozenset[str]:
 
 def _source_line(place: Diagnostic) -> str:
     lines = code_of(place.path).split("\n") if place.path.is_file() else []
-    return "".join(lines[place.line - 1 : place.line])
+    return re.sub(r'"[^"]*"', "", "".join(lines[place.line - 1 : place.line]))
 
 
 def _shown(place: Diagnostic) -> str:

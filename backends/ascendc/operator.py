@@ -13,6 +13,7 @@ from harness.backends.aclnn.host_runtime import HostRuntime
 from harness.backends.aclnn.runtime import Operator, Plan
 from harness.backends.ascendc import explain
 from harness.backends.ascendc.arguments import Arguments, NoColumn, Operand, bind
+from harness.backends.ascendc.coverage import Meter
 from harness.backends.ascendc.host.definition import Port
 from harness.backends.ascendc.host.functions import Function
 from harness.backends.ascendc.host.program import HostTensor, Planned, Tiling
@@ -21,11 +22,13 @@ from harness.backends.ascendc.kernel.glue import ENTRY
 from harness.backends.ascendc.launch import ChipFigures, Launch, Options, Outcome, Role
 from harness.backends.ascendc.memory import LaunchMemory
 from harness.backends.ascendc.project import Project
+from harness.backends.ascendc.source.text import quoting
 from harness.core import statuses
-from harness.core.case import Shape, contiguous_strides
+from harness.core.case import contiguous_strides
 from harness.core.errors import CaseError, DeviceFailure, Refusal, Unverified
 from harness.core.results import Finding
-from harness.core.settings import Settings
+from harness.core.waivers import waived
+from harness.registry.backend import Job
 from harness.tensors.raw import bytes_of
 
 _STATUSES = {"shape inference": 561001, "tiling": 561002}
@@ -46,10 +49,7 @@ class Prepared:
 
 
 class SourceOperator(Operator):
-    def __init__(
-        self, runtime: HostRuntime, project: Project, function: Function, settings: Settings, expected: Sequence[Shape]
-    ) -> None:
-        """`expected` holds the shapes of the golden's results."""
+    def __init__(self, runtime: HostRuntime, project: Project, function: Function, job: Job, meter: Meter) -> None:
         self.name = function.name
         self.file = str(project.source.folder)
         self.signature = function.signature
@@ -58,13 +58,15 @@ class SourceOperator(Operator):
         self._project = project
         self._definition = project.definition
         self._function = function
-        self._settings = settings
-        self._expected = expected
+        self._settings = job.settings
+        self._golden_shapes = [slot.shape for slot in job.slots]
+        self._meter = meter
         self._planned: Planned | None = None
         self._variant: Variant | None = None
         self._outcome: Outcome | None = None
 
     def plan(self, arguments: Sequence[Any]) -> Plan:
+        self._meter.called(self._project)
         try:
             prepared = self._prepare(arguments)
         except Refusal as refusal:
@@ -161,7 +163,7 @@ class SourceOperator(Operator):
                 or (tuple(shape) or (1,)) == (one.shape or (1,))
             ):
                 continue
-            if one.shape not in self._expected:
+            if one.shape not in self._golden_shapes:
                 text = f"{one.name} has the shape {list(one.shape)}, and shape inference gives {list(shape)}"
                 raise Refusal(statuses.PARAM_INVALID, text, misshapen=one.name)
             text = f"shape inference gives {one.name} the shape {list(shape)}, and the golden {list(one.shape)}"
@@ -214,6 +216,7 @@ class SourceOperator(Operator):
             family.architecture, workshop.chip.cores, family.buffers["ub_size"], family.system_workspace_bytes
         )
         launch = Launch(chip, tiling.block_dim, addresses, memory.regions, tiling.key, workspace, options)
+        self._meter.launched(self._project, arguments.kinds, tiling.key, prepared.variant)
         self._judge(model.launch(prepared.variant.library.path, ENTRY, launch))
         memory.copy_back()
         if shapes is not None:
@@ -223,7 +226,7 @@ class SourceOperator(Operator):
         self._outcome = outcome
         if outcome.unmodelled:
             raise Unverified(outcome.unmodelled)
-        self.findings += outcome.findings
+        self.findings += [waived(quoting(finding), self._settings.waivers) for finding in outcome.findings]
         if outcome.refused:
             raise DeviceFailure(outcome.refused, findings=tuple(f for f in self.findings if f.warning))
         if not outcome.finished:

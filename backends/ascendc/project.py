@@ -153,7 +153,7 @@ class Project:
             self.files_read.update(failure.inputs)
             raise
         self.files_read.update(file.resolve() for file in library.inputs)
-        return HostProgram(tools.program.path, library.path, workshop.chip)
+        return HostProgram(tools.program.path, library, workshop.chip)
 
     def _describe(self) -> dict[str, Any]:
         try:
@@ -172,7 +172,7 @@ class Project:
                 raise CaseError(f"{self.source.definition_file} does not register {self.source.name} with OP_ADD")
             return json.dumps(program.describe((named or types)[0], _DEFINITION_SECONDS))
 
-        words = [str(program.library), self.source.name, self.workshop.chip.name]
+        words = [str(program.library.path), self.source.name, self.workshop.chip.name]
         return json.loads(self.workshop.cache.remember(words, ask))
 
     def _kernel_builder(self) -> KernelBuilder:

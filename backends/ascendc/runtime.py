@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from harness.backends.aclnn.host_runtime import HostRuntime
 from harness.backends.aclnn.runtime import Operator
+from harness.backends.ascendc.coverage import Meter
 from harness.backends.ascendc.operator import SourceOperator
 from harness.backends.ascendc.shelf import Shelf
 from harness.registry.backend import Job
@@ -18,9 +19,10 @@ class SourceRuntime(HostRuntime):
     def __init__(self, shelf: Shelf) -> None:
         super().__init__()
         self._shelf = shelf
+        self.meter = Meter()
 
     def operator(self, name: str, registry: Registry) -> Operator:
         project, function = self._shelf.function(name, self.job.case.file)
         project.require_chip()
         function = replace(function, signature=function.signature.also_named_as(registry.spec(name).signature))
-        return SourceOperator(self, project, function, self.job.settings, [slot.shape for slot in self.job.slots])
+        return SourceOperator(self, project, function, self.job, self.meter)

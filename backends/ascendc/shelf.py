@@ -25,7 +25,9 @@ class Shelf:
 
     @cached_property
     def workshop(self) -> Workshop:
-        return Workshop(BuildCache(), chip_named(self._settings.soc))
+        return Workshop(
+            BuildCache(), chip_named(self._settings.soc), extra_flags=("--coverage",) * self._settings.measures_coverage
+        )
 
     def catalog(self, case_file: Path) -> Catalog:
         """Without `--source`, that of the operator's folder in which the case file lies. Raises HarnessError."""

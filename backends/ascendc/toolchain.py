@@ -109,3 +109,18 @@ def _find(chosen: str, path: str | None) -> Compiler:
             except (OSError, BuildFailed) as error:
                 raise NoCompiler(f"the C++ compiler {shlex.join(command)} does not start: {error}") from None
     raise NoCompiler(f"CXX names {chosen}, which is not a program" if chosen else "no C++ compiler was found")
+
+
+def gcov_command(compiler: Compiler) -> list[str]:
+    """The reader that belongs to this compiler, such as gcov-12 for g++-12."""
+    program = Path(compiler.command[-1] if Path(compiler.command[0]).name == "ccache" else compiler.command[0])
+    reader, *arguments = ["llvm-cov", "gcov"] if compiler.is_clang else ["gcov"]
+    twins = [
+        each.with_name(re.sub(r"clang(\+\+)?|[gc]\+\+", reader, each.name)) for each in (program, program.resolve())
+    ]
+    for candidate in (*(twin for twin in twins if reader in twin.name), reader):
+        if found := shutil.which(candidate):
+            return [found, *arguments]
+    raise HarnessError(
+        f"--coverage needs {reader}, which comes with {'the llvm package' if compiler.is_clang else 'gcc'}"
+    )

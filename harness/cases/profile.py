@@ -65,7 +65,7 @@ def _take(key: str, node: Node, values: dict[str, Any], folder: Path) -> None:
         name = _NAMES[key]
         if name in values:
             raise ValueError("this key is given twice")
-        value = None if node.is_null else _read(name, _content(node))
+        value = None if node.is_null else _read(name, _content(node, levels=2 if name == "waivers" else 1))
     except ValueError as error:
         raise Invalid(node, str(error)) from None
     if value and OPTIONS[name].beside_profile:  # inputs travel with the profile; `out` is where the command runs
@@ -73,11 +73,11 @@ def _take(key: str, node: Node, values: dict[str, Any], folder: Path) -> None:
     values[name] = value
 
 
-def _content(node: Node, nested: bool = False) -> Any:
+def _content(node: Node, levels: int) -> Any:
     if node.is_text:
         return node.value
-    if nested:
+    if not levels:
         raise ValueError("nested too deeply")
     if node.is_list:
-        return [_content(item, nested=True) for item in node.value]
-    return {key: _content(item, nested=True) for key, item in node.value.items()}
+        return [_content(item, levels - 1) for item in node.value]
+    return {key: _content(item, levels - 1) for key, item in node.value.items()}

@@ -75,7 +75,7 @@ def _dispatch(words: list[str]) -> int:
             return command.main(words[1:])
         parser = argparse.ArgumentParser(f"harness {words[0]}", description=command.__doc__, allow_abbrev=False)
         command.configure(parser)
-        return command.execute(parser.parse_intermixed_args(words[1:]))
+        return command.execute(parser.parse_intermixed_args(words[1:], argparse.Namespace(words=words)))
     description = "A precision test harness for Ascend NPU operators."
     parser = argparse.ArgumentParser("harness", description=description, epilog=_EPILOG)
     parser.add_argument("--version", action="version", version=f"harness {__version__}")

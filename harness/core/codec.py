@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from harness.core.results import STATUSES, Comparison, Finding, Result, Source, WorstElement
+from harness.core.results import STATUSES, Comparison, Finding, RelatedPlace, Result, Source, WorstElement
 
 SCHEMA = 1
 
@@ -56,8 +56,8 @@ def result_from(record: dict[str, Any]) -> Result:
     if known["status"] not in STATUSES or not isinstance(known["id"], str):
         raise ValueError(f"a case has the id {known['id']!r} and the status {known['status']!r}")
     known["outputs"] = tuple(_comparison_from(output) for output in known.get("outputs", ()))
-    known["findings"] = _findings_from(known)
-    for key in ("tags", "depends_on"):
+    known["findings"] = findings_from(known)
+    for key in ("tags", "depends_on", "coverage"):
         known[key] = tuple(known.get(key, ()))
     for key in ("golden", "device", "kernel"):
         known[key] = Source(**_known(Source, known[key])) if known.get(key) else None
@@ -70,15 +70,20 @@ def _comparison_from(record: dict[str, Any]) -> Comparison:
         if isinstance(value, str) and key not in ("name", "standard", "reason", "dtype"):
             known[key] = float(value)
     known["shape"] = tuple(known.get("shape", ()))
-    known["findings"] = _findings_from(known)
+    known["findings"] = findings_from(known)
     if known.get("worst"):
         worst = {key: _number(value) for key, value in _known(WorstElement, known["worst"]).items()}
         known["worst"] = WorstElement(**{**worst, "index": tuple(worst["index"])})
     return Comparison(**known)
 
 
-def _findings_from(record: dict[str, Any]) -> tuple[Finding, ...]:
-    return tuple(Finding(**_known(Finding, finding)) for finding in record.get("findings", ()))
+def findings_from(record: dict[str, Any]) -> tuple[Finding, ...]:
+    return tuple(map(_finding_from, record.get("findings", ())))
+
+
+def _finding_from(record: dict[str, Any]) -> Finding:
+    related = tuple(RelatedPlace(**_known(RelatedPlace, place)) for place in record.get("related", ()))
+    return Finding(**_known(Finding, {**record, "calls": tuple(record.get("calls", ())), "related": related}))
 
 
 def _known(kind: type, record: dict[str, Any]) -> dict[str, Any]:

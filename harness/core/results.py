@@ -24,6 +24,7 @@ class RelatedPlace:
 
     note: str
     location: str
+    source: str = ""  # the text of that line
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,7 @@ class Finding:
     calls: tuple[str, ...] = ()  # the lines that led there, innermost first
     core: int | None = None
     related: tuple[RelatedPlace, ...] = ()
+    source: str = ""  # the text of the line at `location`
 
     @property
     def headline(self) -> str:
@@ -122,6 +124,7 @@ class Result:
     rerun: str = ""
     depends_on: tuple[str, ...] = ()  # files and `$VARIABLES` that the case does not name itself
     fingerprint: str = ""  # changes with all that the result depends on
+    coverage: tuple[Any, ...] = ()  # records, which core.coverage reads
 
 
 @dataclass

@@ -53,6 +53,13 @@ def above(least: float) -> Reader:
     return read
 
 
+def percent(value: Any) -> float:
+    number = above(-1)(value.strip().removesuffix("%") if isinstance(value, str) else value)
+    if not 0 <= number <= 100:
+        raise ValueError(f"expected a percentage from 0 to 100, got {value!r}")
+    return number
+
+
 def _several(read_one: Reader, separator: str | None = ",") -> Reader:
     def read(value: Any) -> tuple[Any, ...]:
         items = value if isinstance(value, list | tuple) else [value]

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from harness.core import setting_values as read
+from harness.core.waivers import Waiver, read_waivers
 
 Group = Literal["loading", "selection", "device side", "running", "gate"]
 
@@ -87,6 +88,9 @@ class Settings:
     auto_sync: bool = _setting(
         True, read.switch, "device side", "ascendc: kernels are built with automatic synchronisation", decisive=True
     )
+    coverage: bool = _setting(
+        False, read.switch, "device side", "ascendc: report the lines and tiling keys that were reached", decisive=True
+    )
     perf: bool = _setting(
         False, read.switch, "device side", "device time as the median of repeated launches", decisive=True
     )
@@ -118,8 +122,16 @@ class Settings:
     )
     error_growth: float = _setting(4.0, read.above(1), "gate", "a case's error may grow this many times", "FACTOR")
     require_backend: str | None = _setting(None, read.text, "gate", "refuse to run on any other", "BACKEND")
+    min_coverage: float | None = _setting(
+        None, read.percent, "gate", "--coverage, and fail below this share of lines", "PERCENT", decisive=True
+    )
+    waivers: tuple[Waiver, ...] = _setting((), read_waivers, "gate", "", decisive=True)
     fail_unverified: bool = _setting(False, read.switch, "gate", "an unverified case fails the run")
     strict_xfail: bool = _setting(False, read.switch, "gate", "an xfail case that passes fails", decisive=True)
+
+    @property
+    def measures_coverage(self) -> bool:
+        return self.coverage or self.min_coverage is not None
 
 
 OPTIONS: dict[str, Option] = {each.name: each.metadata["option"] for each in fields(Settings) if each.metadata}

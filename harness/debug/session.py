@@ -22,6 +22,7 @@ from harness.debug.lab import EXPERIMENT_SECONDS
 from harness.debug.minimal import write_minimal
 from harness.debug.stepping import SteppingWorkbench
 from harness.registry.backend import Backend, backend_for, label_of
+from harness.registry.workbench import Workbench
 from harness.reports import baseline, folder
 from harness.reports.files import write_reports
 from harness.reports.report import Report, load_report, summarise
@@ -42,6 +43,7 @@ class Request:
     standard: StandardSpec | None = None
     shrink_seconds: float | None = None  # None does not shrink
     pdb: bool = False
+    under_gdb: bool = False
 
 
 class Debugger:
@@ -113,6 +115,9 @@ class Debugger:
         prepare([case], backend, self._say)
         if backend and self._request.pdb:
             return *self._step_through(case, backend), None
+        if backend and self._request.under_gdb:  # in this process, and once
+            backend.open(settings.devices[0])
+            return run_case(case, Workbench(replace(settings, repeat=1), backend)), Explanation(), None
         with Pool(settings, backend) as pool:
             result: Result = pool.run_one(case)
         died = any(finding.kind in ("crash", "timeout") for finding in result.findings)

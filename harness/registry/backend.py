@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
@@ -123,6 +123,7 @@ class Backend(ABC):
     emulated = False  # whether a model on the CPU stands in for the chip
     caveat = ""  # what a pass here does not show; every report repeats it
     has_cards = False  # whether workers take turns on the cards in `settings.devices`
+    has_coverage = False
     clock = Clock()  # a worker puts its own here
 
     def __init__(self, name: str, settings: Settings) -> None:
@@ -152,6 +153,10 @@ class Backend(ABC):
 
     def loaded(self, case: Case) -> Sequence[str]:
         """After a case: the files, folders and `$VARIABLES` on which its device side depended."""
+        return ()
+
+    def covered(self) -> Sequence[Mapping[str, Any]]:
+        """After a case under `--coverage`: a record of each operator that it called."""
         return ()
 
     @abstractmethod
@@ -200,6 +205,8 @@ def choose_backend(settings: Settings) -> Backend:
 
 
 def require_backend(settings: Settings, backend: Backend | None) -> None:
+    if settings.measures_coverage and not (backend and backend.has_coverage):
+        raise HarnessError("--coverage measures Ascend C source: give --source, and no other backend")
     required = settings.require_backend
     if required and (backend is None or required.lower() != backend.name):
         instead = f"it would run on {backend.name}" if backend else "--golden-only uses none"

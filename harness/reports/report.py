@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 import os
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -12,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from harness.core import codec
+from harness.core.coverage import Coverage, merged, percent_of_lines
 from harness.core.errors import HarnessError
 from harness.core.results import STATUSES, BackendLabel, Change, Result
 from harness.reports.folder import replacing
@@ -51,6 +53,21 @@ class Report:
     def overview(self) -> Overview:
         return Overview(self.cases, {change.id for change in self.changes or () if change.kind == "known_failure"})
 
+    @cached_property
+    def coverage(self) -> list[Coverage] | None:
+        """None where it was not measured."""
+        if not self.settings.get("coverage") and self.settings.get("min_coverage") is None:
+            return None
+        return merged(record for result in self.cases for record in result.coverage)
+
+    @property
+    def coverage_shortfall(self) -> str:
+        """A shard holds only part of the coverage, so the minimum applies when the shards are merged."""
+        least = self.settings.get("min_coverage")
+        if least is None or self.shard or (reached := percent_of_lines(self.coverage or ())) >= least:
+            return ""
+        return f"line coverage is {math.floor(10 * reached) / 10:g}%, below --min-coverage {least:g}"
+
     @property
     def seed(self) -> int | None:
         return self.settings.get("seed")
@@ -64,6 +81,7 @@ class Report:
             is_red = any(change.is_regression for change in self.changes)
         else:
             is_red = bool(self.summary["failed"] or self.summary["error"])
+        is_red |= bool(self.coverage_shortfall)
         if is_red or (self.summary["unverified"] and self.settings.get("fail_unverified") and not golden_only):
             return FAILED
         return GOOD if (self.goldens_ran if golden_only else self.summary["passed"]) else NOTHING_VERIFIED

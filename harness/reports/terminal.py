@@ -12,6 +12,7 @@ from rich.cells import cell_len
 from rich.console import Console
 
 from harness.core.results import STATUSES, Change, Result
+from harness.reports import coverage
 from harness.reports.observer import Observer
 from harness.reports.report import FAILED, GOOD, INTERRUPTED, NOTHING_VERIFIED, Report, summarise
 from harness.reports.text import CHANGE_TITLES, counts_text, failure_lines, figure, largest, printable, share
@@ -87,6 +88,10 @@ class Terminal(Observer):
         self._some([f"{file} supplied {', '.join(sorted(names))}" for file, names in overview.suppliers.items()])
         self._some([f"{count:,} unverified: {reason}" for reason, count in overview.unverified.most_common()], "yellow")
         self._some([f"{count:,} with the warning {kind}" for kind, count in overview.warnings.items()], "yellow")
+        for line in coverage.summary(report.coverage or ()):
+            self.say(line)
+        if report.coverage_shortfall:
+            self.say(report.coverage_shortfall, "bold red")
         if report.changes is not None:
             self.changes(report.changes)
         self.say(f"reports: {folder}")

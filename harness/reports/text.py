@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
-from harness.core.results import Result
+from harness.core.results import Finding, Result
 
 # Control characters and what XML forbids. Shown as escapes, they can neither steer a terminal nor break a parser.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -43,10 +43,27 @@ def counts_text(summary: Mapping[str, int]) -> str:
     return ", ".join(f"{count:,} {status}" for status, count in summary.items() if count) or "no cases"
 
 
+def place_lines(finding: Finding) -> list[str]:
+    """Where in a kernel's source it lies."""
+    if not finding.location:
+        return []
+    core = "" if finding.core is None else f", on core {finding.core}"
+    lines = [
+        f"at {finding.location}{core}",
+        f"    {finding.source}",
+        *(f"called from {call}" for call in finding.calls),
+    ]
+    for place in finding.related:
+        lines += [f"{place.note}: {place.location}", f"    {place.source}"]
+    return [line for line in lines if line.strip()]
+
+
 def failure_lines(result: Result) -> list[str]:
     """All that there is to say about a case that did not pass."""
     lines = [result.reason]
-    lines += [f"{f.kind}{' (warning)' * f.warning}: {f.message}" for f in result.findings]
+    for finding in result.findings:
+        lines.append(f"{finding.kind}{' (warning)' * finding.warning}: {finding.message}")
+        lines += [f"  {line}" for line in place_lines(finding)]
     for output in result.outputs:
         if not output.passed:
             if output.reason not in result.reason:

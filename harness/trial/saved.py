@@ -120,7 +120,7 @@ def load(folder: str | os.PathLike[str]) -> SavedFailure:
             seed=int(manifest["seed"]),
             strided=bool(manifest["strided"]),
             standards=dict(manifest["standards"]),
-            findings=tuple(Finding(**finding) for finding in manifest["findings"]),
+            findings=codec.findings_from(manifest),
             names=tuple(str(output["name"]) for output in outputs),
             dtypes=tuple(dtypes.parse(output["dtype"]) for output in outputs),
             actual=tensors["actual"],

@@ -43,6 +43,7 @@ def run_case(case: Case, workbench: Workbench, make_trial: Callable[[Case, Setti
     if seen.error and status in RED:
         seen.facts["detail"] = _traceback(seen.error)
     facts = {**seen.facts, **_dependencies(case, workbench), "seconds": time.perf_counter() - started}
+    facts["coverage"] = tuple(workbench.backend.covered()) if workbench.backend else ()
     return result_for(case, status, reason, outputs=seen.outputs, findings=seen.all_findings, **facts)
 
 

@@ -20,7 +20,9 @@ _SPELLINGS = {
         securec.h
     """,
     "log.h": "{op_common/,}log/log.h utils/log/asc_cpu_log.h base/err_msg.h",
-    "utilities.h": " ".join(f"{{op_common/op_host/,op_host/,}}{name}" for name in _UTILITIES.split()),
+    "utilities.h": " ".join(f"{{op_common/op_host/,op_host/,}}{name}" for name in _UTILITIES.split())
+    + " {tiling,atvoss}/broadcast/broadcast_tiling.h",  # often included for the helpers that come with it
+    "short_floats.h": "{op_common/op_host/,op_host/,}util/{fp16,bfloat16}.h",
     "tiling_base.h": f"{{op_common/,}}op_host/{_TILING_BASE}",
     "template_keys.h": "{ascendc/host_api/,}tiling/template_argument.h",
     "tiling_api.h": "tiling/tiling_api.h tiling_api.h adv_api/tiling_api.h kernel_tiling/kernel_tiling.h",

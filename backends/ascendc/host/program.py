@@ -13,9 +13,11 @@ from typing import Any
 
 import numpy as np
 
+from harness.backends.ascendc.cache import Built
 from harness.backends.ascendc.chips import Chip
 from harness.backends.ascendc.faults import Fault, Place, as_findings
 from harness.backends.ascendc.host.definition import Attribute
+from harness.backends.ascendc.source.text import quoting
 from harness.backends.ascendc.toolchain import CPP
 from harness.core.case import Shape
 from harness.core.errors import DeviceFailure, Unverified
@@ -68,7 +70,7 @@ class Planned:
 @dataclass(frozen=True)
 class HostProgram:
     program: Path
-    library: Path  # the operator's code
+    library: Built  # the operator's code
     chip: Chip
 
     def types(self, seconds: float) -> list[str]:
@@ -102,7 +104,7 @@ class HostProgram:
         request = " ".join(map(str, [len(figures), *(word for figure in figures for word in figure), *words]))
         try:
             done = subprocess.run(
-                [self.program, self.library, str(seconds), *command],
+                [self.program, self.library.path, str(seconds), *command],
                 input=request,
                 capture_output=True,
                 text=True,
@@ -129,8 +131,10 @@ class HostProgram:
         else:
             kind, cause = "crash", f"{_CAUSES.get(number, 'crashed')} ({number.name})"
         message = f"{reply['stage']} {cause}{last_words if number == signal.SIGABRT else ''}"
-        (found,) = as_findings([Fault(kind, message, False, 0, (Place("", tuple(reply["frames"])),))], self.library)
-        return Finding(kind, message, location=found.location, calls=found.calls)
+        (found,) = as_findings(
+            [Fault(kind, message, False, 0, (Place("", tuple(reply["frames"])),))], self.library.path
+        )
+        return quoting(Finding(kind, message, location=found.location, calls=found.calls))
 
 
 class MissingSymbol(Unverified):

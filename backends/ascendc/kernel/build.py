@@ -117,6 +117,7 @@ class KernelBuilder:
         text = self._macros(kinds) + f"#define TILING_KEY_VAR {key if self._is_keyed else 0}UL\n"
         text += self._tiling_struct(survey, key, struct) + self._text
         text += glue.entry_call(entry.name, list(arguments.values()), len(entry.parameters))
+        text += glue.WRITE_COUNTS if "--coverage" in self._extra_flags else ""
         flags = [*self._tools.flags, *self._tools.precompiled, *self._extra_flags, *self._includes]
         unit = self._cache.compile(self._cache.write(self.file.stem + ".cpp", text), flags)
         linked = self._cache.link(

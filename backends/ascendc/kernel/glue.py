@@ -82,6 +82,13 @@ def kernel_text(file: Path) -> str:
     return f"#line 1 {json.dumps(str(file), ensure_ascii=False)}\n{text}\n\n"
 
 
+WRITE_COUNTS = """
+extern "C" void __gcov_dump();
+extern "C" void __gcov_reset();
+extern "C" void npu_glue_write_counts() { __gcov_dump(); __gcov_reset(); }
+"""
+
+
 def entry_call(function: str, template_arguments: Sequence[str], argument_count: int) -> str:
     template = f"<{', '.join(template_arguments)}>" if template_arguments else ""
     arguments = ", ".join(f"npu_glue::Argument{{arguments[{index}]}}" for index in range(argument_count))

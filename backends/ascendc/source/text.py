@@ -5,9 +5,13 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
+from harness.core.results import Finding, RelatedPlace
+
 SOURCE_SUFFIXES = (".cpp", ".cc", ".cxx", ".asc")
+_LONGEST_QUOTE = 200
 # Folders that never hold an operator's own source.
 _PASSED_OVER = re.compile(
     r"\..*|build|build_out|tests?|third_party|cmake|scripts|docs|framework|node_modules|harness-out"
@@ -29,6 +33,22 @@ def without_comments(text: str) -> str:
 
 def code_of(file: Path) -> str:
     return without_comments(read(file))
+
+
+def quoting(finding: Finding) -> Finding:
+    """With the text of the lines that it names, which a report can then show on any machine."""
+    related = tuple(RelatedPlace(place.note, *_real_line(place.location)) for place in finding.related)
+    location, source = _real_line(finding.location) if finding.location else (None, "")
+    calls = tuple(_real_line(call)[0] for call in finding.calls)
+    return replace(finding, location=location, source=source, calls=calls, related=related)
+
+
+def _real_line(location: str) -> tuple[str, str]:
+    """A sibling's header is compiled through a link."""
+    path, _, line = location.rpartition(":")
+    file = Path(path).resolve()
+    lines = file.read_text("utf-8-sig", "replace").split("\n") if file.is_file() else []
+    return f"{file}:{line}", "".join(lines[int(line) - 1 : int(line)]).strip()[:_LONGEST_QUOTE]
 
 
 def walk(folder: Path) -> Iterator[tuple[Path, list[str], list[str]]]:

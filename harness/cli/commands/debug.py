@@ -20,6 +20,7 @@ def configure(parser: ArgumentParser) -> None:
     text = f"the time budget of --shrink, which it implies (default {_SHRINK_SECONDS:g})"
     parser.add_argument("--shrink-seconds", type=float, metavar="SECONDS", help=text)
     parser.add_argument("--pdb", action="store_true", help="run in this process, and stop in the device executor")
+    parser.add_argument("--gdb", action="store_true", help="ascendc: run under gdb, and stop inside the kernel")
     standard_option.add_to(parser, "judge by this standard instead of the case's own")
 
 
@@ -30,6 +31,8 @@ def execute(arguments: Namespace) -> int:
     seconds = _SHRINK_SECONDS if arguments.shrink and arguments.shrink_seconds is None else arguments.shrink_seconds
     if seconds is not None and not 0 < seconds < math.inf:
         raise HarnessError(f"--shrink-seconds must be a number above 0, not {seconds:g}")
+    if arguments.gdb and (seconds or arguments.pdb):
+        raise HarnessError("--gdb goes with neither --pdb nor --shrink: use one at a time")
     if arguments.pdb and seconds:
         raise HarnessError("--pdb keeps the device in this process, and --shrink needs workers: use one at a time")
     if arguments.resume or arguments.ray:
@@ -37,9 +40,15 @@ def execute(arguments: Namespace) -> int:
     settings = make_settings(**options.given(arguments))
     standard = standard_option.chosen(arguments)
 
+    if arguments.gdb:
+        from harness.debug import gdb
+
+        if not gdb.is_attached():
+            return gdb.run_again(settings, arguments.words)
+
     import_torch()
     from harness.debug.session import Debugger, Request
     from harness.reports.terminal import Terminal
 
-    debugger = Debugger(settings, Request(standard, seconds, arguments.pdb), Terminal().say)
+    debugger = Debugger(settings, Request(standard, seconds, arguments.pdb, arguments.gdb), Terminal().say)
     return debugger.debug(arguments.paths).exit_status

@@ -8,6 +8,7 @@ from html import escape
 from pathlib import Path
 from string import Template
 
+from harness.reports import coverage
 from harness.reports.folder import replacing
 from harness.reports.html.data import json_pieces
 from harness.reports.report import FAILED, GOOD, INTERRUPTED, NOTHING_VERIFIED, Report
@@ -35,6 +36,7 @@ def write(report: Report, path: Path) -> None:
         "script_digest": _digest(script),
     }
     fields = {name: escape(printable(text)) for name, text in texts.items()} | {"style": style, "script": script}
+    fields["coverage"] = coverage.as_html(report.coverage) if report.coverage else ""
     before, after = (Template(part).substitute(fields) for part in _asset("page.html.txt").split("$data"))
     with replacing(path) as stream:
         stream.write(before)

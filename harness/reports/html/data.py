@@ -13,7 +13,7 @@ from harness.core import codec
 from harness.core.results import Comparison, Result
 from harness.reports.journal import StoredResults
 from harness.reports.report import Report
-from harness.reports.text import CHANGE_TITLES
+from harness.reports.text import CHANGE_TITLES, place_lines
 
 # Of each status, so many cases carry their full details. The rest keep their row, reason and rerun command.
 DETAILED = 2000
@@ -77,7 +77,9 @@ def _details(result: Result, gallery: _Gallery) -> dict[str, Any]:
     details = {
         "outputs": [_output(output) for output in failed_first[:_OUTPUTS]],
         "moreOutputs": max(len(result.outputs) - _OUTPUTS, 0),
-        "findings": [(finding.kind, finding.message[:_TEXT], finding.warning) for finding in result.findings],
+        "findings": [
+            (f.kind, f.message[:_TEXT], f.warning, "\n".join(place_lines(f))[:_TEXT]) for f in result.findings
+        ],
         "facts": facts,
         "trace": result.detail[-2 * _TEXT :],
         "picture": gallery.picture(result) if result.status == "failed" and result.outputs else None,

@@ -49,8 +49,9 @@ function outputLine([name, passed, what, standard, mismatches, worst]) {
   return make("p", "", badge, ` ${parts.filter(Boolean).join("; ")}`);
 }
 
-function findingLine([kind, message, warning]) {
-  return make("p", "", make("span", `badge ${warning ? "caution" : "failed"}`, kind), ` ${message}`);
+function findingLines([kind, message, warning, places]) {
+  const badge = make("span", `badge ${warning ? "caution" : "failed"}`, kind);
+  return [make("p", "", badge, ` ${message}`), places && make("pre", "", places)];
 }
 
 function command(text) {
@@ -65,7 +66,7 @@ function command(text) {
 function detailsOf(item) {
   const { findings = [], outputs = [], moreOutputs, picture, facts = [], trace } = item.details ?? {};
   return [
-    ...findings.map(findingLine),
+    ...findings.flatMap(findingLines),
     ...outputs.map(outputLine),
     moreOutputs && make("p", "muted", `and ${count(moreOutputs)} more outputs`),
     picture && pictures(picture),

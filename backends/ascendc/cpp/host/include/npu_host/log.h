@@ -13,6 +13,19 @@ namespace npu_host {
 bool is_logged(int level);
 void log(int level, const char* file, int line, const char* format, ...);
 
+// Some sources give a log macro only its first argument, so the message may be missing.
+struct LogSite {
+    int level;
+    const char* file;
+    int line;
+
+    void operator()() const {}
+    template <typename... Arguments>
+    void operator()(const char* format, Arguments... arguments) const {
+        log(level, file, line, format, arguments...);
+    }
+};
+
 template <typename... Parts>
 std::string joined(const Parts&... parts) {
     std::ostringstream text;
@@ -44,11 +57,11 @@ std::string ToString(const std::vector<const gert::Shape*>& shapes);
 #endif
 
 // The operator's name is left out, since a report already gives it.
-#define NPU_HOST_LOG(level, ...)                                   \
-    do {                                                           \
-        if (npu_host::is_logged(level)) {                          \
-            npu_host::log(level, __FILE__, __LINE__, __VA_ARGS__); \
-        }                                                          \
+#define NPU_HOST_LOG(level, ...)                                       \
+    do {                                                               \
+        if (npu_host::is_logged(level)) {                              \
+            npu_host::LogSite{level, __FILE__, __LINE__}(__VA_ARGS__); \
+        }                                                              \
     } while (false)
 
 #define OP_LOGD(op, ...) NPU_HOST_LOG(DLOG_DEBUG, __VA_ARGS__)

@@ -2,3 +2,5 @@
 #pragma once
 
 #include "npu_host/core.h"
+
+namespace AscendC {}

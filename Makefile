@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: setup run test lint gate mutate bench schema
+.PHONY: setup run test lint gate mutate bench schema api-list
 
 run: .venv/.run
 	$(BIN)/harness run cases/
@@ -34,6 +34,9 @@ bench: .venv/.dev
 
 schema: .venv/.run
 	$(BIN)/python -m harness.cases.schema
+
+api-list: .venv/.run
+	$(BIN)/python -m harness.backends.ascendc.api_list docs/ascendc.md
 
 .venv/.run: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

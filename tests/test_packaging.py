@@ -24,7 +24,7 @@ def check(*command, cwd):
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_the_starter_project_passes_from_an_install(tmp_path, source):
     copy = tmp_path / "source"
-    for name in ("harness", "backends"):
+    for name in ("harness", "backends", "examples"):
         shutil.copytree(ROOT / name, copy / name, symlinks=True, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("pyproject.toml", "README.md"):
         shutil.copy(ROOT / name, copy)
@@ -60,4 +60,11 @@ def test_the_starter_project_passes_from_an_install(tmp_path, source):
     harness = [environment / "bin/python", environment / "bin/harness"]
     check(*harness, "init", "demo", cwd=tmp_path)
     assert "5 passed" in check(*harness, "run", "demo", "--backend", "emu", cwd=tmp_path)
+    check(*harness, "init", "--ascendc", "kernel", cwd=tmp_path)
+    assert (tmp_path / "kernel/op_kernel/scaled_add.cpp").is_file()
+    written, installed = (
+        {file.relative_to(top) for file in top.rglob("*") if file.suffix in (".h", ".cpp", ".txt")}
+        for top in (ROOT / "backends/ascendc", packages / "harness/backends/ascendc")
+    )
+    assert installed == written
     assert str(packages) in check(harness[0], "-c", "import harness.backends as b; print(b.__file__)", cwd=tmp_path)

@@ -47,6 +47,10 @@ class AclnnBackend(Backend):
         finally:
             call.release()
 
+    def trace(self, output: str, index: Sequence[int], is_nan: bool) -> bool:
+        """Have later calls' operators `explain` where this element came from. False where they cannot."""
+        return False
+
     def executor_for(self, job: Job) -> Entry:
         if name := job.case.device or job.registry.spec(job.case.op).device:
             return job.registry.get("device", name)

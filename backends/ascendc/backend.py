@@ -90,6 +90,10 @@ class AscendCBackend(AclnnBackend):
         records, meter.records = meter.records, []
         return records
 
+    def trace(self, output: str, index: Sequence[int], is_nan: bool) -> bool:
+        self.runtime.watched = (output, tuple(index), is_nan)
+        return True
+
     def executor_for(self, job: Job) -> Entry:
         """A built-in operator of the same name may take other arguments than the source does."""
         executor = super().executor_for(job)

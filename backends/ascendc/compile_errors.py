@@ -36,7 +36,7 @@ _BUILT_INTO_CANN = re.compile(
     r"|ctrl|atomic_\w+|cmpmask|ffts_\w+|va_reg\w*|rsvd_cnt|acc_val|deqscale|block_\w+|subblock\w+)|ffts_\w+|wait_flag_dev"
     r"|v(abs|add|adds|and|axpy|brcb|cadd|cgadd|cgmax|cmax|cmin|cmpv?s?_\w+|conv_\w+|copy|div|exp|gather|ln|max|maxs|min"
     r"|mins|mla|mul|muls|not|or|rec|reducev2|relu|rsqrt|sel|shl|shr|sqrt|sub|transpose|ector_dup)|\w*fp[48]\w*_t|hifloat8_t"
-    r"|(Broadcast|Elewise)Base\w+|Reduce(Op|Tiling)\w+"
+    r"|GRAPH_[A-Z_]+|(Broadcast|Elewise)Base\w+|Reduce(Op|Tiling)\w+"
 )
 _HOST_SCOPES = ("ge", "gert", "fe", "platform_ascendc", "Ops::Base", "ops::Op")  # no public list names all they hold
 _OUTPUT_KEPT = 4000

@@ -28,7 +28,8 @@ _ROW = re.compile(r"^ *([\d#]+)\*?: *(\d+):|^ *-: *0:Source:(.*)$", re.M)
 
 def columns_of(project: Project) -> list[Kinds]:
     """With each of the dtypes that go with every column, and the first of such formats."""
-    definition, found = project.definition, {}
+    definition = project.definition
+    found: dict[Kinds, None] = {}
     for column in definition.columns():
         choices = [
             allowed.dtypes[: 1 if port.dtype_follows else None]

@@ -12,6 +12,7 @@ from harness.backends.ascendc.chips import Chip
 from harness.backends.ascendc.host.program import Planned
 from harness.backends.ascendc.kernel.build import Variant
 from harness.backends.ascendc.launch import Outcome
+from harness.backends.ascendc.source.text import quoting
 
 _MOST_ITEMS = 32
 _MOST_LINES = 200
@@ -38,6 +39,11 @@ def sections(
         fields = list(tiling_fields(variant.library.path, tiling.data)) if variant else []
         words = np.frombuffer(tiling.data + bytes(-len(tiling.data) % 4), np.uint32)
         found["Tiling"] = lines + (fields or [f"data, as 32-bit words: {_listed(words)}"])
+    if outcome and outcome.trace:
+        places = map(quoting, outcome.trace)
+        found["Where the worst element came from"] = [
+            line for one in places for line in (f"{one.headline}, on core {one.core}", f"    {one.source}")
+        ]
     logged = [f"{file}:{line}: {text}" for text, file, line in planned.errors]
     for title, text in (
         ("host code", logged + planned.printed.splitlines()),

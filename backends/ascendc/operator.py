@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -39,6 +40,10 @@ _SHAPE_WORDS = 9  # for a computed shape: its rank, and eight sizes
 _TILING_TAIL = 4096  # a kernel may copy a larger struct than tiling filled
 
 
+# An output's name in the case, an element's index, and whether the element is NaN.
+Watched = tuple[str, Shape, bool]
+
+
 @dataclass(frozen=True)
 class Prepared:
     """What phase one leaves for phase two."""
@@ -49,7 +54,15 @@ class Prepared:
 
 
 class SourceOperator(Operator):
-    def __init__(self, runtime: HostRuntime, project: Project, function: Function, job: Job, meter: Meter) -> None:
+    def __init__(
+        self,
+        runtime: HostRuntime,
+        project: Project,
+        function: Function,
+        job: Job,
+        meter: Meter,
+        watched: Watched | None,
+    ) -> None:
         self.name = function.name
         self.file = str(project.source.folder)
         self.signature = function.signature
@@ -61,6 +74,7 @@ class SourceOperator(Operator):
         self._settings = job.settings
         self._golden_shapes = [slot.shape for slot in job.slots]
         self._meter = meter
+        self._watched = watched
         self._planned: Planned | None = None
         self._variant: Variant | None = None
         self._outcome: Outcome | None = None
@@ -211,6 +225,8 @@ class SourceOperator(Operator):
             checks=self._settings.memory_checks,
             auto_sync=self._settings.auto_sync and "--cce-auto-sync=off" not in self._project.options,
             time_limit=0 if workshop.clock.seconds_left() is None else self._seconds(),
+            watched=self._watched_address(arguments, memory),
+            watch_nan=bool(self._watched and self._watched[2]),
         )
         chip = ChipFigures(
             family.architecture, workshop.chip.cores, family.buffers["ub_size"], family.system_workspace_bytes
@@ -221,6 +237,17 @@ class SourceOperator(Operator):
         memory.copy_back()
         if shapes is not None:
             self._reshape(computed, shapes)
+
+    def _watched_address(self, arguments: Arguments, memory: LaunchMemory) -> int | None:
+        if self._watched is None:
+            return None
+        name, bracket, member = self._watched[0].partition("[")
+        pairs = zip(self._function.signature.parameters, self._function.declared, strict=True)
+        declared = next((each.name for p, each in pairs if name in (p.name, *p.aliases)), name) + bracket + member
+        for one in (one for members in arguments.outputs for one in members if one.name == declared):
+            with suppress(IndexError):  # a computed shape is not yet the tensor's
+                return memory.dense(one)[self._watched[1]].data_ptr()
+        return None
 
     def _judge(self, outcome: Outcome) -> None:
         self._outcome = outcome

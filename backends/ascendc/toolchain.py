@@ -118,7 +118,7 @@ def gcov_command(compiler: Compiler) -> list[str]:
     twins = [
         each.with_name(re.sub(r"clang(\+\+)?|[gc]\+\+", reader, each.name)) for each in (program, program.resolve())
     ]
-    for candidate in (*(twin for twin in twins if reader in twin.name), reader):
+    for candidate in (*(str(twin) for twin in twins if reader in twin.name), reader):
         if found := shutil.which(candidate):
             return [found, *arguments]
     raise HarnessError(

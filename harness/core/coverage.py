@@ -1,4 +1,4 @@
-"""What cases reached of an operator's source. Each result carries its own share, so any set of results can be merged."""
+"""What cases reached of an operator's source. Each result carries its own share, so any results can be merged."""
 
 from __future__ import annotations
 

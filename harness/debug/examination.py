@@ -96,7 +96,17 @@ def _replay(
             explanation.sections |= backend.last_call.invocations[-1].operator.explain()
     if reference.expected:
         lab = Lab(trial, inputs, reference, workbench if use == "experiments" else None, Clock.start())
-        explain_outputs(lab, run, trial.compare(run, reference), explanation)
+        comparisons = trial.compare(run, reference)
+        wrong = next(((each.name, each.worst) for each in comparisons if each.worst and not each.passed), None)
+        if (
+            wrong
+            and isinstance(backend, AclnnBackend)
+            and backend.trace(wrong[0], wrong[1].index, wrong[1].actual != wrong[1].actual)
+        ):
+            with workbench.on_card():
+                trial.on_device(backend, inputs, reference)
+            explanation.sections |= backend.last_call.invocations[-1].operator.explain() if backend.last_call else {}
+        explain_outputs(lab, run, comparisons, explanation)
 
 
 class _Unplugged:

@@ -60,7 +60,8 @@ def _annotated(file: Path, lines: Reach) -> Iterator[str]:
 def _headline(operator: Coverage) -> str:
     reached, total = operator.lines
     lines = f"{reached:,} of {total:,} ({100 * reached // (total or 1)}%)"
-    return f"coverage of {operator.op}: lines {lines}, tiling keys {operator.tiling_keys}, dtype columns {operator.columns}"
+    variants = f"tiling keys {operator.tiling_keys}, dtype columns {operator.columns}"
+    return f"coverage of {operator.op}: lines {lines}, {variants}"
 
 
 def _missed(operator: Coverage) -> Iterator[str]:

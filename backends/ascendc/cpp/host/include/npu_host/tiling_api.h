@@ -2,5 +2,3 @@
 #pragma once
 
 #include "npu_host/core.h"
-
-namespace AscendC {}

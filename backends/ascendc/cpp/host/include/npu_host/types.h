@@ -18,6 +18,9 @@ using std::map;
 using std::string;
 using std::vector;
 
+// Sources name this with `using namespace`, whether or not they include anything in it.
+namespace AscendC {}
+
 namespace ge {
 
 using char_t = char;
@@ -30,6 +33,7 @@ constexpr graphStatus GRAPH_SUCCESS = 0;
 constexpr graphStatus GRAPH_FAILED = 0xFFFFFFFF;
 constexpr graphStatus GRAPH_PARAM_INVALID = 50331649;
 constexpr graphStatus GRAPH_PARAM_OUT_OF_RANGE = 50331650;
+constexpr graphStatus GRAPH_NULL_PTR = 50331651;
 constexpr graphStatus GRAPH_NOT_CHANGED = 1343242304;
 constexpr Status SUCCESS = 0;
 constexpr Status FAILED = 0xFFFFFFFF;

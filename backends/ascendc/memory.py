@@ -3,21 +3,30 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 import torch
 
 from harness.backends.aclnn.buffers import FILLS
-from harness.backends.ascendc.arguments import Operand
+from harness.backends.ascendc.arguments import Arguments, Operand
+from harness.backends.ascendc.host.definition import Definition, Port
 from harness.backends.ascendc.launch import Region, Role
+from harness.core.case import Shape
+from harness.core.errors import DeviceFailure
+from harness.tensors.raw import bytes_of
 
+_SHAPE_WORDS = 9  # for a computed shape: its rank, and eight sizes
 _SPARE = 128  # bytes after a block of ours, which cover the allocator's padding
 
 
 class LaunchMemory:
-    def __init__(self) -> None:
+    def __init__(self, definition: Definition, arguments: Arguments, needs_atomic: bool) -> None:
+        self._inputs = list(zip(definition.inputs, arguments.inputs, strict=True))
+        self._outputs = list(zip(definition.outputs, arguments.outputs, strict=True))
+        self._needs_atomic = needs_atomic
+        self._computed = [members for port, members in self._outputs if port.shape_is_computed]
         self._regions: dict[int, Region] = {}
         self._blocks: list[torch.Tensor] = []
         self._dense: dict[Operand | int, torch.Tensor] = {}
@@ -26,6 +35,36 @@ class LaunchMemory:
     @property
     def regions(self) -> list[Region]:
         return list(self._regions.values())
+
+    def tensor_addresses(self) -> list[int | None]:
+        """The kernel's arguments, up to the workspace. Outputs get their initial values."""
+        addresses = [self._address(port, members, Role.INPUT) for port, members in self._inputs]
+        for port, members in self._outputs:
+            is_filled = bool(port.initial_values) and self._needs_atomic
+            for one in members if is_filled else ():
+                _fill(self.dense(one), port, one.dtype)
+            addresses.append(self._address(port, members, Role.IN_OUT if is_filled else Role.OUTPUT))
+        if self._computed:
+            self._shapes = self.block(
+                "the computed shapes", b"\xff" * 8 * _SHAPE_WORDS * len(self._computed), Role.OUTPUT
+            )
+            addresses.append(self._shapes.data_ptr())
+        return addresses
+
+    def computed_shapes(self) -> Iterator[tuple[int, Shape]]:
+        """Those that the kernel wrote, each with its tensor's handle."""
+        for position, members in enumerate(self._computed):
+            head, *sizes = map(int, self._shapes.numpy().view(np.uint64)[position * _SHAPE_WORDS :][:_SHAPE_WORDS])
+            rank, mask = head & 0x7FFFFFFF, 2**64 - 1 if head & 0x80000000 else 2**32 - 1
+            for one in members[:1]:
+                if rank >= _SHAPE_WORDS:
+                    raise DeviceFailure(f"the kernel wrote no shape for {one.name}, whose shape it computes")
+                yield one.handle or 0, tuple(size & mask for size in sizes[:rank])
+
+    def _address(self, port: Port, members: Sequence[Operand], role: Role) -> int | None:
+        if port.presence == "list" and not port.passed_as:
+            return self._tensor_list(port.name, members, role)
+        return self._tensor(members[0], role) if members else None
 
     def add(self, name: str, address: int, size: int, role: Role) -> int:
         """Memory that is passed twice, as an input and as an output, is one region."""
@@ -42,7 +81,7 @@ class LaunchMemory:
         self.add(name, block.data_ptr(), len(content), role)
         return block
 
-    def tensor(self, operand: Operand, role: Role) -> int:
+    def _tensor(self, operand: Operand, role: Role) -> int:
         """The address of its elements in row-major order, which are a copy where they do not lie so."""
         elements = self.dense(operand)
         if role != Role.INPUT and elements is not operand.elements:
@@ -52,14 +91,14 @@ class LaunchMemory:
         address = elements.untyped_storage().data_ptr() + int(elements.storage_offset()) * elements.element_size()
         return self.add(operand.name, address, size, role)
 
-    def tensor_list(self, name: str, members: Sequence[Operand], role: Role) -> int:
+    def _tensor_list(self, name: str, members: Sequence[Operand], role: Role) -> int:
         """A descriptor in 64-bit words: where the addresses begin; each rank with its shape; the addresses."""
         shapes = [
             word
             for index, one in enumerate(members)
             for word in (len(one.shape) | (index or len(members)) << 32, *(one.shape or (0xFFFFFFFF,)))
         ]
-        words = [8 * (1 + len(shapes)), *shapes, *(self.tensor(one, role) for one in members)]
+        words = [8 * (1 + len(shapes)), *shapes, *(self._tensor(one, role) for one in members)]
         return self.block(f"the list {name}", np.array(words, np.uint64).tobytes()).data_ptr()
 
     def dense(self, operand: Operand) -> torch.Tensor:
@@ -79,3 +118,13 @@ class LaunchMemory:
     def _allocate(self, size: int) -> torch.Tensor:
         self._blocks.append(torch.full((size + -size % 16 + _SPARE,), FILLS[0], dtype=torch.uint8))
         return self._blocks[-1]
+
+
+def _fill(elements: torch.Tensor, port: Port, dtype: int) -> None:
+    """InitValue: the bits of one value, in the type that it names, over the whole output."""
+    listed = port.dtypes or port.any_dtypes
+    type_name, value = port.initial_values[
+        min(listed.index(dtype) if dtype in listed else 0, len(port.initial_values) - 1)
+    ]
+    target = bytes_of(elements)
+    target[:] = np.resize(np.array([value]).astype(type_name).view(np.uint8), target.size)

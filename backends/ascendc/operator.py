@@ -7,15 +7,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-import torch
-
 from harness.backends.aclnn.host_runtime import HostRuntime
 from harness.backends.aclnn.runtime import Operator, Plan
 from harness.backends.ascendc import explain
 from harness.backends.ascendc.arguments import Arguments, NoColumn, Operand, bind
 from harness.backends.ascendc.coverage import Meter
-from harness.backends.ascendc.host.definition import Port
 from harness.backends.ascendc.host.functions import Function
 from harness.backends.ascendc.host.program import HostTensor, Planned, Tiling
 from harness.backends.ascendc.kernel.build import NoKernelForKey, Variant
@@ -25,7 +21,7 @@ from harness.backends.ascendc.memory import LaunchMemory
 from harness.backends.ascendc.project import Project
 from harness.backends.ascendc.source.text import quoting
 from harness.core import statuses
-from harness.core.case import contiguous_strides
+from harness.core.case import Shape, contiguous_strides
 from harness.core.errors import CaseError, DeviceFailure, Refusal, Unverified
 from harness.core.results import Finding
 from harness.core.waivers import waived
@@ -36,7 +32,6 @@ _STATUSES = {"shape inference": 561001, "tiling": 561002}
 _NO_KERNEL = 561003
 _MOST_BLOCKS = 65535
 _MOST_WORKSPACE = 2**36  # more than any of these chips has memory
-_SHAPE_WORDS = 9  # for a computed shape: its rank, and eight sizes
 _TILING_TAIL = 4096  # a kernel may copy a larger struct than tiling filled
 
 
@@ -192,35 +187,16 @@ class SourceOperator(Operator):
         return self._settings.timeout if left is None else max(0.01, left - min(2.0, 0.3 * left))
 
     def _run(self, prepared: Prepared, workspace: int | None) -> None:
-        arguments, tiling, definition = prepared.arguments, prepared.tiling, self._definition
-        workshop, memory = self._project.workshop, LaunchMemory()
-        addresses = [
-            _address(memory, port, members, Role.INPUT)
-            for port, members in zip(definition.inputs, arguments.inputs, strict=True)
-        ]
-        for port, members in zip(definition.outputs, arguments.outputs, strict=True):
-            is_filled = bool(port.initial_values) and tiling.needs_atomic
-            for one in members if is_filled else ():
-                _fill(memory.dense(one), port, one.dtype)
-            addresses.append(_address(memory, port, members, Role.IN_OUT if is_filled else Role.OUTPUT))
-        computed = [
-            members
-            for port, members in zip(definition.outputs, arguments.outputs, strict=True)
-            if port.shape_is_computed
-        ]
-        shapes = (
-            memory.block("the computed shapes", b"\xff" * 8 * _SHAPE_WORDS * len(computed), Role.OUTPUT)
-            if computed
-            else None
-        )
-        addresses += [] if shapes is None else [shapes.data_ptr()]
-        family = workshop.chip.family
+        arguments, tiling, variant = prepared.arguments, prepared.tiling, prepared.variant
+        workshop = self._project.workshop
+        chip, family = workshop.chip, workshop.chip.family
+        memory = LaunchMemory(self._definition, arguments, tiling.needs_atomic)
+        addresses = memory.tensor_addresses()
         if workspace:
             memory.add("the workspace", workspace, tiling.workspace_bytes, Role.WORKSPACE)
-        if prepared.variant.takes_workspace:  # CANN's wrapper steps over the system's part
+        if variant.takes_workspace:  # CANN's wrapper steps over the system's part
             addresses.append((workspace or 0) + family.system_workspace_bytes)
         addresses.append(memory.block("the tiling data", tiling.data, zeros_after=_TILING_TAIL).data_ptr())
-        model = workshop.model
         options = Options(
             checks=self._settings.memory_checks,
             auto_sync=self._settings.auto_sync and "--cce-auto-sync=off" not in self._project.options,
@@ -228,15 +204,13 @@ class SourceOperator(Operator):
             watched=self._watched_address(arguments, memory),
             watch_nan=bool(self._watched and self._watched[2]),
         )
-        chip = ChipFigures(
-            family.architecture, workshop.chip.cores, family.buffers["ub_size"], family.system_workspace_bytes
-        )
-        launch = Launch(chip, tiling.block_dim, addresses, memory.regions, tiling.key, workspace, options)
-        self._meter.launched(self._project, arguments.kinds, tiling.key, prepared.variant)
-        self._judge(model.launch(prepared.variant.library.path, ENTRY, launch))
+        figures = ChipFigures(family.architecture, chip.cores, family.buffers["ub_size"], family.system_workspace_bytes)
+        launch = Launch(figures, tiling.block_dim, addresses, memory.regions, tiling.key, workspace, options)
+        self._meter.launched(self._project, arguments.kinds, tiling.key, variant)
+        self._judge(workshop.model.launch(variant.library.path, ENTRY, launch))
         memory.copy_back()
-        if shapes is not None:
-            self._reshape(computed, shapes)
+        for handle, shape in memory.computed_shapes():
+            self._runtime.reshape(handle, shape, contiguous_strides(shape))
 
     def _watched_address(self, arguments: Arguments, memory: LaunchMemory) -> int | None:
         if self._watched is None:
@@ -258,29 +232,3 @@ class SourceOperator(Operator):
             raise DeviceFailure(outcome.refused, findings=tuple(f for f in self.findings if f.warning))
         if not outcome.finished:
             raise DeviceFailure("the kernel did not run to its end", findings=tuple(dict.fromkeys(self.findings)))
-
-    def _reshape(self, outputs: Sequence[Sequence[Operand]], block: torch.Tensor) -> None:
-        rows = block.numpy()[: 8 * _SHAPE_WORDS * len(outputs)].view(np.int64).reshape(-1, _SHAPE_WORDS)
-        for members, row in zip(outputs, rows, strict=True):
-            rank, is_wide = int(row[0]) & 0x7FFFFFFF, int(row[0]) & 0x80000000
-            for one in members[:1]:
-                if rank >= _SHAPE_WORDS:
-                    raise DeviceFailure(
-                        f"the kernel wrote no shape for {one.name}, whose shape depends on the computation"
-                    )
-                shape = tuple(int(size) if is_wide else int(size) & 0xFFFFFFFF for size in row[1 : 1 + rank])
-                self._runtime.reshape(one.handle or 0, shape, contiguous_strides(shape))
-
-
-def _address(memory: LaunchMemory, port: Port, members: Sequence[Operand], role: Role) -> int | None:
-    if port.presence == "list" and not port.passed_as:
-        return memory.tensor_list(port.name, members, role)
-    return memory.tensor(members[0], role) if members else None
-
-
-def _fill(elements: torch.Tensor, port: Port, dtype: int) -> None:
-    """InitValue: the bits of one value, in the type that it names, over the whole output."""
-    column = (port.dtypes or port.any_dtypes or [dtype]).index(dtype)
-    type_name, value = port.initial_values[min(column, len(port.initial_values) - 1)]
-    target = bytes_of(elements)
-    target[:] = np.resize(np.array([value]).astype(type_name).view(np.uint8), target.size)

@@ -16,7 +16,7 @@ from pathlib import Path
 from harness.backends.ascendc.source.catalog import OperatorSource
 from harness.backends.ascendc.source.text import read, walk
 
-_INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*(?:"([^"\n]+)"|<([^>\n]+/[^>\n]+)>)', re.M)
+_INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*(?:"([^"\n]+)"|<([^>\n]+\.h\w*)>)', re.M)
 _SHARED_FOLDERS = ("common", "utils", "inc", "include")
 _MARKS_OF_A_ROOT = (".git/HEAD", ".git", "build.sh")
 _MOST_LEVELS = 5
@@ -64,19 +64,20 @@ class Surroundings:
                 header: Path | None = file.parent / spelling
                 if not (quoted and os.path.isfile(file.parent / spelling)):  # noqa: PTH113
                     if spelling not in elsewhere:
-                        elsewhere[spelling] = self._find(spelling, side, is_ours(spelling), path)
+                        is_system = bool(angled) and "/" not in spelling
+                        elsewhere[spelling] = self._find(spelling, side, is_ours(spelling) or is_system, path)
                     header = elsewhere[spelling]
                 if header and (header := header.resolve()) not in path.files:
                     path.files.append(header)
         return path
 
-    def _find(self, spelling: str, side: str, is_ours: bool, path: SearchPath) -> Path | None:
+    def _find(self, spelling: str, side: str, stays_inside: bool, path: SearchPath) -> Path | None:
         if side == "op_kernel" and (installed := re.fullmatch(r"(?:\.\./)+(\w+)/(.+)", spelling)):
             for folder in self._installed_as(installed[1]):
                 if (folder / installed[2]).is_file():
                     path.installed.setdefault(installed[1], folder)
                     return folder / installed[2]
-        for folder in self._own_folders if is_ours else self._candidates(side):
+        for folder in self._own_folders if stays_inside else self._candidates(side):
             if os.path.isfile(f"{folder}/{spelling}"):  # noqa: PTH113
                 if folder not in path.folders:
                     path.folders.append(folder)

@@ -17,7 +17,7 @@ def test_without_cann_it_lists_every_backend_with_paths_and_fix(cli, monkeypatch
     outcome = cli("doctor")
     found = states(outcome)
     assert outcome.status == 0
-    assert list(found) == ["emu", "cann", "torch:npu", "torch:cuda", "torch:cpu", "pypto"]
+    assert list(found) == ["emu", "ascendc", "cann", "torch:npu", "torch:cuda", "torch:cpu", "pypto"]
     assert (found["emu"], found["cann"], found["torch:cpu"]) == ("usable", "not usable", "usable")
     assert "tried: /no/such/cann" in outcome.out
     assert "fix: install CANN" in outcome.out

@@ -31,6 +31,13 @@ _FORWARDING = {
         '#include "npu_glue.h"\n',
     ),
     **dict.fromkeys(expanded("register/{tilingdata_base,op_impl_registry}.h"), '#include "plain_tiling_data.h"\n'),
+    **dict.fromkeys(
+        expanded(
+            "{basic_api/,}kernel_{basic_intf,vec_intf,common,type,tpipe,tensor,struct_data_copy}.h"
+            " {basic_api/,}kernel_operator_{,list_tensor_,data_copy_,block_sync_,mm_,fixpipe_}intf.h lib/std/tuple.h"
+        ),
+        '#include "kernel_operator.h"\n',
+    ),
     "securec.h": '#include "npu_host/secure.h"\n',
 }
 

@@ -38,6 +38,7 @@ struct AscendcLaunch {
     AscendcChip chip;
     void (*entry)(uint8_t** arguments);  // runs once on each core
     uint8_t** arguments;
+    uint32_t argument_count;
     uint32_t block_dim;
     uint64_t tiling_key;
     const AscendcRegion* regions;

@@ -27,6 +27,8 @@ constexpr uint8_t MAX_REPEAT_TIMES = 255;
 constexpr uint8_t ONE_BYTE_BIT_SIZE = 8;
 constexpr int32_t DEFAULT_C0_SIZE = 32;
 constexpr int32_t BLOCK_CUBE = 16;
+constexpr int32_t ONE_BLK_FLOAT_NUM = 8;
+constexpr int32_t ONE_BLK_HALF_NUM = 16;
 constexpr int32_t B16_BYTE_SIZE = 2;
 constexpr int32_t B32_BYTE_SIZE = 4;
 constexpr int32_t B16_DATA_NUM_PER_BLOCK = 16;
@@ -94,4 +96,23 @@ void SetVectorMask(int32_t length) {
     }
 }
 
+class AscendCUtils {
+public:
+    template <typename T, bool isSetMask = true>
+    static void SetMask(uint64_t maskHigh, uint64_t maskLow) {
+        if (isSetMask) SetVectorMask<T>(maskHigh, maskLow);
+    }
+    template <typename T, bool isSetMask = true>
+    static void SetMask(int32_t length) {
+        if (isSetMask) SetVectorMask<T>(length);
+    }
+    static void ResetMask() { AscendC::ResetMask(); }
+    static constexpr int32_t GetBitSize(int32_t bytes) { return bytes * ONE_BYTE_BIT_SIZE; }
+    static constexpr int32_t GetC0Count(int32_t bytes) { return DEFAULT_C0_SIZE / bytes; }
+};
+
 }  // namespace AscendC
+
+inline void set_mask_count() { AscendC::SetMaskCount(); }
+inline void set_mask_norm() { AscendC::SetMaskNorm(); }
+inline void set_vector_mask(uint64_t high, uint64_t low) { npu_model::set_mask_bits(high, low); }

@@ -1,1 +1,60 @@
+// Cores and workspace
 #pragma once
+
+#include "api/atomics.h"
+#include "api/masks.h"
+
+namespace npu_model {
+
+int64_t block_index();
+int64_t block_count();
+uint8_t* system_workspace();
+uint8_t* user_workspace();
+uint32_t ub_bytes();
+uint32_t core_version();
+
+}  // namespace npu_model
+
+namespace AscendC {
+
+constexpr int32_t MIX = 0;
+constexpr int32_t AIC = 1;
+constexpr int32_t AIV = 2;
+#if defined(__NPU_ARCH__) && __NPU_ARCH__ == 2002
+constexpr uint32_t TOTAL_UB_SIZE = 256 * 1024;
+constexpr uint32_t RESERVED_WORKSPACE = 2 * 1024 * 1024;
+#else
+constexpr uint32_t TOTAL_UB_SIZE = 192 * 1024;
+constexpr uint32_t RESERVED_WORKSPACE = 16 * 1024 * 1024;
+#endif
+
+inline int64_t GetBlockIdx() { return npu_model::block_index(); }
+inline int64_t GetBlockNum() { return npu_model::block_count(); }
+inline int64_t GetSubBlockIdx() { return 0; }
+inline int64_t GetSubBlockNum() { return 1; }
+inline int64_t GetTaskRatio() { return 1; }
+inline int64_t GetTaskRation() { return GetTaskRatio(); }
+constexpr int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }
+inline uint32_t GetRuntimeUBSize() { return npu_model::ub_bytes(); }
+inline void GetArchVersion(uint32_t& version) { version = npu_model::core_version(); }
+
+inline uint8_t* GetSysWorkSpacePtr() { return npu_model::system_workspace(); }
+// Whatever it is given, it answers from the address that the launch set.
+inline uint8_t* GetUserWorkspace(uint8_t* /*workspace*/) { return npu_model::user_workspace(); }
+// The launch has set the address, and these leave it.
+inline void SetSysWorkspace(uint8_t* /*workspace*/) {}
+inline void SetSysWorkSpace(uint8_t* /*workspace*/) {}
+inline void SetSysWorkspaceForce(uint8_t* /*workspace*/) {}
+
+inline void InitSocState() {
+    DisableDmaAtomic();
+    SetMaskNorm();
+    ResetMask();
+}
+
+}  // namespace AscendC
+
+constexpr int32_t g_coreType = AscendC::AIV;
+using AscendC::GetSysWorkSpacePtr;
+inline int64_t get_block_idx() { return AscendC::GetBlockIdx(); }
+inline int64_t get_block_num() { return AscendC::GetBlockNum(); }

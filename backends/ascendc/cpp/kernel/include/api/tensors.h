@@ -15,7 +15,8 @@ uint8_t* element_address(const Local& tensor, int64_t index, size_t size);
 int32_t region_at(const void* address);
 // Makes a buffer of a range that the kernel placed by itself.
 uint32_t place_buffer(uint8_t position, int64_t address, int64_t size);
-int32_t& user_tag(const Local& tensor);
+int32_t user_tag(const Local& tensor);
+void set_user_tag(const Local& tensor, int32_t tag);
 
 }  // namespace npu_model
 
@@ -117,7 +118,7 @@ public:
     void SetSize(uint32_t count) { bytes_ = bytes_of(count); }
     void SetBufferLen(uint32_t count) { bytes_ = bytes_of(count); }
     int32_t GetPosition() const { return static_cast<int32_t>(position_); }
-    void SetUserTag(TTagType tag) { npu_model::user_tag(handle) = tag; }
+    void SetUserTag(TTagType tag) { npu_model::set_user_tag(handle, tag); }
     TTagType GetUserTag() const { return npu_model::user_tag(handle); }
     void SetShapeInfo(const ShapeInfo& info) { shape_ = info; }
     ShapeInfo GetShapeInfo() const { return shape_; }

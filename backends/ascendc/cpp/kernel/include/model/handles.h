@@ -13,6 +13,8 @@ struct Local {
     DType type = DType::u8;
 };
 
+constexpr uint32_t kAnyBuffer = UINT32_MAX;  // for a bare address, which may lie anywhere in UB
+
 // A place in global memory.
 struct Global {
     uint8_t* address = nullptr;
@@ -62,6 +64,7 @@ struct Operand {
     Local tensor;
     int64_t block_stride = 1;
     int64_t repeat_stride = kPacked;
+    int64_t widest_stride = 255;  // that the field for the repeat stride holds
 };
 
 // Reports a parameter that lost bits on its way into its field.
@@ -76,7 +79,7 @@ T fitted(const char* what, Field<T> field) {
 // A repeat stride means nothing to a single repeat, so the runtime judges it.
 template <typename B, typename R>
 Operand strided(const Local& tensor, Field<B> block_stride, Field<R> repeat_stride) {
-    return {tensor, fitted("a block stride", block_stride), repeat_stride.given};
+    return {tensor, fitted("a block stride", block_stride), repeat_stride.given, (int64_t{1} << kBits<R>) - 1};
 }
 
 uint64_t tiling_key();

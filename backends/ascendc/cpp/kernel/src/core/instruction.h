@@ -3,14 +3,15 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
+#include <vector>
 
+#include "core/machine.h"
 #include "core/numbers.h"
 #include "model/handles.h"
 
 namespace npu_model {
-
-struct Core;
 
 // A checked range of UB. Beside each byte of data lies a byte of `junk`, whose set bits mark the bits that come
 // from memory which was never written. Junk is a fault only if it reaches an output or decides a branch.
@@ -28,11 +29,11 @@ struct Bytes {
 };
 
 bool any_set(const uint8_t* bytes, int64_t size);
-__attribute__((format(printf, 1, 2))) std::string text(const char* format, ...);
 
 class Instruction {
 public:
     Instruction(const char* name, pipe_t pipe);
+    Instruction(const char* name, pipe_t pipe, uint32_t site);
     ~Instruction();
     Instruction(const Instruction&) = delete;
     Instruction& operator=(const Instruction&) = delete;
@@ -47,8 +48,12 @@ public:
     void reaches(const Local& tensor, int64_t offset, int64_t size, const char* verb);
 
     // Global memory, to and from a range of UB or of the caller's own. Bytes outside the tensor are left alone.
-    void read(const Global& tensor, int64_t offset, const Bytes& into);
-    void write(const Global& tensor, int64_t offset, const Bytes& source, bool atomic = false);
+    // The read says whether it brought junk. With `merge`, the write is atomic.
+    using Merge = std::function<void(uint8_t* target, const uint8_t* source, int64_t size)>;
+    bool read(const Global& tensor, int64_t offset, const Bytes& into);
+    void write(const Global& tensor, int64_t offset, const Bytes& source, const Merge& merge = nullptr);
+    // Hands bytes to the scalar unit, beyond which junk cannot be followed. See launch.cpp for what is done instead.
+    void give_to_scalar(const Bytes& source, void* value);
 
     // These two report `misaligned`, and the launch goes on.
     void aligned(const Local& tensor, const char* operand, int64_t multiple = kBlock);
@@ -62,26 +67,44 @@ public:
     void needs_910b();
 
     const char* name() const { return name_; }
-    pipe_t pipe() const { return pipe_; }
-    Core& core() const { return core_; }
-    uint32_t site();    // the user's calls that led here
-    uint32_t access();  // this instruction's record among the run's accesses
-    // Where the junk that it has read came from, or 0.
-    uint32_t junk_origin() const { return junk_origin_; }
-    void saw_junk(uint32_t origin, int64_t offset);
-    // A scalar atomic is the one scalar access that automatic synchronisation does not cover.
-    void make_atomic() { atomic_ = true; }
-    bool atomic() const { return atomic_; }
+    uint32_t site() const { return access_.site; }
+    // Says that what it writes may hold junk of its own making, such as padding.
+    void makes_junk(const std::string& message);
+    // Lets other cores run where this read may be a wait for one of them.
+    void notice_repetition(const uint8_t* address);
+    void bypass_cache() { bypasses_cache_ = true; }
 
 private:
+    struct Written {
+        int64_t address;
+        int64_t size;
+        DType type;
+    };
+    // Words the bytes that two accesses share, once a finding needs it.
+    using Where = std::function<std::string(Fault&)>;
+
+    int64_t located(const Local& tensor, int64_t offset, int64_t size, const char* verb);
+    void record(const Local& tensor, int64_t address, int64_t size, bool writes, const uint8_t* values);
+    void find_origin(const Local& tensor, int64_t address, int64_t size, int64_t offset);
+    uint32_t origin(uint32_t key, const std::function<Origin()>& make);
+    void saw_junk(uint32_t origin, int64_t offset);
+    void trace_nans(const Written& range);
+    bool conflicts(const Access& earlier);
+    void report_conflict(const Access& earlier, bool earlier_writes, bool writes, const Where& where);
+    void check_past(const Past& past, bool writes, const Where& where);
+    void remember_shared(Past& past);
+    Region* clipped(const Global& tensor, int64_t offset, int64_t& begin, int64_t& end, bool writes);
+    void write_run(Region& region, int64_t begin, int64_t end, const uint8_t* data, uint32_t junk, const Merge& merge);
+    void check_cache_lines(Region& region, int64_t begin, int64_t end);
+    void trace_store(const Region& region, int64_t begin, int64_t end);
+
     const char* name_;
-    pipe_t pipe_;
     Core& core_;
-    bool atomic_ = false;
-    uint32_t site_ = 0;
-    uint32_t access_ = 0;
+    Access access_;
+    bool bypasses_cache_ = false;
     uint32_t junk_origin_ = 0;
     int64_t junk_offset_ = INT64_MAX;
+    std::vector<Written> written_;  // kept only where its junk must be traced
 };
 
 bool on_310p();

@@ -8,7 +8,7 @@
 
 namespace npu_model {
 
-constexpr int64_t kBatchLanes = 1024;
+constexpr int64_t kBatchLanes = 2048;
 
 // Lanes that are worked on together: one repeat, or several where all of their lanes are on and lie end to end.
 struct Batch {
@@ -70,11 +70,12 @@ private:
 // Makes `count` results from the raw elements of each source.
 using LaneFunction = std::function<void(const uint8_t* const* sources, uint8_t* result, int64_t count)>;
 
-enum class JunkFlow : uint8_t { by_lane, by_bit };
+// Makes the junk of `count` results. Without one, a lane is junk where any bit of a source's lane is.
+using JunkFunction = std::function<void(const Gathered* sources, uint8_t* junk, int64_t count)>;
 
 // A whole elementwise instruction, with up to three sources.
 void map_lanes(Instruction& instruction, const Extent& extent, const Operand& dst,
                std::initializer_list<const Operand*> sources, const LaneFunction& function,
-               JunkFlow flow = JunkFlow::by_lane);
+               const JunkFunction& junk_function = nullptr);
 
 }  // namespace npu_model

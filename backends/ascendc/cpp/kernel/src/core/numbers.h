@@ -50,6 +50,18 @@ void narrow(DType type, const float* from, void* to, int64_t count);
 // For integers of 8 to 32 bits. Narrowing keeps the low bits.
 void widen(DType type, const void* from, int32_t* to, int64_t count);
 void narrow(DType type, const int32_t* from, void* to, int64_t count);
+// In saturation mode a 16-bit infinity becomes the largest number, and a NaN zero.
+void saturate(DType type, uint8_t* elements, int64_t count);
+
+// The chip's Max and Min keep a NaN.
+template <typename T>
+T larger(T a, T b) {
+    return a > b || a != a ? a : b;
+}
+template <typename T>
+T smaller(T a, T b) {
+    return a < b || a != a ? a : b;
+}
 
 // One element of any type but i4. A store rounds a float to the nearest, and truncates and saturates an integer.
 double load_number(DType type, const void* from);

@@ -1,0 +1,18 @@
+#include "api/system.h"
+
+#include "core/instruction.h"
+
+namespace npu_model {
+
+int64_t block_index() { return core().index; }
+int64_t block_count() { return run().launch.block_dim; }
+uint32_t ub_bytes() { return run().launch.chip.ub_bytes; }
+uint32_t core_version() { return on_310p() ? 200 : 220; }
+uint8_t* system_workspace() { return run().launch.workspace; }
+
+uint8_t* user_workspace() {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): with no workspace it still steps on from null, as the chip does
+    return reinterpret_cast<uint8_t*>(reinterpret_cast<uintptr_t>(system_workspace()) + run().launch.chip.system_workspace_bytes);
+}
+
+}  // namespace npu_model

@@ -18,7 +18,8 @@ constexpr uint8_t kOtherJunk[] = {0x00, 0x4B};  // zero, and a large positive nu
 
 class Launcher {
 public:
-    explicit Launcher(const AscendcLaunch& launch) : launch_(launch), sites_(reinterpret_cast<const void*>(launch.entry)) {}
+    explicit Launcher(const AscendcLaunch& launch)
+        : launch_(launch), sites_(reinterpret_cast<const void*>(launch.entry)) {}
 
     const AscendcResult* result() {
         std::unique_ptr<Run> first = attempt({});
@@ -95,9 +96,11 @@ private:
         bool differ = false;
         for (size_t i = 0; i < results.size(); ++i) {
             const Region& region = first.regions[i];
-            region.history.look(0, static_cast<int64_t>(results[i].size()), [&](int64_t begin, int64_t end, const Past& past) {
-                differ |= past.junk == 0 && std::memcmp(region.address + begin, results[i].data() + begin, end - begin) != 0;
-            });
+            region.history.look(
+                0, static_cast<int64_t>(results[i].size()), [&](int64_t begin, int64_t end, const Past& past) {
+                    differ |= past.junk == 0 &&
+                              std::memcmp(region.address + begin, results[i].data() + begin, end - begin) != 0;
+                });
         }
         return differ;
     }
@@ -112,7 +115,8 @@ private:
     }
 
     void restore(const Memory& memory) const {
-        for (size_t i = 0; i < memory.size(); ++i) std::copy(memory[i].begin(), memory[i].end(), launch_.regions[i].address);
+        for (size_t i = 0; i < memory.size(); ++i)
+            std::copy(memory[i].begin(), memory[i].end(), launch_.regions[i].address);
     }
 
     const AscendcResult* exported() {
@@ -124,9 +128,11 @@ private:
             };
             add(fault.rule, fault.site);
             for (const Place& place : fault.related) add(place.note, place.site);
-            faults_.push_back({fault.kind, fault.message.c_str(), fault.warning, fault.core, places.data(), static_cast<uint32_t>(places.size())});
+            faults_.push_back({fault.kind, fault.message.c_str(), fault.warning, fault.core, places.data(),
+                               static_cast<uint32_t>(places.size())});
         }
-        result_ = {kept_->finished, faults_.data(), static_cast<uint32_t>(faults_.size()), kept_->printed.c_str(), static_cast<uint32_t>(kept_->ub_used)};
+        result_ = {kept_->finished, faults_.data(), static_cast<uint32_t>(faults_.size()), kept_->printed.c_str(),
+                   static_cast<uint32_t>(kept_->ub_used)};
         kept_->regions.clear();
         defined_.clear();
         return &result_;

@@ -7,10 +7,39 @@ namespace npu_model {
 
 // Named as in the API, so that the macros below can take one word for both.
 enum class Arithmetic : uint8_t {
-    Exp, Ln, Abs, Reciprocal, Sqrt, Rsqrt, Relu, Not,
-    Add, Sub, Mul, Div, Max, Min, And, Or, AddRelu, SubRelu,
-    Adds, Muls, Maxs, Mins, LeakyRelu, ShiftLeft, ShiftRight, Axpy,
-    MulAddDst, FusedMulAdd, MulAddRelu, MulCast, AddReluCast, SubReluCast, AddDeqRelu,
+    Exp,
+    Ln,
+    Abs,
+    Reciprocal,
+    Sqrt,
+    Rsqrt,
+    Relu,
+    Not,
+    Add,
+    Sub,
+    Mul,
+    Div,
+    Max,
+    Min,
+    And,
+    Or,
+    AddRelu,
+    SubRelu,
+    Adds,
+    Muls,
+    Maxs,
+    Mins,
+    LeakyRelu,
+    ShiftLeft,
+    ShiftRight,
+    Axpy,
+    MulAddDst,
+    FusedMulAdd,
+    MulAddRelu,
+    MulCast,
+    AddReluCast,
+    SubReluCast,
+    AddDeqRelu,
 };
 
 void unary(Arithmetic op, const Extent& extent, const Operand& dst, const Operand& src);
@@ -35,49 +64,58 @@ struct ArithmeticExpression {
 
 }  // namespace npu_model
 
-#define NPU_MODEL_UNARY(Name) \
-    template <typename T, bool isSetMask = true> \
-    void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t count) { \
+#define NPU_MODEL_UNARY(Name)                                                                                          \
+    template <typename T, bool isSetMask = true>                                                                       \
+    void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t count) {                                   \
         npu_model::unary(npu_model::Arithmetic::Name, npu_model::first(count, isSetMask), {dst.handle}, {src.handle}); \
-    } \
-    template <typename T, bool isSetMask = true> \
-    void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, npu_model::Mask mask, int64_t repeats, const UnaryRepeatParams& strides) { \
-        npu_model::unary(npu_model::Arithmetic::Name, repeated(mask, repeats, isSetMask), strides.dst(dst.handle), strides.src(src.handle)); \
+    }                                                                                                                  \
+    template <typename T, bool isSetMask = true>                                                                       \
+    void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, npu_model::Mask mask, int64_t repeats,             \
+              const UnaryRepeatParams& strides) {                                                                      \
+        npu_model::unary(npu_model::Arithmetic::Name, repeated(mask, repeats, isSetMask), strides.dst(dst.handle),     \
+                         strides.src(src.handle));                                                                     \
     }
 
 // `Source` is T, or U where the sources may differ in type from the result.
-#define NPU_BINARY_OVERLOADS(Name, op, Source, ...) \
-    template <__VA_ARGS__, bool isSetMask = true> \
-    void Name(const LocalTensor<T>& dst, const LocalTensor<Source>& src0, const LocalTensor<Source>& src1, int32_t count) { \
-        npu_model::binary(npu_model::Arithmetic::op, npu_model::first(count, isSetMask), {dst.handle}, {src0.handle}, {src1.handle}); \
-    } \
-    template <__VA_ARGS__, bool isSetMask = true> \
-    void Name(const LocalTensor<T>& dst, const LocalTensor<Source>& src0, const LocalTensor<Source>& src1, npu_model::Mask mask, int64_t repeats, const BinaryRepeatParams& strides) { \
-        npu_model::binary(npu_model::Arithmetic::op, repeated(mask, repeats, isSetMask), strides.dst(dst.handle), strides.src0(src0.handle), strides.src1(src1.handle)); \
+#define NPU_BINARY_OVERLOADS(Name, op, Source, ...)                                                                   \
+    template <__VA_ARGS__, bool isSetMask = true>                                                                     \
+    void Name(const LocalTensor<T>& dst, const LocalTensor<Source>& src0, const LocalTensor<Source>& src1,            \
+              int32_t count) {                                                                                        \
+        npu_model::binary(npu_model::Arithmetic::op, npu_model::first(count, isSetMask), {dst.handle}, {src0.handle}, \
+                          {src1.handle});                                                                             \
+    }                                                                                                                 \
+    template <__VA_ARGS__, bool isSetMask = true>                                                                     \
+    void Name(const LocalTensor<T>& dst, const LocalTensor<Source>& src0, const LocalTensor<Source>& src1,            \
+              npu_model::Mask mask, int64_t repeats, const BinaryRepeatParams& strides) {                             \
+        npu_model::binary(npu_model::Arithmetic::op, repeated(mask, repeats, isSetMask), strides.dst(dst.handle),     \
+                          strides.src0(src0.handle), strides.src1(src1.handle));                                      \
     }
 #define NPU_MODEL_BINARY(Name) NPU_BINARY_OVERLOADS(Name, Name, T, typename T)
 #define NPU_MODEL_RENAMED_BINARY(OldName, Name) NPU_BINARY_OVERLOADS(OldName, Name, T, typename T)
 #define NPU_MODEL_MIXED_BINARY(Name) NPU_BINARY_OVERLOADS(Name, Name, U, typename T, typename U)
 
-#define NPU_SCALAR_OVERLOADS(Name, Source, Scalar, ...) \
-    template <__VA_ARGS__, bool isSetMask = true> \
-    void Name(const LocalTensor<T>& dst, const LocalTensor<Source>& src, Scalar scalar, int32_t count) { \
-        npu_model::with_scalar(npu_model::Arithmetic::Name, npu_model::first(count, isSetMask), {dst.handle}, {src.handle}, &scalar); \
-    } \
-    template <__VA_ARGS__, bool isSetMask = true> \
-    void Name(const LocalTensor<T>& dst, const LocalTensor<Source>& src, Scalar scalar, npu_model::Mask mask, int64_t repeats, const UnaryRepeatParams& strides) { \
-        npu_model::with_scalar(npu_model::Arithmetic::Name, repeated(mask, repeats, isSetMask), strides.dst(dst.handle), strides.src(src.handle), &scalar); \
+#define NPU_SCALAR_OVERLOADS(Name, Source, Scalar, ...)                                                       \
+    template <__VA_ARGS__, bool isSetMask = true>                                                             \
+    void Name(const LocalTensor<T>& dst, const LocalTensor<Source>& src, Scalar scalar, int32_t count) {      \
+        npu_model::with_scalar(npu_model::Arithmetic::Name, npu_model::first(count, isSetMask), {dst.handle}, \
+                               {src.handle}, &scalar);                                                        \
+    }                                                                                                         \
+    template <__VA_ARGS__, bool isSetMask = true>                                                             \
+    void Name(const LocalTensor<T>& dst, const LocalTensor<Source>& src, Scalar scalar, npu_model::Mask mask, \
+              int64_t repeats, const UnaryRepeatParams& strides) {                                            \
+        npu_model::with_scalar(npu_model::Arithmetic::Name, repeated(mask, repeats, isSetMask),               \
+                               strides.dst(dst.handle), strides.src(src.handle), &scalar);                    \
     }
 // The second pair serves calls that name the scalar's type too, as in Adds<T, T>.
-#define NPU_MODEL_WITH_SCALAR(Name) \
+#define NPU_MODEL_WITH_SCALAR(Name)                               \
     NPU_SCALAR_OVERLOADS(Name, T, npu_model::Same<T>, typename T) \
     NPU_SCALAR_OVERLOADS(Name, T, npu_model::Same<T>, typename T, typename U)
 #define NPU_MODEL_MIXED_WITH_SCALAR(Name) NPU_SCALAR_OVERLOADS(Name, U, npu_model::Same<U>, typename T, typename U)
 
-#define NPU_TENSOR_OPERATOR(symbol, Name) \
-    template <typename T> \
+#define NPU_TENSOR_OPERATOR(symbol, Name)                                                                        \
+    template <typename T>                                                                                        \
     npu_model::ArithmeticExpression<T> operator symbol(const LocalTensor<T>& src0, const LocalTensor<T>& src1) { \
-        return {npu_model::Arithmetic::Name, src0.handle, src1.handle}; \
+        return {npu_model::Arithmetic::Name, src0.handle, src1.handle};                                          \
     }
 
 namespace AscendC {

@@ -21,16 +21,16 @@ T scalar_atomic(Atomic mode, T* address, T value, const T* expected = nullptr) {
 
 }  // namespace npu_model
 
-#define NPU_MODEL_ATOMIC_MODE(Name, mode) \
-    template <typename T> \
-    void Name() { \
-        npu_model::set_atomic(npu_model::Atomic::mode); \
+#define NPU_MODEL_ATOMIC_MODE(Name, mode)                 \
+    template <typename T>                                 \
+    void Name() {                                         \
+        npu_model::set_atomic(npu_model::Atomic::mode);   \
         npu_model::set_atomic_type(npu_model::kDType<T>); \
     }
 
-#define NPU_MODEL_SCALAR_ATOMIC(Name, mode) \
-    template <typename T> \
-    T Name(T* address, npu_model::Same<T> value) { \
+#define NPU_MODEL_SCALAR_ATOMIC(Name, mode)                                       \
+    template <typename T>                                                         \
+    T Name(T* address, npu_model::Same<T> value) {                                \
         return npu_model::scalar_atomic(npu_model::Atomic::mode, address, value); \
     }
 

@@ -5,7 +5,16 @@
 
 namespace AscendC {
 
-enum class RoundMode : uint8_t { CAST_NONE, CAST_RINT, CAST_FLOOR, CAST_CEIL, CAST_ROUND, CAST_TRUNC, CAST_ODD, CAST_HYBRID };
+enum class RoundMode : uint8_t {
+    CAST_NONE,
+    CAST_RINT,
+    CAST_FLOOR,
+    CAST_CEIL,
+    CAST_ROUND,
+    CAST_TRUNC,
+    CAST_ODD,
+    CAST_HYBRID
+};
 
 }  // namespace AscendC
 
@@ -28,7 +37,8 @@ void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode mode, 
 }
 
 template <typename T, typename U, bool isSetMask = true>
-void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode mode, npu_model::Mask mask, int64_t repeats, const UnaryRepeatParams& strides) {
+void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode mode, npu_model::Mask mask, int64_t repeats,
+          const UnaryRepeatParams& strides) {
     npu_model::cast(repeated(mask, repeats, isSetMask), strides.dst(dst.handle), strides.src(src.handle), mode);
 }
 

@@ -62,7 +62,8 @@ namespace AscendC {
 
 struct DataCopyParams : npu_model::CopyParams<uint16_t> {
     constexpr DataCopyParams() = default;
-    constexpr DataCopyParams(int64_t count, int64_t length, int64_t fromGap, int64_t toGap) : CopyParams(count, length, fromGap, toGap) {}
+    constexpr DataCopyParams(int64_t count, int64_t length, int64_t fromGap, int64_t toGap)
+        : CopyParams(count, length, fromGap, toGap) {}
 };
 
 struct DataCopyExtParams : npu_model::CopyParams<uint32_t> {
@@ -80,7 +81,9 @@ struct DataCopyPadExtParams {
     DataCopyPadExtParams(bool pads, int64_t left, int64_t right, U value)
         : isPad(pads), leftPadding(left), rightPadding(right), paddingValue(static_cast<T>(value)) {}
 
-    npu_model::Padding padding() const { return {isPad, fitted("leftPadding", leftPadding), fitted("rightPadding", rightPadding), &paddingValue}; }
+    npu_model::Padding padding() const {
+        return {isPad, fitted("leftPadding", leftPadding), fitted("rightPadding", rightPadding), &paddingValue};
+    }
 
     bool isPad = false;
     npu_model::Field<uint8_t> leftPadding = 0;
@@ -106,8 +109,16 @@ struct CopyRepeatParams {
 
 struct Nd2NzParams {
     constexpr Nd2NzParams() = default;
-    constexpr Nd2NzParams(uint16_t matrices, uint16_t rows, uint16_t columns, uint16_t srcMatrix, uint16_t srcRow, uint16_t dstColumnBlock, uint16_t dstRow, uint16_t dstMatrix)
-        : ndNum(matrices), nValue(rows), dValue(columns), srcNdMatrixStride(srcMatrix), srcDValue(srcRow), dstNzC0Stride(dstColumnBlock), dstNzNStride(dstRow), dstNzMatrixStride(dstMatrix) {}
+    constexpr Nd2NzParams(uint16_t matrices, uint16_t rows, uint16_t columns, uint16_t srcMatrix, uint16_t srcRow,
+                          uint16_t dstColumnBlock, uint16_t dstRow, uint16_t dstMatrix)
+        : ndNum(matrices),
+          nValue(rows),
+          dValue(columns),
+          srcNdMatrixStride(srcMatrix),
+          srcDValue(srcRow),
+          dstNzC0Stride(dstColumnBlock),
+          dstNzNStride(dstRow),
+          dstNzMatrixStride(dstMatrix) {}
 
     uint16_t ndNum = 0;
     uint16_t nValue = 0;
@@ -121,8 +132,15 @@ struct Nd2NzParams {
 
 struct Nz2NdParamsFull {
     constexpr Nz2NdParamsFull() = default;
-    constexpr Nz2NdParamsFull(uint16_t matrices, uint16_t rows, uint16_t columns, uint16_t srcMatrix, uint16_t srcColumnBlock, uint16_t dstRow, uint16_t dstMatrix)
-        : ndNum(matrices), nValue(rows), dValue(columns), srcNdMatrixStride(srcMatrix), srcNStride(srcColumnBlock), dstDStride(dstRow), dstNdMatrixStride(dstMatrix) {}
+    constexpr Nz2NdParamsFull(uint16_t matrices, uint16_t rows, uint16_t columns, uint16_t srcMatrix,
+                              uint16_t srcColumnBlock, uint16_t dstRow, uint16_t dstMatrix)
+        : ndNum(matrices),
+          nValue(rows),
+          dValue(columns),
+          srcNdMatrixStride(srcMatrix),
+          srcNStride(srcColumnBlock),
+          dstDStride(dstRow),
+          dstNdMatrixStride(dstMatrix) {}
 
     uint16_t ndNum = 1;
     uint16_t nValue = 0;
@@ -152,18 +170,19 @@ struct Slices {
     const AscendC::SliceInfo* axes;
     const AscendC::ShapeInfo& shape;
 };
-void copy_slices(const Local& ub, const Global& global, bool to_ub, const Slices& in_ub, const Slices& in_global, uint32_t axes);
+void copy_slices(const Local& ub, const Global& global, bool to_ub, const Slices& in_ub, const Slices& in_global,
+                 uint32_t axes);
 
 }  // namespace npu_model
 
-#define NPU_COPY_OVERLOADS(Dst, Src) \
-    template <typename T> \
-    void DataCopy(const Dst<T>& dst, const Src<T>& src, uint32_t count) { \
+#define NPU_COPY_OVERLOADS(Dst, Src)                                                              \
+    template <typename T>                                                                         \
+    void DataCopy(const Dst<T>& dst, const Src<T>& src, uint32_t count) {                         \
         npu_model::copy(dst.handle, src.handle, npu_model::whole_blocks(dst.handle.type, count)); \
-    } \
-    template <typename T> \
-    void DataCopy(const Dst<T>& dst, const Src<T>& src, const DataCopyParams& params) { \
-        npu_model::copy(dst.handle, src.handle, params.bursts()); \
+    }                                                                                             \
+    template <typename T>                                                                         \
+    void DataCopy(const Dst<T>& dst, const Src<T>& src, const DataCopyParams& params) {           \
+        npu_model::copy(dst.handle, src.handle, params.bursts());                                 \
     }
 
 namespace AscendC {
@@ -183,23 +202,29 @@ void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const Nz2Nd
 }
 
 template <typename T>
-void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const SliceInfo dstSlices[], const SliceInfo srcSlices[], uint32_t axes = 1) {
-    npu_model::copy_slices(dst.handle, src.handle, true, {dstSlices, dst.GetShapeInfo()}, {srcSlices, src.GetShapeInfo()}, axes);
+void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const SliceInfo dstSlices[],
+              const SliceInfo srcSlices[], uint32_t axes = 1) {
+    npu_model::copy_slices(dst.handle, src.handle, true, {dstSlices, dst.GetShapeInfo()},
+                           {srcSlices, src.GetShapeInfo()}, axes);
 }
 
 template <typename T>
-void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const SliceInfo dstSlices[], const SliceInfo srcSlices[], uint32_t axes = 1) {
-    npu_model::copy_slices(src.handle, dst.handle, false, {srcSlices, src.GetShapeInfo()}, {dstSlices, dst.GetShapeInfo()}, axes);
+void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const SliceInfo dstSlices[],
+              const SliceInfo srcSlices[], uint32_t axes = 1) {
+    npu_model::copy_slices(src.handle, dst.handle, false, {srcSlices, src.GetShapeInfo()},
+                           {dstSlices, dst.GetShapeInfo()}, axes);
 }
 
 // A list of four numbers is DataCopyParams and a list of five DataCopyExtParams, as their constructors have it.
 template <typename T>
-void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyExtParams& params, const DataCopyPadExtParams<npu_model::Same<T>>& pad) {
+void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyExtParams& params,
+                 const DataCopyPadExtParams<npu_model::Same<T>>& pad) {
     npu_model::copy_padded(dst.handle, src.handle, params.bursts(), pad.padding());
 }
 
 template <typename T>
-void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyParams& params, const DataCopyPadParams& pad) {
+void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyParams& params,
+                 const DataCopyPadParams& pad) {
     npu_model::copy_padded(dst.handle, src.handle, params.bursts(), pad.padding());
 }
 
@@ -219,8 +244,10 @@ void SetPadValue(T value) {
 }
 
 template <typename T, bool isSetMask = true>
-void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, npu_model::Mask mask, int64_t repeats, const CopyRepeatParams& strides) {
-    npu_model::copy_lanes(repeated(mask, repeats, isSetMask), strided(dst.handle, strides.dstStride, strides.dstRepeatSize),
+void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, npu_model::Mask mask, int64_t repeats,
+          const CopyRepeatParams& strides) {
+    npu_model::copy_lanes(repeated(mask, repeats, isSetMask),
+                          strided(dst.handle, strides.dstStride, strides.dstRepeatSize),
                           strided(src.handle, strides.srcStride, strides.srcRepeatSize));
 }
 

@@ -60,12 +60,20 @@ struct BinaryRepeatParams {
     constexpr BinaryRepeatParams() = default;
     constexpr BinaryRepeatParams(int64_t dstBlk, int64_t src0Blk, int64_t src1Blk, int64_t dstRep, int64_t src0Rep,
                                  int64_t src1Rep)
-        : dstBlkStride(dstBlk), src0BlkStride(src0Blk), src1BlkStride(src1Blk), dstRepStride(dstRep),
-          src0RepStride(src0Rep), src1RepStride(src1Rep) {}
+        : dstBlkStride(dstBlk),
+          src0BlkStride(src0Blk),
+          src1BlkStride(src1Blk),
+          dstRepStride(dstRep),
+          src0RepStride(src0Rep),
+          src1RepStride(src1Rep) {}
 
     npu_model::Operand dst(const npu_model::Local& tensor) const { return strided(tensor, dstBlkStride, dstRepStride); }
-    npu_model::Operand src0(const npu_model::Local& tensor) const { return strided(tensor, src0BlkStride, src0RepStride); }
-    npu_model::Operand src1(const npu_model::Local& tensor) const { return strided(tensor, src1BlkStride, src1RepStride); }
+    npu_model::Operand src0(const npu_model::Local& tensor) const {
+        return strided(tensor, src0BlkStride, src0RepStride);
+    }
+    npu_model::Operand src1(const npu_model::Local& tensor) const {
+        return strided(tensor, src1BlkStride, src1RepStride);
+    }
 
     uint32_t blockNumber = DEFAULT_BLK_NUM;
     npu_model::Field<uint8_t> dstBlkStride = DEFAULT_BLK_STRIDE;

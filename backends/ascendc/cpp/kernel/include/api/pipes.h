@@ -208,7 +208,9 @@ public:
     void Destroy() { Reset(); }
     void DestroyWithoutPipeAll() { npu_model::close_pipe(); }
 
-    TEventID FetchEventID(HardEvent event) { return npu_model::event_id(npu_model::setter(event), npu_model::waiter(event), false); }
+    TEventID FetchEventID(HardEvent event) {
+        return npu_model::event_id(npu_model::setter(event), npu_model::waiter(event), false);
+    }
     template <HardEvent event>
     TEventID FetchEventID() {
         return FetchEventID(event);

@@ -11,7 +11,7 @@ void store_past_cache(void* address, size_t size, const void* value);
 
 }  // namespace npu_model
 
-#define NPU_MODEL_LIMIT(Name, value) \
+#define NPU_MODEL_LIMIT(Name, value)            \
     static constexpr T Name() { return value; } \
     static void Name(const LocalTensor<T>& dst, uint32_t count) { Duplicate(dst, Name(), count); }
 
@@ -39,14 +39,19 @@ int64_t ScalarGetSFFValue(uint64_t value) {
 
 inline int64_t CountLeadingZero(uint64_t value) { return value == 0 ? 64 : __builtin_clzll(value); }
 inline int64_t ScalarCountLeadingZero(uint64_t value) { return CountLeadingZero(value); }
-inline int64_t CountBitsCntSameAsSignBit(int64_t value) { return value == 0 || value == -1 ? -1 : __builtin_clrsbll(value); }
+inline int64_t CountBitsCntSameAsSignBit(int64_t value) {
+    return value == 0 || value == -1 ? -1 : __builtin_clrsbll(value);
+}
 
-constexpr int32_t CeilDivision(int32_t dividend, int32_t divisor) { return divisor == 0 ? 0 : (dividend + divisor - 1) / divisor; }
+constexpr int32_t CeilDivision(int32_t dividend, int32_t divisor) {
+    return divisor == 0 ? 0 : (dividend + divisor - 1) / divisor;
+}
 constexpr uint32_t DivCeil(uint32_t dividend, uint32_t divisor) { return (dividend + divisor - 1) / divisor; }
 constexpr uint32_t AlignUp(uint32_t value, uint32_t step) { return DivCeil(value, step) * step; }
 
 // It is with the tensor instruction of that name, and kernels call it bare.
-template <typename T, typename U, typename... None, std::enable_if_t<std::is_arithmetic_v<T> && std::is_convertible_v<U, int64_t>, int> = 0>
+template <typename T, typename U, typename... None,
+          std::enable_if_t<std::is_arithmetic_v<T> && std::is_convertible_v<U, int64_t>, int> = 0>
 constexpr auto Ceil(T dividend, U divisor, None... /*so that the kernel's own is preferred*/) {
     return (dividend + divisor - 1) / divisor;
 }

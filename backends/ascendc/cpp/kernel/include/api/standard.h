@@ -28,7 +28,8 @@ namespace Std {
 
 // NOLINTBEGIN(misc-unused-using-decls)
 using ::max, ::min, std::abs, std::sqrt;
-using std::add_const, std::add_const_t, std::add_cv, std::add_cv_t, std::add_lvalue_reference, std::add_lvalue_reference_t;
+using std::add_const, std::add_const_t, std::add_cv, std::add_cv_t, std::add_lvalue_reference,
+    std::add_lvalue_reference_t;
 using std::add_pointer, std::add_pointer_t, std::add_rvalue_reference, std::add_rvalue_reference_t, std::add_volatile;
 using std::bool_constant, std::conditional, std::conditional_t, std::decay, std::decay_t, std::declval;
 using std::enable_if, std::enable_if_t, std::false_type, std::true_type, std::integral_constant;
@@ -38,7 +39,8 @@ using std::is_array, std::is_array_v, std::is_base_of, std::is_base_of_v, std::i
 using std::is_convertible, std::is_convertible_v, std::is_floating_point, std::is_floating_point_v;
 using std::is_integral, std::is_integral_v, std::is_pointer, std::is_pointer_v, std::is_reference, std::is_reference_v;
 using std::is_same, std::is_same_v, std::is_void, std::is_void_v;
-using std::remove_const, std::remove_const_t, std::remove_cv, std::remove_cv_t, std::remove_pointer, std::remove_pointer_t;
+using std::remove_const, std::remove_const_t, std::remove_cv, std::remove_cv_t, std::remove_pointer,
+    std::remove_pointer_t;
 using std::remove_reference, std::remove_reference_t, std::remove_volatile, std::remove_volatile_t;
 // NOLINTEND(misc-unused-using-decls)
 

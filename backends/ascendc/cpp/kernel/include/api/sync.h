@@ -108,11 +108,13 @@ void IBSet(const GlobalTensor<int32_t>& workspace, const LocalTensor<int32_t>& /
 }
 
 template <bool isAIVOnly = true>
-void IBWait(const GlobalTensor<int32_t>& workspace, const LocalTensor<int32_t>& /*scratch*/, int32_t block, int32_t id) {
+void IBWait(const GlobalTensor<int32_t>& workspace, const LocalTensor<int32_t>& /*scratch*/, int32_t block,
+            int32_t id) {
     npu_model::wait_for_block(workspace.handle, block, id);
 }
 
-inline void InitDetermineComputeWorkspace(const GlobalTensor<int32_t>& workspace, const LocalTensor<int32_t>& /*scratch*/) {
+inline void InitDetermineComputeWorkspace(const GlobalTensor<int32_t>& workspace,
+                                          const LocalTensor<int32_t>& /*scratch*/) {
     npu_model::begin_turns(workspace.handle);
 }
 inline void WaitPreBlock(const GlobalTensor<int32_t>& workspace, const LocalTensor<int32_t>& /*scratch*/) {

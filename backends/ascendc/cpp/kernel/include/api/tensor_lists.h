@@ -37,7 +37,9 @@ class ListTensorDesc {
 public:
     ListTensorDesc() = default;
     ListTensorDesc(void* list, uint32_t /*length*/ = UINT32_MAX, uint32_t /*count*/ = UINT32_MAX) { Init(list); }
-    void Init(void* list, uint32_t /*length*/ = UINT32_MAX, uint32_t /*count*/ = UINT32_MAX) { words_ = static_cast<const uint64_t*>(list); }
+    void Init(void* list, uint32_t /*length*/ = UINT32_MAX, uint32_t /*count*/ = UINT32_MAX) {
+        words_ = static_cast<const uint64_t*>(list);
+    }
 
     uint32_t GetSize() const { return words_[0] == sizeof(uint64_t) ? 0 : words_[1] >> 32; }
 

@@ -79,7 +79,7 @@ T fitted(const char* what, Field<T> field) {
 // A repeat stride means nothing to a single repeat, so the runtime judges it.
 template <typename B, typename R>
 Operand strided(const Local& tensor, Field<B> block_stride, Field<R> repeat_stride) {
-    return {tensor, fitted("a block stride", block_stride), repeat_stride.given, (int64_t{1} << kBits<R>) - 1};
+    return {tensor, fitted("a block stride", block_stride), repeat_stride.given, (int64_t{1} << kBits<R>)-1};
 }
 
 uint64_t tiling_key();

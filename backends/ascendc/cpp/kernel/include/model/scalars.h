@@ -37,15 +37,15 @@ struct Float16 {
     Float16& operator++() { return *this += 1; }
     Float16& operator--() { return *this -= 1; }
 
-#define NPU_FLOAT16_OPERATOR(op)                                                              \
-    template <typename T>                                                                     \
-    constexpr Float16& operator op##=(T other) {                                              \
-        return *this = Float16(*this op other);                                               \
-    }                                                                                         \
-    template <typename A, typename B,                                                         \
+#define NPU_FLOAT16_OPERATOR(op)                                                                    \
+    template <typename T>                                                                           \
+    constexpr Float16& operator op##=(T other) {                                                    \
+        return *this = Float16(*this op other);                                                     \
+    }                                                                                               \
+    template <typename A, typename B,                                                               \
               std::enable_if_t<Float16::kMixes<A, B> || Float16::kMixes<B, A>, Float16*> = nullptr> \
-    friend constexpr Float16 operator op(A a, B b) {                                          \
-        return static_cast<float>(Float16(a)) op static_cast<float>(Float16(b));              \
+    friend constexpr Float16 operator op(A a, B b) {                                                \
+        return static_cast<float>(Float16(a)) op static_cast<float>(Float16(b));                    \
     }
     template <typename A, typename B>
     static constexpr bool kMixes = std::is_same_v<A, Float16> && (std::is_same_v<B, Float16> || std::is_integral_v<B>);

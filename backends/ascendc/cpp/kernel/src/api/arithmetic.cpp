@@ -24,27 +24,59 @@ struct Description {
 
 // In the order of Arithmetic.
 constexpr Description kInstructions[] = {
-    {"Exp", kHalfAndFloat}, {"Ln", kHalfAndFloat}, {"Abs", kHalfAndFloat}, {"Reciprocal", kHalfAndFloat},
-    {"Sqrt", kHalfAndFloat}, {"Rsqrt", kHalfAndFloat}, {"Relu", kReluTypes}, {"Not", kShorts},
-    {"Add", kNumbers}, {"Sub", kNumbers}, {"Mul", kNumbers}, {"Div", kHalfAndFloat}, {"Max", kNumbers}, {"Min", kNumbers},
-    {"And", kShorts}, {"Or", kShorts}, {"AddRelu", kFusedReluTypes}, {"SubRelu", kFusedReluTypes},
-    {"Adds", kNumbers}, {"Muls", kNumbers}, {"Maxs", kNumbers}, {"Mins", kNumbers}, {"LeakyRelu", kHalfAndFloat},
-    {"ShiftLeft", kIntegers}, {"ShiftRight", kIntegers}, {"Axpy", kHalfAndFloat},
-    {"MulAddDst", kHalfAndFloat}, {"FusedMulAdd", kHalfAndFloat}, {"MulAddRelu", kHalfAndFloat}, {"MulCast", {DType::f16}},
-    {"AddReluCast", kFusedReluTypes}, {"SubReluCast", kFusedReluTypes}, {"AddDeqRelu", {DType::i32}},
+    {"Exp", kHalfAndFloat},
+    {"Ln", kHalfAndFloat},
+    {"Abs", kHalfAndFloat},
+    {"Reciprocal", kHalfAndFloat},
+    {"Sqrt", kHalfAndFloat},
+    {"Rsqrt", kHalfAndFloat},
+    {"Relu", kReluTypes},
+    {"Not", kShorts},
+    {"Add", kNumbers},
+    {"Sub", kNumbers},
+    {"Mul", kNumbers},
+    {"Div", kHalfAndFloat},
+    {"Max", kNumbers},
+    {"Min", kNumbers},
+    {"And", kShorts},
+    {"Or", kShorts},
+    {"AddRelu", kFusedReluTypes},
+    {"SubRelu", kFusedReluTypes},
+    {"Adds", kNumbers},
+    {"Muls", kNumbers},
+    {"Maxs", kNumbers},
+    {"Mins", kNumbers},
+    {"LeakyRelu", kHalfAndFloat},
+    {"ShiftLeft", kIntegers},
+    {"ShiftRight", kIntegers},
+    {"Axpy", kHalfAndFloat},
+    {"MulAddDst", kHalfAndFloat},
+    {"FusedMulAdd", kHalfAndFloat},
+    {"MulAddRelu", kHalfAndFloat},
+    {"MulCast", {DType::f16}},
+    {"AddReluCast", kFusedReluTypes},
+    {"SubReluCast", kFusedReluTypes},
+    {"AddDeqRelu", {DType::i32}},
 };
 
-bool reads_result(Op op) { return op == Op::Axpy || op == Op::MulAddDst || op == Op::FusedMulAdd || op == Op::MulAddRelu; }
+bool reads_result(Op op) {
+    return op == Op::Axpy || op == Op::MulAddDst || op == Op::FusedMulAdd || op == Op::MulAddRelu;
+}
 
 bool gives(Op op, DType from, DType to) {
     switch (op) {
         case Op::Axpy:
-        case Op::MulAddDst: return to == from || to == DType::f32;
-        case Op::MulCast: return to == DType::i8 || to == DType::u8;
+        case Op::MulAddDst:
+            return to == from || to == DType::f32;
+        case Op::MulCast:
+            return to == DType::i8 || to == DType::u8;
         case Op::AddReluCast:
-        case Op::SubReluCast: return to == (from == DType::f32 ? DType::f16 : DType::i8);
-        case Op::AddDeqRelu: return to == DType::f16;
-        default: return true;
+        case Op::SubReluCast:
+            return to == (from == DType::f32 ? DType::f16 : DType::i8);
+        case Op::AddDeqRelu:
+            return to == DType::f16;
+        default:
+            return true;
     }
 }
 
@@ -65,7 +97,8 @@ struct Operands {
     }
     template <typename Function>
     void fused(Function function) const {
-        for (int64_t i = 0; i < count; ++i) result[i] = static_cast<T>(function(double{a[i]}, double{b[i]}, double{old[i]}));
+        for (int64_t i = 0; i < count; ++i)
+            result[i] = static_cast<T>(function(double{a[i]}, double{b[i]}, double{old[i]}));
     }
 };
 
@@ -73,22 +106,39 @@ struct Operands {
 template <typename T>
 bool compute_common(Op op, const Operands<T>& x) {
     switch (op) {
-        case Op::Relu: x.each([](T a, T) { return larger(a, T{0}); }); break;
+        case Op::Relu:
+            x.each([](T a, T) { return larger(a, T{0}); });
+            break;
         case Op::Add:
-        case Op::Adds: x.each([](T a, T b) { return a + b; }); break;
-        case Op::Sub: x.each([](T a, T b) { return a - b; }); break;
+        case Op::Adds:
+            x.each([](T a, T b) { return a + b; });
+            break;
+        case Op::Sub:
+            x.each([](T a, T b) { return a - b; });
+            break;
         case Op::Mul:
         case Op::Muls:
-        case Op::MulCast: x.each([](T a, T b) { return a * b; }); break;
+        case Op::MulCast:
+            x.each([](T a, T b) { return a * b; });
+            break;
         case Op::Max:
-        case Op::Maxs: x.each([](T a, T b) { return larger(a, b); }); break;
+        case Op::Maxs:
+            x.each([](T a, T b) { return larger(a, b); });
+            break;
         case Op::Min:
-        case Op::Mins: x.each([](T a, T b) { return smaller(a, b); }); break;
+        case Op::Mins:
+            x.each([](T a, T b) { return smaller(a, b); });
+            break;
         case Op::AddRelu:
-        case Op::AddReluCast: x.each([](T a, T b) { return larger(a + b, T{0}); }); break;
+        case Op::AddReluCast:
+            x.each([](T a, T b) { return larger(a + b, T{0}); });
+            break;
         case Op::SubRelu:
-        case Op::SubReluCast: x.each([](T a, T b) { return larger(a - b, T{0}); }); break;
-        default: return false;
+        case Op::SubReluCast:
+            x.each([](T a, T b) { return larger(a - b, T{0}); });
+            break;
+        default:
+            return false;
     }
     return true;
 }
@@ -96,17 +146,28 @@ bool compute_common(Op op, const Operands<T>& x) {
 void compute(Op op, const Operands<float>& x) {
     if (compute_common(op, x)) return;
     switch (op) {
-        case Op::Exp: return x.each([](float a, float) { return std::exp(a); });
-        case Op::Ln: return x.each([](float a, float) { return std::log(a); });
-        case Op::Abs: return x.each([](float a, float) { return std::fabs(a); });
-        case Op::Reciprocal: return x.each([](float a, float) { return 1 / a; });
-        case Op::Sqrt: return x.each([](float a, float) { return std::sqrt(a); });
-        case Op::Rsqrt: return x.each([](float a, float) { return static_cast<float>(1 / std::sqrt(double{a})); });
-        case Op::Div: return x.each([](float a, float b) { return a / b; });
-        case Op::LeakyRelu: return x.each([](float a, float b) { return a > 0 ? a : a * b; });
-        case Op::FusedMulAdd: return x.fused([](double a, double b, double old) { return a * old + b; });
-        case Op::MulAddRelu: return x.fused([](double a, double b, double old) { return larger(a * old + b, 0.0); });
-        default: return x.fused([](double a, double b, double old) { return a * b + old; });
+        case Op::Exp:
+            return x.each([](float a, float) { return std::exp(a); });
+        case Op::Ln:
+            return x.each([](float a, float) { return std::log(a); });
+        case Op::Abs:
+            return x.each([](float a, float) { return std::fabs(a); });
+        case Op::Reciprocal:
+            return x.each([](float a, float) { return 1 / a; });
+        case Op::Sqrt:
+            return x.each([](float a, float) { return std::sqrt(a); });
+        case Op::Rsqrt:
+            return x.each([](float a, float) { return static_cast<float>(1 / std::sqrt(double{a})); });
+        case Op::Div:
+            return x.each([](float a, float b) { return a / b; });
+        case Op::LeakyRelu:
+            return x.each([](float a, float b) { return a > 0 ? a : a * b; });
+        case Op::FusedMulAdd:
+            return x.fused([](double a, double b, double old) { return a * old + b; });
+        case Op::MulAddRelu:
+            return x.fused([](double a, double b, double old) { return larger(a * old + b, 0.0); });
+        default:
+            return x.fused([](double a, double b, double old) { return a * b + old; });
     }
 }
 
@@ -117,24 +178,35 @@ void compute(Op op, const Operands<int32_t>& x, DType type, bool rounded) {
     // A signed shift to the left keeps the sign bit.
     const int64_t kept = is_signed ? -(int64_t{1} << (bits_of(type) - 1)) : 0;
     switch (op) {
-        case Op::Not: return x.each([](int32_t a, int32_t) { return ~a; });
-        case Op::And: return x.each([](int32_t a, int32_t b) { return a & b; });
-        case Op::Or: return x.each([](int32_t a, int32_t b) { return a | b; });
+        case Op::Not:
+            return x.each([](int32_t a, int32_t) { return ~a; });
+        case Op::And:
+            return x.each([](int32_t a, int32_t b) { return a & b; });
+        case Op::Or:
+            return x.each([](int32_t a, int32_t b) { return a | b; });
         case Op::ShiftLeft:
-            return x.each([&](int32_t a, int32_t by) { return static_cast<int32_t>((static_cast<uint64_t>(a) << (by & 63) & ~kept) | (a & kept)); });
+            return x.each([&](int32_t a, int32_t by) {
+                return static_cast<int32_t>((static_cast<uint64_t>(a) << (by & 63) & ~kept) | (a & kept));
+            });
         case Op::ShiftRight:
             return x.each([&](int32_t a, int32_t by) {
                 const int64_t carry = rounded && is_signed && by > 0 ? value(a) >> ((by - 1) & 63) & 1 : 0;
                 return static_cast<int32_t>((value(a) >> (by & 63)) + carry);
             });
-        default: return x.each([](int32_t a, int32_t b) { return a + b; });
+        default:
+            return x.each([](int32_t a, int32_t b) { return a + b; });
     }
 }
 
 class Computation {
 public:
     Computation(Op op, const Operand& dst, const Operand& src, const Operand* second, const void* scalar, bool rounded)
-        : op_(op), from_(src.tensor.type), to_(dst.tensor.type), has_second_(second != nullptr), scalar_(scalar), rounded_(rounded) {}
+        : op_(op),
+          from_(src.tensor.type),
+          to_(dst.tensor.type),
+          has_second_(second != nullptr),
+          scalar_(scalar),
+          rounded_(rounded) {}
 
     void operator()(const uint8_t* const* sources, uint8_t* result, int64_t count) const {
         is_float(from_) ? run<float>(sources, result, count) : run<int32_t>(sources, result, count);
@@ -148,9 +220,14 @@ public:
             return [size](const Gathered*, uint8_t* junk, int64_t count) { std::memset(junk, 0, count * size); };
         }
         if (op_ == Op::ShiftLeft || op_ == Op::ShiftRight) {
-            return [this](const Gathered* sources, uint8_t* junk, int64_t count) { (*this)(&sources[0].junk, junk, count); };
+            return [this](const Gathered* sources, uint8_t* junk, int64_t count) {
+                (*this)(&sources[0].junk, junk, count);
+            };
         }
-        if (op_ == Op::Not) return [size](const Gathered* sources, uint8_t* junk, int64_t count) { std::memcpy(junk, sources[0].junk, count * size); };
+        if (op_ == Op::Not)
+            return [size](const Gathered* sources, uint8_t* junk, int64_t count) {
+                std::memcpy(junk, sources[0].junk, count * size);
+            };
         if (op_ != Op::And && op_ != Op::Or) return nullptr;
         return [size, settles = op_ == Op::And ? 0x00 : 0xFF](const Gathered* x, uint8_t* junk, int64_t count) {
             for (int64_t i = 0; i < count * size; ++i) {
@@ -163,7 +240,8 @@ public:
 private:
     template <typename T>
     static const T* widened(DType type, const uint8_t* elements, T* spare, int64_t count) {
-        if (bytes_of(type) == sizeof(T) && reinterpret_cast<uintptr_t>(elements) % sizeof(T) == 0) return reinterpret_cast<const T*>(elements);
+        if (bytes_of(type) == sizeof(T) && reinterpret_cast<uintptr_t>(elements) % sizeof(T) == 0)
+            return reinterpret_cast<const T*>(elements);
         widen(type, elements, spare, count);
         return spare;
     }
@@ -172,7 +250,8 @@ private:
     void run(const uint8_t* const* sources, uint8_t* result, int64_t count) const {
         T spare[4][kBatchLanes];
         const bool is_direct = from_ == to_ && bytes_of(to_) == sizeof(T);
-        Operands<T> x{widened(from_, sources[0], spare[0], count), spare[1], nullptr, is_direct ? reinterpret_cast<T*>(result) : spare[3], count};
+        Operands<T> x{widened(from_, sources[0], spare[0], count), spare[1], nullptr,
+                      is_direct ? reinterpret_cast<T*>(result) : spare[3], count};
         if (scalar_ != nullptr) {
             widen(from_, scalar_, spare[1], 1);
             std::fill_n(spare[1], count, T{spare[1][0]});
@@ -190,7 +269,8 @@ private:
         const bool is_scaled = op_ == Op::AddDeqRelu;
         const double scale = is_scaled ? from_bits16(DType::f16, core().registers.dequantise_scale) : 1;
         for (int64_t i = 0; i < count; ++i) {
-            store_number(to_, is_scaled ? larger(x.result[i] * scale, 0.0) : std::rint(x.result[i]), result + bytes_of(to_, i));
+            store_number(to_, is_scaled ? larger(x.result[i] * scale, 0.0) : std::rint(x.result[i]),
+                         result + bytes_of(to_, i));
         }
     }
 
@@ -202,13 +282,15 @@ private:
     bool rounded_;
 };
 
-void apply(Op op, const Extent& extent, const Operand& dst, const Operand& src, const Operand* second, const void* scalar, bool rounded) {
+void apply(Op op, const Extent& extent, const Operand& dst, const Operand& src, const Operand* second,
+           const void* scalar, bool rounded) {
     const Description& description = kInstructions[static_cast<int>(op)];
     Instruction instruction(description.name, PIPE_V);
     const DType type = src.tensor.type;
     const bool is_shift = op == Op::ShiftLeft || op == Op::ShiftRight;
     instruction.takes(type, description.sources, is_shift ? kNoTypes : description.sources);
-    if (!gives(op, type, dst.tensor.type)) instruction.unsupported(text("%s to %s", name_of(type), name_of(dst.tensor.type)));
+    if (!gives(op, type, dst.tensor.type))
+        instruction.unsupported(text("%s to %s", name_of(type), name_of(dst.tensor.type)));
     if (is_shift) instruction.in_range("a shift", static_cast<int64_t>(load_number(type, scalar)), 0, bits_of(type));
 
     const Computation computation(op, dst, src, second, scalar, rounded);
@@ -221,13 +303,16 @@ void apply(Op op, const Extent& extent, const Operand& dst, const Operand& src, 
 
 }  // namespace
 
-void unary(Op op, const Extent& extent, const Operand& dst, const Operand& src) { apply(op, extent, dst, src, nullptr, nullptr, false); }
+void unary(Op op, const Extent& extent, const Operand& dst, const Operand& src) {
+    apply(op, extent, dst, src, nullptr, nullptr, false);
+}
 
 void binary(Op op, const Extent& extent, const Operand& dst, const Operand& src0, const Operand& src1) {
     apply(op, extent, dst, src0, &src1, nullptr, false);
 }
 
-void with_scalar(Op op, const Extent& extent, const Operand& dst, const Operand& src, const void* scalar, bool rounded) {
+void with_scalar(Op op, const Extent& extent, const Operand& dst, const Operand& src, const void* scalar,
+                 bool rounded) {
     apply(op, extent, dst, src, nullptr, scalar, rounded);
 }
 

@@ -1,4 +1,5 @@
-// Synchronisation between cores. Each kind is a meeting: some cores arrive, and those who wait learn what they had done.
+// Synchronisation between cores. Each kind is a meeting: some cores arrive, and those who wait learn what they had
+// done.
 #include <algorithm>
 
 #include "api/sync.h"
@@ -27,9 +28,11 @@ std::string absentees(const std::set<uint32_t>& arrived, uint32_t cores) {
     std::string names;
     int count = 0;
     for (uint32_t index = 0; index < cores; ++index) {
-        if (arrived.count(index) == 0 && ++count <= kMostNamed) names += (count == 1 ? "" : ", ") + std::to_string(index);
+        if (arrived.count(index) == 0 && ++count <= kMostNamed)
+            names += (count == 1 ? "" : ", ") + std::to_string(index);
     }
-    return (count == 1 ? "core " : "cores ") + names + (count > kMostNamed ? text(" and %d more", count - kMostNamed) : "");
+    return (count == 1 ? "core " : "cores ") + names +
+           (count > kMostNamed ? text(" and %d more", count - kMostNamed) : "");
 }
 
 // `missing` words what is missing where one core is awaited.
@@ -41,7 +44,8 @@ void await(const Instruction& call, Meeting& meeting, uint32_t cores, const std:
     if (!is_complete()) {
         wait_until(call.site(), is_complete, [&] {
             if (!missing.empty()) return text("%s waits for %s, which never comes", call.name(), missing.c_str());
-            return text("%s waits for %u cores, and %s will never arrive", call.name(), cores, absentees(round.arrived, cores).c_str());
+            return text("%s waits for %u cores, and %s will never arrive", call.name(), cores,
+                        absentees(round.arrived, cores).c_str());
         });
     }
     core().order.receive(round.signal);
@@ -54,10 +58,17 @@ void require_cleared(const Instruction& call, const Global& workspace, int64_t o
     const int64_t first = workspace.address - region.address + offset;
     const int64_t last = std::min(first + size, static_cast<int64_t>(region.size));
     if (first + size > static_cast<int64_t>(region.size + region.padding)) {
-        report({"out_of_bounds_write", text("%s needs %lld bytes for its flags, past the end of %s", call.name(), static_cast<long long>(offset + size), region.name), call.site()});
+        report({"out_of_bounds_write",
+                text("%s needs %lld bytes for its flags, past the end of %s", call.name(),
+                     static_cast<long long>(offset + size), region.name),
+                call.site()});
     }
     region.history.look(std::max<int64_t>(first, 0), last, [&](int64_t, int64_t, const Past& past) {
-        if (past.junk != 0) report({"uninitialised_read", text("%s needs its flags in %s set to zero, and nothing has written them", call.name(), region.name), call.site()});
+        if (past.junk != 0)
+            report(
+                {"uninitialised_read",
+                 text("%s needs its flags in %s set to zero, and nothing has written them", call.name(), region.name),
+                 call.site()});
     });
 }
 
@@ -117,7 +128,8 @@ void wait_for_turn(const Global& workspace) {
     const uint32_t blocks = run().launch.block_dim;
     const uint32_t before = (core().index + blocks - 1) % blocks;
     const bool is_first = core().index == 0 && meeting(kTurn, workspace.address, -1).waits[0]++ == 0;
-    if (!is_first) await(call, meeting(kTurn, workspace.address, before), 1, text("NotifyNextBlock on core %u", before));
+    if (!is_first)
+        await(call, meeting(kTurn, workspace.address, before), 1, text("NotifyNextBlock on core %u", before));
 }
 
 void end_turn(const Global& workspace) {

@@ -36,7 +36,9 @@ int64_t cut(Pool& pool, int64_t size, uint32_t site) {
     if (pool.size == Pool::kWholeUb) {
         note_use(address + size, site);
     } else if (pool.taken > pool.size) {
-        report({"local_memory_exceeded", text("the buffers need %" PRId64 " bytes, and their TBufPool has %" PRId64, pool.taken, pool.size), site});
+        report({"local_memory_exceeded",
+                text("the buffers need %" PRId64 " bytes, and their TBufPool has %" PRId64, pool.taken, pool.size),
+                site});
     }
     return address;
 }
@@ -73,7 +75,9 @@ void cut_pool(Pool& from, Pool& part, int64_t size, const Pool* shared) {
     const uint32_t site = here("InitBufPool");
     size = round_up(size, kBlock);
     if (shared != nullptr && size > shared->size) {
-        report({"local_memory_exceeded", text("the pool needs %" PRId64 " bytes, and the one that it shares has %" PRId64, size, shared->size), site});
+        report({"local_memory_exceeded",
+                text("the pool needs %" PRId64 " bytes, and the one that it shares has %" PRId64, size, shared->size),
+                site});
     }
     part = {shared != nullptr ? shared->begin : cut(from, size, site), size};
     if (shared == nullptr) add_buffer(part.begin, size, site);
@@ -85,14 +89,16 @@ Piece make_buffer(Pool& pool, TPosition position, int64_t size) {
     size = round_up(size, kBlock);
     const int64_t address = cut(pool, size, site);
     if (pool.size == Pool::kWholeUb && core().pipe != nullptr && ++core().pipe_buffers > kMostBuffers) {
-        report({"local_memory_exceeded", text("a kernel may have %zu buffers, and this is one more", kMostBuffers), site});
+        report(
+            {"local_memory_exceeded", text("a kernel may have %zu buffers, and this is one more", kMostBuffers), site});
     }
     return {{address, add_buffer(address, size, site)}, size};
 }
 
 Piece spare_buffer() {
     const int64_t address = core().ub_taken;
-    return {{address, place_buffer(static_cast<uint8_t>(TPosition::VECCALC), address, spare_ub_bytes())}, spare_ub_bytes()};
+    return {{address, place_buffer(static_cast<uint8_t>(TPosition::VECCALC), address, spare_ub_bytes())},
+            spare_ub_bytes()};
 }
 
 uint32_t place_buffer(uint8_t position, int64_t address, int64_t size) {
@@ -101,14 +107,19 @@ uint32_t place_buffer(uint8_t position, int64_t address, int64_t size) {
     size = round_up(size, kBlock);
     run().ub_used = std::max(run().ub_used, address + size);
     if (address + size > run().launch.chip.ub_bytes) {
-        report({"local_memory_exceeded", text("the tensor ends at UB offset %" PRId64 ", and UB has %u bytes", address + size, run().launch.chip.ub_bytes), site});
+        report({"local_memory_exceeded",
+                text("the tensor ends at UB offset %" PRId64 ", and UB has %u bytes", address + size,
+                     run().launch.chip.ub_bytes),
+                site});
     }
     const auto [found, is_new] = core().placed.try_emplace({site, address, size}, 0);
     if (is_new) found->second = add_buffer(address, size, site);
     return found->second;
 }
 
-int32_t user_tag(const Local& tensor) { return tensor.buffer < core().buffers.size() ? core().buffers[tensor.buffer].tag : 0; }
+int32_t user_tag(const Local& tensor) {
+    return tensor.buffer < core().buffers.size() ? core().buffers[tensor.buffer].tag : 0;
+}
 
 void set_user_tag(const Local& tensor, int32_t tag) {
     if (tensor.buffer < core().buffers.size()) core().buffers[tensor.buffer].tag = tag;

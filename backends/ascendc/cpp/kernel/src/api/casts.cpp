@@ -15,7 +15,8 @@ constexpr Modes only(RoundMode mode) { return 1U << static_cast<int>(mode); }
 constexpr Modes kNone = only(RoundMode::CAST_NONE);
 constexpr Modes kRint = only(RoundMode::CAST_RINT);
 constexpr Modes kOdd = only(RoundMode::CAST_ODD);
-constexpr Modes kFive = kRint | only(RoundMode::CAST_FLOOR) | only(RoundMode::CAST_CEIL) | only(RoundMode::CAST_ROUND) | only(RoundMode::CAST_TRUNC);
+constexpr Modes kFive = kRint | only(RoundMode::CAST_FLOOR) | only(RoundMode::CAST_CEIL) | only(RoundMode::CAST_ROUND) |
+                        only(RoundMode::CAST_TRUNC);
 constexpr Modes kAny = 0xFF;
 
 struct Conversion {
@@ -54,22 +55,28 @@ constexpr Conversion kConversions[] = {
 };
 
 const char* name_of(RoundMode mode) {
-    constexpr const char* kNames[] = {"CAST_NONE", "CAST_RINT", "CAST_FLOOR", "CAST_CEIL", "CAST_ROUND", "CAST_TRUNC", "CAST_ODD", "CAST_HYBRID"};
+    constexpr const char* kNames[] = {"CAST_NONE",  "CAST_RINT",  "CAST_FLOOR", "CAST_CEIL",
+                                      "CAST_ROUND", "CAST_TRUNC", "CAST_ODD",   "CAST_HYBRID"};
     return kNames[static_cast<int>(mode) % 8];
 }
 
 template <typename T>
 T to_whole(T value, RoundMode mode) {
     switch (mode) {
-        case RoundMode::CAST_FLOOR: return std::floor(value);
-        case RoundMode::CAST_CEIL: return std::ceil(value);
-        case RoundMode::CAST_ROUND: return std::round(value);
-        case RoundMode::CAST_TRUNC: return std::trunc(value);
+        case RoundMode::CAST_FLOOR:
+            return std::floor(value);
+        case RoundMode::CAST_CEIL:
+            return std::ceil(value);
+        case RoundMode::CAST_ROUND:
+            return std::round(value);
+        case RoundMode::CAST_TRUNC:
+            return std::trunc(value);
         case RoundMode::CAST_ODD: {
             const T down = std::trunc(value);
             return down == value || std::fmod(down, 2) != 0 ? down : down + std::copysign(T{1}, value);
         }
-        default: return std::rint(value);
+        default:
+            return std::rint(value);
     }
 }
 
@@ -83,16 +90,20 @@ double to_float(T value, DType type, RoundMode mode) {
     const auto rounded = static_cast<double>(std::ldexp(to_whole(std::ldexp(value, -scale), mode), scale));
     const double largest = std::ldexp(2 - std::ldexp(1.0, -fraction_bits), top_exponent);
     if (std::fabs(rounded) <= largest) return rounded;
-    const bool stops_short = mode == RoundMode::CAST_TRUNC || mode == RoundMode::CAST_ODD || mode == (value > 0 ? RoundMode::CAST_FLOOR : RoundMode::CAST_CEIL);
+    const bool stops_short = mode == RoundMode::CAST_TRUNC || mode == RoundMode::CAST_ODD ||
+                             mode == (value > 0 ? RoundMode::CAST_FLOOR : RoundMode::CAST_CEIL);
     return std::copysign(stops_short ? largest : HUGE_VAL, rounded);
 }
 
 void cast_lanes(DType from, const uint8_t* source, DType to, uint8_t* target, int64_t count, RoundMode mode) {
     const bool is_nearest = mode == RoundMode::CAST_NONE || mode == RoundMode::CAST_RINT;
-    if (from != to && is_float(from) && to == DType::f32) return widen(from, source, reinterpret_cast<float*>(target), count);
-    if (from != to && from == DType::f32 && is_float(to) && is_nearest) return narrow(to, reinterpret_cast<const float*>(source), target, count);
+    if (from != to && is_float(from) && to == DType::f32)
+        return widen(from, source, reinterpret_cast<float*>(target), count);
+    if (from != to && from == DType::f32 && is_float(to) && is_nearest)
+        return narrow(to, reinterpret_cast<const float*>(source), target, count);
     if (to == DType::i4) std::memset(target, 0, bytes_of(to, count));
-    const double scale = from == DType::i32 && to == DType::f16 ? from_bits16(DType::f16, core().registers.dequantise_scale) : 1;
+    const double scale =
+        from == DType::i32 && to == DType::f16 ? from_bits16(DType::f16, core().registers.dequantise_scale) : 1;
     for (int64_t i = 0; i < count; ++i) {
         if (from == DType::i4) {
             store_number(to, static_cast<int8_t>(source[i / 2] << (i % 2 == 0 ? 4 : 0)) >> 4, target + bytes_of(to, i));
@@ -124,15 +135,19 @@ void cast(const Extent& extent, const Operand& dst, const Operand& src, RoundMod
     Instruction instruction("Cast", PIPE_V);
     const DType from = src.tensor.type;
     const DType to = dst.tensor.type;
-    const auto* found = std::find_if(std::begin(kConversions), std::end(kConversions), [&](const Conversion& one) { return one.from == from && one.to == to; });
+    const auto* found = std::find_if(std::begin(kConversions), std::end(kConversions),
+                                     [&](const Conversion& one) { return one.from == from && one.to == to; });
     const Modes modes = found == std::end(kConversions) ? 0 : on_310p() ? found->on_310p : found->on_910b;
     if ((modes & only(mode)) == 0) {
-        instruction.unsupported(text("%s to %s%s%s", name_of(from), name_of(to), modes == 0 ? "" : " with ", modes == 0 ? "" : name_of(mode)));
+        instruction.unsupported(text("%s to %s%s%s", name_of(from), name_of(to), modes == 0 ? "" : " with ",
+                                     modes == 0 ? "" : name_of(mode)));
     }
     if (from == DType::i32 && to == DType::f16 && !core().registers.has_dequantise_scale) {
-        report({"uninitialised_read", "Cast from int32_t to half multiplies by a scale that no SetDeqScale has set", instruction.site()});
+        report({"uninitialised_read", "Cast from int32_t to half multiplies by a scale that no SetDeqScale has set",
+                instruction.site()});
     }
-    if ((from == DType::i4 || to == DType::i4) && extent.set_mask && extent.mask.bits == nullptr && extent.mask.lanes % 2 != 0) {
+    if ((from == DType::i4 || to == DType::i4) && extent.set_mask && extent.mask.bits == nullptr &&
+        extent.mask.lanes % 2 != 0) {
         instruction.broken_rule("needs an even count of int4b_t");
     }
     map_lanes(instruction, extent, dst, {&src}, [&](const uint8_t* const* sources, uint8_t* result, int64_t count) {

@@ -23,7 +23,8 @@ Bytes compare_register() {
 
 // `count` is a multiple of 8.
 template <typename T>
-void compare_lanes(DType type, const uint8_t* first, const uint8_t* second, bool is_scalar, CMPMODE mode, int64_t count, uint8_t* bits) {
+void compare_lanes(DType type, const uint8_t* first, const uint8_t* second, bool is_scalar, CMPMODE mode, int64_t count,
+                   uint8_t* bits) {
     T a[kBatchLanes];
     T b[kBatchLanes];
     uint8_t holds[kBatchLanes];
@@ -34,12 +35,23 @@ void compare_lanes(DType type, const uint8_t* first, const uint8_t* second, bool
         for (int64_t i = 0; i < count; ++i) holds[i] = relation(a[i], b[i]);
     };
     switch (mode) {
-        case CMPMODE::LT: each(std::less<>()); break;
-        case CMPMODE::GT: each(std::greater<>()); break;
-        case CMPMODE::EQ: each(std::equal_to<>()); break;
-        case CMPMODE::LE: each(std::less_equal<>()); break;
-        case CMPMODE::GE: each(std::greater_equal<>()); break;
-        default: each(std::not_equal_to<>());
+        case CMPMODE::LT:
+            each(std::less<>());
+            break;
+        case CMPMODE::GT:
+            each(std::greater<>());
+            break;
+        case CMPMODE::EQ:
+            each(std::equal_to<>());
+            break;
+        case CMPMODE::LE:
+            each(std::less_equal<>());
+            break;
+        case CMPMODE::GE:
+            each(std::greater_equal<>());
+            break;
+        default:
+            each(std::not_equal_to<>());
     }
     for (int64_t i = 0; i < count; i += 8) {
         uint64_t eight = 0;
@@ -49,7 +61,8 @@ void compare_lanes(DType type, const uint8_t* first, const uint8_t* second, bool
 }
 
 template <typename T>
-void choose(const uint8_t* bits, const uint8_t* first, const uint8_t* second, bool is_scalar, int64_t count, uint8_t* result) {
+void choose(const uint8_t* bits, const uint8_t* first, const uint8_t* second, bool is_scalar, int64_t count,
+            uint8_t* result) {
     const auto* a = reinterpret_cast<const T*>(first);
     const auto* b = reinterpret_cast<const T*>(second);
     for (int64_t i = 0; i < count; ++i) {
@@ -69,7 +82,10 @@ Extent whole_repeats(Instruction& instruction, const Extent& extent, int64_t per
     const auto count = static_cast<int64_t>(extent.set_mask ? extent.mask.lanes : registers.mask[0]);
     if (!extent.counted) return first(round_up(count, per_repeat));
     if (count % per_repeat != 0) {
-        instruction.broken_rule(text("works on whole repeats of %" PRId64 " elements, so it leaves out the last %" PRId64 " of %" PRId64, per_repeat, count % per_repeat, count), true);
+        instruction.broken_rule(
+            text("works on whole repeats of %" PRId64 " elements, so it leaves out the last %" PRId64 " of %" PRId64,
+                 per_repeat, count % per_repeat, count),
+            true);
     }
     return first(count / per_repeat * per_repeat);
 }
@@ -97,22 +113,27 @@ void compare(const Extent& extent, const Local* bits, const Operand& src0, const
         if (src1.tensor != nullptr) lanes.gather(*src1.tensor, batch, b);
         uint8_t data[kBatchLanes / 8];
         uint8_t junk[kBatchLanes / 8] = {};
-        (is_float(type) ? compare_lanes<float> : compare_lanes<int32_t>)(type, a.data, b.data, src1.tensor == nullptr, mode, batch.lanes, data);
-        for (int64_t i = 0; (a.has_junk || b.has_junk) && i < batch.lanes; ++i) junk[i / 8] |= (a.is_junk(type, i) || b.is_junk(type, i) ? 1 : 0) << (i % 8);
+        (is_float(type) ? compare_lanes<float> : compare_lanes<int32_t>)(type, a.data, b.data, src1.tensor == nullptr,
+                                                                         mode, batch.lanes, data);
+        for (int64_t i = 0; (a.has_junk || b.has_junk) && i < batch.lanes; ++i)
+            junk[i / 8] |= (a.is_junk(type, i) || b.is_junk(type, i) ? 1 : 0) << (i % 8);
         const Bytes result{data, junk, batch.lanes / 8, false};
-        if (bits != nullptr) return instruction.write(*bits, batch.repeat * lanes.per_repeat() / 8, result.size).copy_from(result);
+        if (bits != nullptr)
+            return instruction.write(*bits, batch.repeat * lanes.per_repeat() / 8, result.size).copy_from(result);
         Bytes{compare_register().data, compare_register().junk, result.size, false}.copy_from(result);
     });
 }
 
-void select(const Extent& extent, const Operand& dst, const Local* bits, const Operand& src0, const Second& src1, SELMODE mode) {
+void select(const Extent& extent, const Operand& dst, const Local* bits, const Operand& src0, const Second& src1,
+            SELMODE mode) {
     Instruction instruction("Select", PIPE_V);
     const DType type = dst.tensor.type;
     const int64_t size = bytes_of(type);
     instruction.takes(type, kHalfAndFloat, kHalfAndFloat);
     const bool is_scalar = src1.tensor == nullptr;
     if (is_scalar != (mode == SELMODE::VSEL_TENSOR_SCALAR_MODE)) {
-        instruction.broken_rule(is_scalar ? "is given a scalar, which needs VSEL_TENSOR_SCALAR_MODE" : "is given two tensors with VSEL_TENSOR_SCALAR_MODE");
+        instruction.broken_rule(is_scalar ? "is given a scalar, which needs VSEL_TENSOR_SCALAR_MODE"
+                                          : "is given two tensors with VSEL_TENSOR_SCALAR_MODE");
     }
     const bool repeats_bits = mode == SELMODE::VSEL_CMPMASK_SPR;
     const Bytes held = compare_register();
@@ -120,13 +141,17 @@ void select(const Extent& extent, const Operand& dst, const Local* bits, const O
     const Local addressed{static_cast<uint32_t>(core().registers.compare_mask[0]), kAnyBuffer};
     bits = bits != nullptr || repeats_bits ? bits : &addressed;
     if (bits != nullptr) instruction.aligned(*bits, "its mask");
-    if (held.has_junk && (bits == nullptr || (is_scalar && src1.scalar == nullptr))) instruction.makes_junk("uses a compare register that holds junk");
+    if (held.has_junk && (bits == nullptr || (is_scalar && src1.scalar == nullptr)))
+        instruction.makes_junk("uses a compare register that holds junk");
 
     Lanes lanes(instruction, extent, type);
     const int64_t bytes_per_repeat = lanes.per_repeat() / 8;
     lanes.for_each({&dst, &src0, is_scalar ? &src0 : src1.tensor}, true, [&](const Batch& batch) {
         const int64_t needed = (batch.lanes + 7) / 8;
-        const Bytes chosen = bits == nullptr ? held : instruction.read(*bits, repeats_bits ? 0 : batch.repeat * bytes_per_repeat, repeats_bits ? std::min(needed, bytes_per_repeat) : needed);
+        const Bytes chosen = bits == nullptr
+                                 ? held
+                                 : instruction.read(*bits, repeats_bits ? 0 : batch.repeat * bytes_per_repeat,
+                                                    repeats_bits ? std::min(needed, bytes_per_repeat) : needed);
         uint8_t which[kBatchLanes / 8];
         uint8_t unknown[kBatchLanes / 8];
         for (int64_t i = 0; i < needed; ++i) {

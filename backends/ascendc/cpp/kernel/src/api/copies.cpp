@@ -18,14 +18,17 @@ Bytes staging(int64_t size) {
     return {memory.data(), memory.data() + size, size, false};
 }
 
-Bytes part_of(const Bytes& bytes, int64_t offset, int64_t size) { return {bytes.data + offset, bytes.junk + offset, size, bytes.has_junk}; }
+Bytes part_of(const Bytes& bytes, int64_t offset, int64_t size) {
+    return {bytes.data + offset, bytes.junk + offset, size, bytes.has_junk};
+}
 
 void repeat_value(const Bytes& target, const void* value, int64_t size) {
     for (int64_t i = 0; i < target.size; ++i) target.data[i] = static_cast<const uint8_t*>(value)[i % size];
     target.mark(false);
 }
 
-void load(Instruction& instruction, const Local& dst, int64_t dst_offset, const Global& src, int64_t src_offset, int64_t size) {
+void load(Instruction& instruction, const Local& dst, int64_t dst_offset, const Global& src, int64_t src_offset,
+          int64_t size) {
     const Bytes bytes = staging(size);
     instruction.read(src, src_offset, bytes);
     instruction.overwrite(dst, dst_offset, bytes);
@@ -35,16 +38,19 @@ void store(Instruction& instruction, Global dst, int64_t dst_offset, const Bytes
     const Registers& registers = core().registers;
     if (registers.atomic == Atomic::none) return instruction.write(dst, dst_offset, bytes);
     const DType type = dst.type = registers.atomic_type;
-    instruction.write(dst, dst_offset, bytes, [type, mode = registers.atomic](uint8_t* target, const uint8_t* source, int64_t size) {
-        const int64_t step = bytes_of(type);
-        for (int64_t at = 0; at + step <= size; at += step) {
-            const double old = load_number(type, target + at);
-            const double given = load_number(type, source + at);
-            const double result = mode == Atomic::add ? old + given : mode == Atomic::max ? larger(old, given) : smaller(old, given);
-            const auto wrapped = static_cast<int32_t>(is_float(type) ? 0 : static_cast<int64_t>(result));
-            is_float(type) ? store_number(type, result, target + at) : narrow(type, &wrapped, target + at, 1);
-        }
-    });
+    instruction.write(
+        dst, dst_offset, bytes, [type, mode = registers.atomic](uint8_t* target, const uint8_t* source, int64_t size) {
+            const int64_t step = bytes_of(type);
+            for (int64_t at = 0; at + step <= size; at += step) {
+                const double old = load_number(type, target + at);
+                const double given = load_number(type, source + at);
+                const double result = mode == Atomic::add   ? old + given
+                                      : mode == Atomic::max ? larger(old, given)
+                                                            : smaller(old, given);
+                const auto wrapped = static_cast<int32_t>(is_float(type) ? 0 : static_cast<int64_t>(result));
+                is_float(type) ? store_number(type, result, target + at) : narrow(type, &wrapped, target + at, 1);
+            }
+        });
 }
 
 // Checks the side in UB, whose bursts are `length` bytes every `step`. False where there is nothing to move.
@@ -58,7 +64,8 @@ bool fits(Instruction& instruction, const Local& tensor, int64_t count, int64_t 
 
 void check_element_alignment(Instruction& instruction, const Global& tensor) {
     if (reinterpret_cast<uintptr_t>(tensor.address) % bytes_of(tensor.type) != 0) {
-        instruction.broken_rule(text("needs its address in global memory at a multiple of the %d bytes of an element", static_cast<int>(bytes_of(tensor.type))));
+        instruction.broken_rule(text("needs its address in global memory at a multiple of the %d bytes of an element",
+                                     static_cast<int>(bytes_of(tensor.type))));
     }
 }
 
@@ -66,7 +73,9 @@ void check_padded(Instruction& instruction, DType type, int64_t length) {
     instruction.needs_910b();
     instruction.in_range("blockLen", length, 0, kLongestBurst);
     if (length % bytes_of(type) != 0) {
-        instruction.broken_rule(text("needs blockLen, %" PRId64 ", to be a multiple of the %d bytes of an element", length, static_cast<int>(bytes_of(type))), true);
+        instruction.broken_rule(text("needs blockLen, %" PRId64 ", to be a multiple of the %d bytes of an element",
+                                     length, static_cast<int>(bytes_of(type))),
+                                true);
     }
 }
 
@@ -91,8 +100,10 @@ std::vector<int64_t> starts_of(const Slices& slices, uint32_t axes, int64_t leng
 Bursts whole_blocks(DType type, int64_t count) {
     const int64_t bytes = bytes_of(type, count);
     if (bytes % kBlock != 0) {
-        Instruction("DataCopy", PIPE_S).broken_rule(
-            text("moves whole blocks of 32 bytes, so it leaves out the last %d of %" PRId64 " bytes", static_cast<int>(bytes % kBlock), bytes), true);
+        Instruction("DataCopy", PIPE_S)
+            .broken_rule(text("moves whole blocks of 32 bytes, so it leaves out the last %d of %" PRId64 " bytes",
+                              static_cast<int>(bytes % kBlock), bytes),
+                         true);
     }
     return {1, bytes / kBlock, 0, 0};
 }
@@ -103,7 +114,8 @@ void copy(const Local& dst, const Global& src, const Bursts& blocks) {
     const int64_t step = length + blocks.dst_gap * kBlock;
     if (!fits(instruction, dst, blocks.count, length, step, true)) return;
     check_element_alignment(instruction, src);
-    for (int64_t i = 0; i < blocks.count; ++i) load(instruction, dst, i * step, src, i * (length + blocks.src_gap * kBlock), length);
+    for (int64_t i = 0; i < blocks.count; ++i)
+        load(instruction, dst, i * step, src, i * (length + blocks.src_gap * kBlock), length);
 }
 
 void copy(const Global& dst, const Local& src, const Bursts& blocks) {
@@ -112,7 +124,8 @@ void copy(const Global& dst, const Local& src, const Bursts& blocks) {
     const int64_t step = length + blocks.src_gap * kBlock;
     if (!fits(instruction, src, blocks.count, length, step, false)) return;
     check_element_alignment(instruction, dst);
-    for (int64_t i = 0; i < blocks.count; ++i) store(instruction, dst, i * (length + blocks.dst_gap * kBlock), instruction.read(src, i * step, length));
+    for (int64_t i = 0; i < blocks.count; ++i)
+        store(instruction, dst, i * (length + blocks.dst_gap * kBlock), instruction.read(src, i * step, length));
 }
 
 void copy(const Local& dst, const Local& src, const Bursts& blocks) {
@@ -147,7 +160,8 @@ void copy_padded(const Local& dst, const Global& src, const Bursts& bytes, const
         const Bytes after = part_of(burst, left + bytes.length, length - left - bytes.length);
         instruction.read(src, i * (bytes.length + bytes.src_gap), part_of(burst, left, bytes.length));
         if (padding.left == 0 && padding.right == 0) {  // the rest of the block repeats the first element
-            for (int64_t at = bytes.length; at < length; ++at) part_of(burst, at, 1).copy_from(part_of(burst, at % std::min(element, bytes.length), 1));
+            for (int64_t at = bytes.length; at < length; ++at)
+                part_of(burst, at, 1).copy_from(part_of(burst, at % std::min(element, bytes.length), 1));
         } else if (value != nullptr) {
             repeat_value(before, value, element);
             repeat_value(after, value, element);
@@ -167,7 +181,8 @@ void copy_padded(const Global& dst, const Local& src, const Bursts& bytes) {
     check_padded(instruction, dst.type, bytes.length);
     const int64_t step = round_up(bytes.length, kBlock) + bytes.src_gap * kBlock;
     if (!fits(instruction, src, bytes.count, bytes.length, step, false)) return;
-    for (int64_t i = 0; i < bytes.count; ++i) store(instruction, dst, i * (bytes.length + bytes.dst_gap), instruction.read(src, i * step, bytes.length));
+    for (int64_t i = 0; i < bytes.count; ++i)
+        store(instruction, dst, i * (bytes.length + bytes.dst_gap), instruction.read(src, i * step, bytes.length));
 }
 
 void copy_to_fractals(const Local& dst, const Global& src, const AscendC::Nd2NzParams& params) {
@@ -180,8 +195,12 @@ void copy_to_fractals(const Local& dst, const Global& src, const AscendC::Nd2NzP
             for (int64_t at = 0; at < row_bytes; at += kBlock) {
                 const Bytes block = staging(kBlock);
                 std::memset(block.data, 0, 2 * kBlock);
-                instruction.read(src, (matrix * params.srcNdMatrixStride + row * params.srcDValue) * element + at, part_of(block, 0, std::min(kBlock, row_bytes - at)));
-                instruction.overwrite(dst, matrix * params.dstNzMatrixStride * element + row * params.dstNzNStride * kBlock + at * params.dstNzC0Stride, block);
+                instruction.read(src, (matrix * params.srcNdMatrixStride + row * params.srcDValue) * element + at,
+                                 part_of(block, 0, std::min(kBlock, row_bytes - at)));
+                instruction.overwrite(dst,
+                                      matrix * params.dstNzMatrixStride * element + row * params.dstNzNStride * kBlock +
+                                          at * params.dstNzC0Stride,
+                                      block);
             }
         }
     }
@@ -191,12 +210,14 @@ void copy_from_fractals(const Global& dst, const Local& src, const AscendC::Nz2N
     constexpr int64_t kSide = 16;
     Instruction instruction("DataCopy", PIPE_MTE3);
     instruction.aligned(src, "its source");
-    if (params.dValue % kSide != 0) instruction.broken_rule(text("needs dValue, %d, to be a multiple of 16", params.dValue));
+    if (params.dValue % kSide != 0)
+        instruction.broken_rule(text("needs dValue, %d, to be a multiple of 16", params.dValue));
     const int64_t element = bytes_of(dst.type);
     for (int64_t matrix = 0; matrix < params.ndNum; ++matrix) {
         for (int64_t row = 0; row < params.nValue; ++row) {
             for (int64_t column = 0; column + kSide <= params.dValue; column += kSide) {
-                const int64_t from = matrix * params.srcNdMatrixStride * kSide * kSide + column * params.srcNStride + row * kSide;
+                const int64_t from =
+                    matrix * params.srcNdMatrixStride * kSide * kSide + column * params.srcNStride + row * kSide;
                 const int64_t to = matrix * params.dstNdMatrixStride + row * params.dstDStride + column;
                 store(instruction, dst, to * element, instruction.read(src, from * element, kSide * element));
             }
@@ -204,7 +225,8 @@ void copy_from_fractals(const Global& dst, const Local& src, const AscendC::Nz2N
     }
 }
 
-void copy_slices(const Local& ub, const Global& global, bool to_ub, const Slices& in_ub, const Slices& in_global, uint32_t axes) {
+void copy_slices(const Local& ub, const Global& global, bool to_ub, const Slices& in_ub, const Slices& in_global,
+                 uint32_t axes) {
     Instruction instruction("DataCopy", to_ub ? PIPE_MTE2 : PIPE_MTE3);
     if (!instruction.in_range("dimValue", axes, 1, AscendC::K_MAX_DIM)) return;
     const int64_t element = bytes_of(ub.type);
@@ -213,7 +235,8 @@ void copy_slices(const Local& ub, const Global& global, bool to_ub, const Slices
     const std::vector<int64_t> ub_starts = starts_of(in_ub, axes, length / element);
     const std::vector<int64_t> global_starts = starts_of(in_global, axes, length / element);
     if (ub_starts.size() != global_starts.size()) {
-        return instruction.broken_rule(text("has %zu slices in UB and %zu in global memory", ub_starts.size(), global_starts.size()));
+        return instruction.broken_rule(
+            text("has %zu slices in UB and %zu in global memory", ub_starts.size(), global_starts.size()));
     }
     for (size_t i = 0; i < ub_starts.size(); ++i) {
         const int64_t offset = ub_starts[i] * element;
@@ -228,14 +251,20 @@ void copy_slices(const Local& ub, const Global& global, bool to_ub, const Slices
 
 void copy_lanes(const Extent& extent, const Operand& dst, const Operand& src) {
     Instruction instruction("Copy", PIPE_V);
-    instruction.takes(dst.tensor.type, {DType::i16, DType::u16, DType::f16, DType::bf16, DType::i32, DType::u32, DType::f32}, kNoTypes);
+    instruction.takes(dst.tensor.type,
+                      {DType::i16, DType::u16, DType::f16, DType::bf16, DType::i32, DType::u32, DType::f32}, kNoTypes);
     const int64_t element = bytes_of(dst.tensor.type);
-    const auto data = [&](const uint8_t* const* sources, uint8_t* result, int64_t count) { std::memcpy(result, sources[0], count * element); };
-    const auto junk = [&](const Gathered* sources, uint8_t* result, int64_t count) { std::memcpy(result, sources[0].junk, count * element); };
+    const auto data = [&](const uint8_t* const* sources, uint8_t* result, int64_t count) {
+        std::memcpy(result, sources[0], count * element);
+    };
+    const auto junk = [&](const Gathered* sources, uint8_t* result, int64_t count) {
+        std::memcpy(result, sources[0].junk, count * element);
+    };
     if (!core().registers.counter_mode) return map_lanes(instruction, extent, dst, {&src}, data, junk);
 
     // In counter mode, and for this instruction alone, the count is that of each repeat.
-    if (extent.set_mask) set_mask_lanes(static_cast<int64_t>(extent.mask.bits != nullptr ? extent.mask.bits[0] : extent.mask.lanes));
+    if (extent.set_mask)
+        set_mask_lanes(static_cast<int64_t>(extent.mask.bits != nullptr ? extent.mask.bits[0] : extent.mask.lanes));
     instruction.in_range("a repeat count", extent.repeats, 0, UINT8_MAX);
     const auto row = [](const Operand& operand, int64_t index) {
         Operand one{operand.tensor, operand.block_stride, operand.block_stride * kRepeat / kBlock, INT64_MAX};
@@ -260,7 +289,8 @@ void fill_global(const Global& dst, int64_t count, const void* value) {
     const int64_t size = bytes_of(dst.type, count);
     const Bytes bytes = staging(std::min(size, kPiece));
     repeat_value(bytes, value, bytes_of(dst.type));
-    for (int64_t done = 0; done < size && !run().faults.has("out_of_bounds_write", instruction.site()); done += kPiece) {
+    for (int64_t done = 0; done < size && !run().faults.has("out_of_bounds_write", instruction.site());
+         done += kPiece) {
         store(instruction, dst, done, part_of(bytes, 0, std::min(kPiece, size - done)));
     }
     core().order.barrier(PIPE_ALL);  // it works through UB, and waits for its own copies

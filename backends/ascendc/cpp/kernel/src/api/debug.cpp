@@ -31,7 +31,9 @@ std::string formatted(const char* format, std::initializer_list<Printed> argumen
         if (std::strchr("fFeEgG", *at) != nullptr) {
             result += text((start + *at).c_str(), value.real);
         } else if (*at == 's' || *at == 'c') {
-            result += *at == 'c' ? std::string(1, static_cast<char>(value.whole)) : value.string != nullptr ? value.string : "?";
+            result += *at == 'c'                ? std::string(1, static_cast<char>(value.whole))
+                      : value.string != nullptr ? value.string
+                                                : "?";
         } else {
             const char kind = std::strchr("uxXo", *at) != nullptr ? *at : *at == 'p' ? 'x' : 'd';
             result += text((start + "ll" + kind).c_str(), static_cast<long long>(value.whole));
@@ -41,8 +43,10 @@ std::string formatted(const char* format, std::initializer_list<Printed> argumen
 }
 
 // Looking takes no part in the checks. What was never written shows as `?`.
-void dump(DType type, const char* position, const uint8_t* data, const uint8_t* junk, int64_t available, uint32_t label, uint32_t count, uint32_t row) {
-    std::string line = text("DumpTensor: desc=%u, core=%u, data_type=%s, position=%s, dump_size=%u\n[", label, core().index, name_of(type), position, count);
+void dump(DType type, const char* position, const uint8_t* data, const uint8_t* junk, int64_t available, uint32_t label,
+          uint32_t count, uint32_t row) {
+    std::string line = text("DumpTensor: desc=%u, core=%u, data_type=%s, position=%s, dump_size=%u\n[", label,
+                            core().index, name_of(type), position, count);
     const int64_t size = bytes_of(type);
     for (int64_t i = 0; i < count && (i + 1) * size <= available && line.size() < kMostPrinted; ++i) {
         line += i == 0 ? "" : row != 0 && i % row == 0 ? "],\n[" : ", ";
@@ -64,14 +68,16 @@ void dump(const Local& tensor, uint32_t label, uint32_t count, uint32_t row) {
 
 void dump(const Global& tensor, uint32_t label, uint32_t count, uint32_t row) {
     const Region* region = tensor.region < 0 ? nullptr : &run().regions[tensor.region];
-    const int64_t available = region == nullptr || tensor.address < region->address ? 0 : region->address + region->size - tensor.address;
+    const int64_t available =
+        region == nullptr || tensor.address < region->address ? 0 : region->address + region->size - tensor.address;
     dump(tensor.type, "GM", tensor.address, nullptr, available, label, count, row);
 }
 
 void fail_assertion(const char* condition, const char* format, std::initializer_list<Printed> arguments) {
     std::string message = formatted(format, arguments);
     message.erase(message.find_last_not_of(" \n") + 1);
-    const std::string subject = condition == nullptr ? "the kernel called Trap" : text("the kernel's assertion failed: %s", condition);
+    const std::string subject =
+        condition == nullptr ? "the kernel called Trap" : text("the kernel's assertion failed: %s", condition);
     stop({"assertion", subject + (message.empty() ? "" : ": ") + message, here("")});
 }
 

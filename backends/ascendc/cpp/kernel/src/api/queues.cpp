@@ -25,11 +25,14 @@ Ends ends_of(Route route) {
 }
 
 Queue& queue_of(uint32_t id, const char* call) {
-    if (id == 0 || id >= core().queues.size()) stop({"queue_misuse", text("%s is called on a queue that has had no InitBuffer", call), here(call)});
+    if (id == 0 || id >= core().queues.size())
+        stop({"queue_misuse", text("%s is called on a queue that has had no InitBuffer", call), here(call)});
     return core().queues[id];
 }
 
-Ends ends_of(const Queue& queue, const Route* route) { return route != nullptr ? ends_of(*route) : Ends{queue.producer, queue.consumer}; }
+Ends ends_of(const Queue& queue, const Route* route) {
+    return route != nullptr ? ends_of(*route) : Ends{queue.producer, queue.consumer};
+}
 
 // A queue's flags take their ids from the same pools as the kernel's own.
 void hand_over(Buffer& buffer, Buffer::State state, pipe_t from, pipe_t to, uint32_t site) {
@@ -61,8 +64,10 @@ Buffer* held_buffer(const Instruction& call, const Local& tensor) {
     if (buffer->state == Buffer::kHeld) return buffer;
     const bool is_free = buffer->state == Buffer::kFree;
     report({"queue_misuse",
-            text("%s is given %s, which %s", call.name(), described(*buffer).c_str(), is_free ? "is already free" : "is still in the queue"),
-            call.site(), 0,
+            text("%s is given %s, which %s", call.name(), described(*buffer).c_str(),
+                 is_free ? "is already free" : "is still in the queue"),
+            call.site(),
+            0,
             {{is_free ? "it was freed here" : "it was enqueued here", buffer->last_call}, allocation_of(*buffer)}});
     return nullptr;
 }
@@ -72,7 +77,8 @@ Buffer* held_buffer(const Instruction& call, const Local& tensor) {
 uint32_t make_queue(Pool& pool, Route route, int32_t depth, int64_t count, int64_t size) {
     const auto id = static_cast<uint32_t>(core().queues.size());
     const Ends ends = ends_of(route);
-    core().queues.push_back({ends.producer, ends.consumer, depth, static_cast<uint32_t>(core().buffers.size()), static_cast<uint32_t>(count)});
+    core().queues.push_back({ends.producer, ends.consumer, depth, static_cast<uint32_t>(core().buffers.size()),
+                             static_cast<uint32_t>(count)});
     for (int64_t i = 0; i < count; ++i) {
         make_buffer(pool, route.to == TPosition::GM ? route.from : route.to, size);
         core().buffers.back().state = Buffer::kFree;
@@ -83,12 +89,15 @@ uint32_t make_queue(Pool& pool, Route route, int32_t depth, int64_t count, int64
 Piece alloc_tensor(uint32_t id) {
     Queue& queue = queue_of(id, "AllocTensor");
     const Instruction call("AllocTensor", PIPE_S);
-    Fault fault{"queue_misuse", text("AllocTensor finds none of the queue's %u buffers free", queue.buffer_count), call.site()};
+    Fault fault{"queue_misuse", text("AllocTensor finds none of the queue's %u buffers free", queue.buffer_count),
+                call.site()};
     for (uint32_t tried = 0; tried < queue.buffer_count; ++tried) {
         const uint32_t candidate = queue.first_buffer + queue.cursor++ % queue.buffer_count;
         const Buffer& buffer = core().buffers[candidate];
         if (buffer.state == Buffer::kFree) return take_over(candidate, queue.producer, call.site());
-        fault.related.push_back({buffer.state == Buffer::kHeld ? "one was taken here, and not freed" : "one was enqueued here, and not taken", buffer.last_call});
+        fault.related.push_back({buffer.state == Buffer::kHeld ? "one was taken here, and not freed"
+                                                               : "one was enqueued here, and not taken",
+                                 buffer.last_call});
     }
     stop(fault);
 }
@@ -96,7 +105,8 @@ Piece alloc_tensor(uint32_t id) {
 void free_tensor(uint32_t id, const Local& tensor) {
     const Queue& queue = queue_of(id, "FreeTensor");
     const Instruction call("FreeTensor", PIPE_S);
-    if (Buffer* buffer = held_buffer(call, tensor)) hand_over(*buffer, Buffer::kFree, queue.consumer, queue.producer, call.site());
+    if (Buffer* buffer = held_buffer(call, tensor))
+        hand_over(*buffer, Buffer::kFree, queue.consumer, queue.producer, call.site());
 }
 
 void enqueue(uint32_t id, const Local& tensor, const Route* route) {
@@ -104,7 +114,10 @@ void enqueue(uint32_t id, const Local& tensor, const Route* route) {
     const Instruction call("EnQue", PIPE_S);
     Buffer* buffer = held_buffer(call, tensor);
     if (queue.depth > 0 && queue.waiting.size() >= static_cast<size_t>(queue.depth)) {
-        report({"queue_misuse", text("EnQue finds the queue full: its depth is %d", queue.depth), call.site(), 0,
+        report({"queue_misuse",
+                text("EnQue finds the queue full: its depth is %d", queue.depth),
+                call.site(),
+                0,
                 {{"a tensor was enqueued here", core().buffers[queue.waiting.back()].last_call}}});
     }
     if (buffer == nullptr) end_launch();
@@ -116,10 +129,16 @@ void enqueue(uint32_t id, const Local& tensor, const Route* route) {
 Piece dequeue(uint32_t id, const Route* route, const Local* tensor) {
     Queue& queue = queue_of(id, "DeQue");
     const Instruction call("DeQue", PIPE_S);
-    const auto next = tensor == nullptr ? queue.waiting.begin() : std::find(queue.waiting.begin(), queue.waiting.end(), tensor->buffer);
+    const auto next = tensor == nullptr ? queue.waiting.begin()
+                                        : std::find(queue.waiting.begin(), queue.waiting.end(), tensor->buffer);
     if (next == queue.waiting.end()) {
-        stop({"queue_misuse", tensor == nullptr ? "DeQue takes from an empty queue" : "DeQue is given a tensor that is not in the queue", call.site(), 0,
-              {{"the queue's buffers are allocated here", queue.buffer_count == 0 ? 0 : core().buffers[queue.first_buffer].site}}});
+        stop(
+            {"queue_misuse",
+             tensor == nullptr ? "DeQue takes from an empty queue" : "DeQue is given a tensor that is not in the queue",
+             call.site(),
+             0,
+             {{"the queue's buffers are allocated here",
+               queue.buffer_count == 0 ? 0 : core().buffers[queue.first_buffer].site}}});
     }
     const uint32_t buffer = *next;
     queue.waiting.erase(next);
@@ -131,7 +150,8 @@ int32_t count_in_queue(uint32_t id, QueueCount what) {
     const Queue& queue = queue_of(id, "GetTensorCountInQue");
     if (what == QueueCount::waiting) return static_cast<int32_t>(queue.waiting.size());
     const auto first = core().buffers.begin() + queue.first_buffer;
-    return static_cast<int32_t>(std::count_if(first, first + queue.buffer_count, [](const Buffer& each) { return each.state == Buffer::kFree; }));
+    return static_cast<int32_t>(std::count_if(first, first + queue.buffer_count,
+                                              [](const Buffer& each) { return each.state == Buffer::kFree; }));
 }
 
 void free_queue_events(uint32_t id) {

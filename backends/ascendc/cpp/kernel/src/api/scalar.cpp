@@ -12,7 +12,8 @@ namespace {
 // A scalar on its way to or from memory.
 class Value {
 public:
-    explicit Value(size_t size, const void* from = nullptr) : memory_(2 * size), bytes_{memory_.data(), memory_.data() + size, static_cast<int64_t>(size), false} {
+    explicit Value(size_t size, const void* from = nullptr)
+        : memory_(2 * size), bytes_{memory_.data(), memory_.data() + size, static_cast<int64_t>(size), false} {
         if (from != nullptr) std::memcpy(bytes_.data, from, size);
     }
     Bytes& bytes() { return bytes_; }
@@ -45,7 +46,8 @@ void combine(Atomic mode, void* target, const void* operand) {
 void load_scalar(const Local& tensor, int64_t index, size_t size, void* value) {
     Instruction instruction("GetValue", PIPE_S);
     if (tensor.type != DType::i4) {
-        return instruction.give_to_scalar(instruction.read(tensor, offset_of(static_cast<int32_t>(index), size), offset_of(1, size)), value);
+        return instruction.give_to_scalar(
+            instruction.read(tensor, offset_of(static_cast<int32_t>(index), size), offset_of(1, size)), value);
     }
     auto& nibble = *static_cast<int8_t*>(value);
     instruction.give_to_scalar(instruction.read(tensor, index / 2, 1), &nibble);
@@ -92,7 +94,8 @@ void set_atomic(Atomic mode) { core().registers.atomic = mode; }
 
 void set_atomic_type(DType type) {
     Instruction instruction("an atomic copy", PIPE_S);
-    instruction.takes(type, {DType::i8, DType::i16, DType::f16, DType::bf16, DType::i32, DType::f32}, {DType::i16, DType::f16, DType::f32});
+    instruction.takes(type, {DType::i8, DType::i16, DType::f16, DType::bf16, DType::i32, DType::f32},
+                      {DType::i16, DType::f16, DType::f32});
     if (core().registers.atomic == Atomic::max || core().registers.atomic == Atomic::min) instruction.needs_910b();
     core().registers.atomic_type = type;
 }
@@ -112,11 +115,16 @@ void scalar_atomic(Atomic mode, const Global& place, void* value, const void* ex
             return;
         }
         switch (place.type) {
-            case DType::i32: return combine<int32_t>(mode, target, operand);
-            case DType::u32: return combine<uint32_t>(mode, target, operand);
-            case DType::i64: return combine<int64_t>(mode, target, operand);
-            case DType::u64: return combine<uint64_t>(mode, target, operand);
-            default: return combine<float>(mode, target, operand);
+            case DType::i32:
+                return combine<int32_t>(mode, target, operand);
+            case DType::u32:
+                return combine<uint32_t>(mode, target, operand);
+            case DType::i64:
+                return combine<int64_t>(mode, target, operand);
+            case DType::u64:
+                return combine<uint64_t>(mode, target, operand);
+            default:
+                return combine<float>(mode, target, operand);
         }
     });
     join(earlier, core().order.publish(PIPE_S));

@@ -12,7 +12,8 @@ uint8_t* system_workspace() { return run().launch.workspace; }
 
 uint8_t* user_workspace() {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): with no workspace it still steps on from null, as the chip does
-    return reinterpret_cast<uint8_t*>(reinterpret_cast<uintptr_t>(system_workspace()) + run().launch.chip.system_workspace_bytes);
+    return reinterpret_cast<uint8_t*>(reinterpret_cast<uintptr_t>(system_workspace()) +
+                                      run().launch.chip.system_workspace_bytes);
 }
 
 }  // namespace npu_model

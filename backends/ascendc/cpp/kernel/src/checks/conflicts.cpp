@@ -24,7 +24,8 @@ void Instruction::check_past(const Past& past, bool writes, const Where& where) 
     const bool is_exclusive = writes && !access_.atomic;
     if (conflicts(past.write)) report_conflict(past.write, true, writes, where);
     for (const Access& other : past.shared) {
-        if ((is_exclusive || other.atomic != access_.atomic) && conflicts(other)) report_conflict(other, other.atomic, writes, where);
+        if ((is_exclusive || other.atomic != access_.atomic) && conflicts(other))
+            report_conflict(other, other.atomic, writes, where);
     }
 }
 
@@ -43,13 +44,15 @@ void Instruction::report_conflict(const Access& earlier, bool earlier_writes, bo
                              earlier.site});
     const std::string bytes = where(fault);
     if (is_race) {
-        fault.message = text("%s on core %u %s %s, which core %u %s%s, with no barrier between them", name_, access_.core, verb,
-                             bytes.c_str(), earlier.core, other_verb, writes && earlier_writes ? " with other values" : "");
+        fault.message =
+            text("%s on core %u %s %s, which core %u %s%s, with no barrier between them", name_, access_.core, verb,
+                 bytes.c_str(), earlier.core, other_verb, writes && earlier_writes ? " with other values" : "");
         run().has_racing_read |= writes != earlier_writes;
     } else {
-        const std::string cure = earlier.pipe == access_.pipe ? text("PipeBarrier<PIPE_%s>", to) : text("queue call or %s_%s flag", from, to);
-        fault.message = text("%s on %s %s %s, which %s on %s %s, with no %s between them", name_, to, verb, bytes.c_str(), other,
-                             from, other_verb, cure.c_str());
+        const std::string cure = earlier.pipe == access_.pipe ? text("PipeBarrier<PIPE_%s>", to)
+                                                              : text("queue call or %s_%s flag", from, to);
+        fault.message = text("%s on %s %s %s, which %s on %s %s, with no %s between them", name_, to, verb,
+                             bytes.c_str(), other, from, other_verb, cure.c_str());
     }
     report(fault);
 }
@@ -60,7 +63,8 @@ void Instruction::remember_shared(Past& past) {
         return !old || (old.core == access_.core && old.pipe == access_.pipe && old.atomic == access_.atomic);
     });
     if (slot == past.shared.end()) {
-        slot = first([&](const Access& old) { return core_.order.has_finished(old, static_cast<pipe_t>(access_.pipe)); });
+        slot =
+            first([&](const Access& old) { return core_.order.has_finished(old, static_cast<pipe_t>(access_.pipe)); });
     }
     *(slot == past.shared.end() ? slot - 1 : slot) = access_;
 }

@@ -27,8 +27,9 @@ void check_ub_fits() {
                 text("the buffers need %" PRId64 " bytes, and UB has %u:", self.ub_taken, run().launch.chip.ub_bytes),
                 self.outgrown_at};
     for (const Total& total : totals) {
-        const std::string size = total.count == 1 ? text("%" PRId64, total.bytes)
-                                                  : text("%" PRId64 " x %" PRId64, total.count, total.bytes / total.count);
+        const std::string size = total.count == 1
+                                     ? text("%" PRId64, total.bytes)
+                                     : text("%" PRId64 " x %" PRId64, total.count, total.bytes / total.count);
         fault.message += (fault.related.empty() ? " " : " + ") + size;
         fault.related.push_back({size + " bytes are allocated here", total.site});
     }
@@ -41,10 +42,18 @@ void check_queues_are_empty() {
     for (uint32_t id = self.first_of_pipe; id < self.buffers.size(); ++id) {
         const Buffer& buffer = self.buffers[id];
         if (buffer.state == Buffer::kQueued) {
-            report({"queue_misuse", described(buffer) + " is enqueued and never taken out, which leaves its flag set",
-                    buffer.last_call, 0, {allocation_of(buffer)}});
+            report({"queue_misuse",
+                    described(buffer) + " is enqueued and never taken out, which leaves its flag set",
+                    buffer.last_call,
+                    0,
+                    {allocation_of(buffer)}});
         } else if (buffer.state == Buffer::kHeld) {  // harmless until the loop round it runs once more
-            report({"queue_misuse", described(buffer) + " is never freed", buffer.last_call, 0, {allocation_of(buffer)}, true});
+            report({"queue_misuse",
+                    described(buffer) + " is never freed",
+                    buffer.last_call,
+                    0,
+                    {allocation_of(buffer)},
+                    true});
         }
     }
 }

@@ -68,7 +68,9 @@ void finish_raw_store() {
     const auto size = static_cast<int64_t>(store.before.size());
     std::swap_ranges(store.before.begin(), store.before.end(), store.address);
     std::vector<uint8_t> junk(size);
-    Instruction(kName, PIPE_S, store.site).write({store.address, region_at(store.address), DType::u8}, 0, {store.before.data(), junk.data(), size, false});
+    Instruction(kName, PIPE_S, store.site)
+        .write({store.address, region_at(store.address), DType::u8}, 0,
+               {store.before.data(), junk.data(), size, false});
 }
 
 void forget_raw_store() { pending = {}; }

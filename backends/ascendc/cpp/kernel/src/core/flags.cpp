@@ -12,7 +12,9 @@ struct Flag {
     pipe_t to;
     int id;
 
-    static Flag of(int key) { return {static_cast<pipe_t>(key / kEventIds / 16), static_cast<pipe_t>(key / kEventIds % 16), key % kEventIds}; }
+    static Flag of(int key) {
+        return {static_cast<pipe_t>(key / kEventIds / 16), static_cast<pipe_t>(key / kEventIds % 16), key % kEventIds};
+    }
     int key() const { return event_pool(from, to) * kEventIds + id; }
     std::string name() const { return text("the flag %s_%s with id %d", name_of(from), name_of(to), id); }
 };
@@ -42,7 +44,9 @@ void release_event_id(int pool, int id) {
 int8_t event_id(pipe_t from, pipe_t to, bool take) {
     const int pool = event_pool(from, to);
     const int id = take ? take_event_id(pool) : free_event_id(pool);
-    if (id < 0) stop({"missing_sync", text("all %d event ids of %s_%s are in use", kEventIds, name_of(from), name_of(to)), here("")});
+    if (id < 0)
+        stop({"missing_sync", text("all %d event ids of %s_%s are in use", kEventIds, name_of(from), name_of(to)),
+              here("")});
     return static_cast<int8_t>(id);
 }
 
@@ -55,8 +59,13 @@ void set_flag(pipe_t from, pipe_t to, int64_t id) {
     if (core().early_waits.erase(flag.key()) != 0) return core().order.acquire(to, clock);
     auto& raised = core().flags[flag.key()];
     if (!raised.empty()) {
-        report({"missing_sync", flag.name() + " is set again before anything has waited for it", instruction.site(), 0,
-                {{"it was set here", raised.back().site}}, false, "flag"});
+        report({"missing_sync",
+                flag.name() + " is set again before anything has waited for it",
+                instruction.site(),
+                0,
+                {{"it was set here", raised.back().site}},
+                false,
+                "flag"});
     }
     raised.push_back({clock, instruction.site()});
 }
@@ -86,7 +95,8 @@ void check_no_early_wait(pipe_t pipe) {
         if (pipe != PIPE_ALL && pipe != flag.to) continue;
         Fault fault{"deadlock", "WaitFlag waits for " + flag.name() + ", which no SetFlag has set", site};
         for (const auto& [other, raised] : core().flags) {
-            if (!raised.empty()) fault.related.push_back({Flag::of(other).name() + " is set here", raised.front().site});
+            if (!raised.empty())
+                fault.related.push_back({Flag::of(other).name() + " is set here", raised.front().site});
         }
         stop(fault);
     }
@@ -95,8 +105,13 @@ void check_no_early_wait(pipe_t pipe) {
 void check_flags_are_down() {
     for (const auto& [key, raised] : core().flags) {
         if (raised.empty()) continue;
-        report({"missing_sync", Flag::of(key).name() + " is set and never waited for, so the next kernel finds it set",
-                raised.back().site, 0, {}, false, "flag"});
+        report({"missing_sync",
+                Flag::of(key).name() + " is set and never waited for, so the next kernel finds it set",
+                raised.back().site,
+                0,
+                {},
+                false,
+                "flag"});
     }
 }
 

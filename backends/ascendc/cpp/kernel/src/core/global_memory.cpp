@@ -42,7 +42,8 @@ uint64_t hashed(uint64_t hash, const uint8_t* begin, const uint8_t* end) {
 int32_t region_at(const void* address) {
     const auto* byte = static_cast<const uint8_t*>(address);
     const Region* region = nearest_region(byte);
-    if (region == nullptr || byte < region->address || byte > region->address + region->size + region->padding) return -1;
+    if (region == nullptr || byte < region->address || byte > region->address + region->size + region->padding)
+        return -1;
     return static_cast<int32_t>(region - run().regions.data());
 }
 
@@ -56,9 +57,10 @@ Region* Instruction::clipped(const Global& tensor, int64_t offset, int64_t& begi
     constexpr uint64_t kFar = uint64_t{1} << 28;
     if (region == nullptr || (tensor.region < 0 && distance(*region, address) > kFar)) {
         const bool is_null = reinterpret_cast<uintptr_t>(address) < kFar / 4;
-        report({kind, text("%s %s %" PRId64 " bytes %s", name_, verb, size,
-                           is_null ? "through a null address: an absent tensor or workspace, or a GlobalTensor with no buffer"
-                                   : "outside every tensor and the workspace"),
+        report({kind,
+                text("%s %s %" PRId64 " bytes %s", name_, verb, size,
+                     is_null ? "through a null address: an absent tensor or workspace, or a GlobalTensor with no buffer"
+                             : "outside every tensor and the workspace"),
                 site()});
         return nullptr;
     }
@@ -68,11 +70,16 @@ Region* Instruction::clipped(const Global& tensor, int64_t offset, int64_t& begi
     if (begin >= 0 && end <= limit) return region;
     const bool in_padding = begin >= 0 && end <= limit + static_cast<int64_t>(region->padding);
     if (!run().faults.has(kind, site(), in_padding)) {
-        const std::string beyond = begin < 0 ? text("%" PRId64 " before its start", -begin) : text("%" PRId64 " past its end", end - limit);
-        report({kind,
-                text("%s %s %s, which has %" PRId64 " bytes: %s%s", name_, verb, global_range(*region, begin, end).c_str(), limit,
-                     beyond.c_str(), in_padding ? ", within the allocator's padding" : ""),
-                site(), 0, {}, in_padding});
+        const std::string beyond =
+            begin < 0 ? text("%" PRId64 " before its start", -begin) : text("%" PRId64 " past its end", end - limit);
+        report(
+            {kind,
+             text("%s %s %s, which has %" PRId64 " bytes: %s%s", name_, verb, global_range(*region, begin, end).c_str(),
+                  limit, beyond.c_str(), in_padding ? ", within the allocator's padding" : ""),
+             site(),
+             0,
+             {},
+             in_padding});
     }
     return region;
 }
@@ -91,11 +98,12 @@ void Instruction::notice_repetition(const uint8_t* address) {
     if (seen.count < kPatience || phase > seen.states.size()) return;
     if (phase == 0) {
         seen.states = {};
-        wait_until(site(), [] { return true; }, nullptr);
+        wait_until(
+            site(), [] { return true; }, nullptr);
     }
     const Storage& storage = core_.storage;
-    const uint64_t state = hashed(hashed(run().changes, core_.kernel_frames, storage.stack + Storage::kStack), storage.ub,
-                                  storage.ub + storage.touched);
+    const uint64_t state = hashed(hashed(run().changes, core_.kernel_frames, storage.stack + Storage::kStack),
+                                  storage.ub, storage.ub + storage.touched);
     if (std::find(seen.states.begin(), seen.states.end(), state) == seen.states.end()) {
         seen.states[phase % seen.states.size()] = state;
         return;
@@ -118,7 +126,8 @@ bool Instruction::read(const Global& tensor, int64_t offset, const Bytes& into) 
     into.mark(has_junk);
     if (has_junk) {
         std::memset(into.data, kJunkByte, into.size);
-        makes_junk(region != nullptr ? text("reads past the bounds of %s", region->name) : "reads outside every tensor");
+        makes_junk(region != nullptr ? text("reads past the bounds of %s", region->name)
+                                     : "reads outside every tensor");
     }
     if (first >= last) return has_junk;
     std::memcpy(into.data + (first - start), region->address + first, last - first);
@@ -139,7 +148,11 @@ bool Instruction::read(const Global& tensor, int64_t offset, const Bytes& into) 
         has_junk = true;
         std::memset(into.junk + (begin - start), 0xFF, end - begin);
         const auto unwritten = [&] {
-            return Origin{text("%s reads %s, which nothing has written", name_, global_range(*region, begin, end).c_str()), site(), core_.index, {}};
+            return Origin{
+                text("%s reads %s, which nothing has written", name_, global_range(*region, begin, end).c_str()),
+                site(),
+                core_.index,
+                {}};
         };
         const auto key = kRegionKeys + static_cast<uint32_t>(region - run().regions.data());
         saw_junk(past.junk == kNeverWritten ? origin(key, unwritten) : past.junk, offset + begin - start);
@@ -168,12 +181,14 @@ void Instruction::write(const Global& tensor, int64_t offset, const Bytes& sourc
         while (end < last && is_junk(end) == is_junk(begin)) end = std::min(end + unit, last);
         write_run(*region, begin, end, source.data + (begin - start), is_junk(begin) ? junk_origin_ : 0, merge);
     }
-    if (run().launch.checks && access_.pipe == PIPE_S && !access_.atomic && !bypasses_cache_) check_cache_lines(*region, first, last);
+    if (run().launch.checks && access_.pipe == PIPE_S && !access_.atomic && !bypasses_cache_)
+        check_cache_lines(*region, first, last);
     if (run().launch.watch != ASCENDC_WATCH_NOTHING) trace_store(*region, first, last);
 }
 
 // Writes bytes that are all junk, of this origin, or all defined.
-void Instruction::write_run(Region& region, int64_t first, int64_t last, const uint8_t* data, uint32_t junk, const Merge& merge) {
+void Instruction::write_run(Region& region, int64_t first, int64_t last, const uint8_t* data, uint32_t junk,
+                            const Merge& merge) {
     static std::vector<uint8_t> merged;
     if (merge != nullptr) {
         merged.assign(region.address + first, region.address + last);
@@ -191,8 +206,11 @@ void Instruction::write_run(Region& region, int64_t first, int64_t last, const u
         if (merge != nullptr) {
             if (past.junk == kNeverWritten) {
                 past.junk = origin(kRegionKeys - 1, [&] {
-                    return Origin{text("%s works atomically on %s, which nothing has cleared", name_, global_range(region, begin, end).c_str()),
-                                  site(), core_.index, {}};
+                    return Origin{text("%s works atomically on %s, which nothing has cleared", name_,
+                                       global_range(region, begin, end).c_str()),
+                                  site(),
+                                  core_.index,
+                                  {}};
                 });
             }
             if (is_equal && past.junk == 0 && junk == 0) return;
@@ -216,9 +234,13 @@ void Instruction::check_cache_lines(Region& region, int64_t begin, int64_t end) 
         Access& last = region.cache_lines[line];
         if (last && last.core != access_.core && conflicts(last) && !run().faults.has("core_race", site())) {
             report({"core_race",
-                    text("%s on core %u and a scalar store on core %u share a 64-byte cache line, %s, and each core writes the whole line back",
-                         name_, access_.core, last.core, global_range(region, line * kCacheLine, (line + 1) * kCacheLine).c_str()),
-                    site(), 0, {{text("core %u stores here", last.core), last.site}}});
+                    text("%s on core %u and a scalar store on core %u share a 64-byte cache line, %s, and each core "
+                         "writes the whole line back",
+                         name_, access_.core, last.core,
+                         global_range(region, line * kCacheLine, (line + 1) * kCacheLine).c_str()),
+                    site(),
+                    0,
+                    {{text("core %u stores here", last.core), last.site}}});
         }
         last = access_;
     }
@@ -230,8 +252,10 @@ void Instruction::trace_store(const Region& region, int64_t begin, int64_t end) 
     tick = access_.tick;
     const int64_t watched = run().launch.watched - region.address;
     if (watched < begin || watched >= end) return;
-    run().trace = {{"trace", text("%s stores it in tile %u, as one of %s", name_, count - 1, global_range(region, begin, end).c_str()),
-                    site(), access_.core}};
+    run().trace = {
+        {"trace",
+         text("%s stores it in tile %u, as one of %s", name_, count - 1, global_range(region, begin, end).c_str()),
+         site(), access_.core}};
     region.history.look(watched, watched + 1, [&](int64_t, int64_t, const Past& past) {
         if (past.junk <= kNeverWritten) return;
         const Origin& origin = run().origins[past.junk];

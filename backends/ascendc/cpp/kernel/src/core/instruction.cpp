@@ -47,7 +47,8 @@ Instruction::Instruction(const char* name, pipe_t pipe, uint32_t site) : name_(n
 
 Instruction::~Instruction() {
     for (const Written& range : written_) {
-        for (int64_t block = range.address / kBlock; junk_origin_ != 0 && block * kBlock < range.address + range.size; ++block) {
+        for (int64_t block = range.address / kBlock; junk_origin_ != 0 && block * kBlock < range.address + range.size;
+             ++block) {
             core_.storage.origins[block] = junk_origin_;
         }
         if (run().launch.watch == ASCENDC_WATCH_NAN && is_float(range.type)) trace_nans(range);
@@ -60,8 +61,11 @@ void Instruction::trace_nans(const Written& range) {
     for (int64_t at = range.address; at + size <= range.address + range.size; at += size) {
         const bool is_nan = std::isnan(load_number(range.type, core_.storage.ub + at));
         if (is_nan && !any_set(core_.storage.junk + at, size)) {
-            const char* how = access_.pipe == PIPE_MTE2 ? "%s loads the NaN from global memory" : "%s first makes the NaN";
-            core_.storage.origins[at / kBlock] = origin(UINT32_MAX, [&] { return Origin{text(how, name_), site(), core_.index, {}}; });
+            const char* how =
+                access_.pipe == PIPE_MTE2 ? "%s loads the NaN from global memory" : "%s first makes the NaN";
+            core_.storage.origins[at / kBlock] = origin(UINT32_MAX, [&] {
+                return Origin{text(how, name_), site(), core_.index, {}};
+            });
         }
         std::memset(core_.storage.junk + at, is_nan ? 0xFF : 0, size);
     }
@@ -118,9 +122,11 @@ void Instruction::overwrite(const Local& tensor, int64_t offset, const Bytes& so
 
 void Instruction::record(const Local& tensor, int64_t address, int64_t size, bool writes, const uint8_t* values) {
     if (!run().launch.checks) return;
-    if (writes && (junk_origin_ != 0 || run().launch.watch == ASCENDC_WATCH_NAN)) written_.push_back({address, size, tensor.type});
+    if (writes && (junk_origin_ != 0 || run().launch.watch == ASCENDC_WATCH_NAN))
+        written_.push_back({address, size, tensor.type});
     if (access_.pipe == PIPE_S && run().launch.auto_sync) {  // never a fault, but the waits that it causes order others
-        core_.history.look(address, address + size, [&](int64_t, int64_t, const Past& past) { check_past(past, writes, nullptr); });
+        core_.history.look(address, address + size,
+                           [&](int64_t, int64_t, const Past& past) { check_past(past, writes, nullptr); });
         return;
     }
     core_.history.change(address, address + size, [&](int64_t begin, int64_t end, Past& past) {
@@ -140,7 +146,8 @@ void Instruction::record(const Local& tensor, int64_t address, int64_t size, boo
 
 void Instruction::find_origin(const Local& tensor, int64_t address, int64_t size, int64_t offset) {
     const uint8_t* junk = core_.storage.junk;
-    const int64_t begin = std::find_if(junk + address, junk + address + size, [](uint8_t bits) { return bits != 0; }) - junk;
+    const int64_t begin =
+        std::find_if(junk + address, junk + address + size, [](uint8_t bits) { return bits != 0; }) - junk;
     offset += begin - address;
     if (offset >= junk_offset_) return;
     uint32_t found = core_.storage.origins[begin / kBlock];
@@ -185,7 +192,8 @@ void Instruction::give_to_scalar(const Bytes& source, void* value) {
 void Instruction::aligned(const Local& tensor, const char* operand, int64_t multiple) {
     if (tensor.address % multiple == 0 || tensor.buffer == 0) return;
     Fault fault{"misaligned", "", site(), 0, {}, false, operand};
-    fault.message = text("%s needs %s at a multiple of %" PRId64 " bytes, and it is at UB offset %" PRId64, name_, operand, multiple, tensor.address);
+    fault.message = text("%s needs %s at a multiple of %" PRId64 " bytes, and it is at UB offset %" PRId64, name_,
+                         operand, multiple, tensor.address);
     if (tensor.buffer < core_.buffers.size()) {
         const Buffer& buffer = core_.buffers[tensor.buffer];
         fault.message += text(", byte %" PRId64 " of %s", tensor.address - buffer.address, described(buffer).c_str());
@@ -197,8 +205,13 @@ void Instruction::aligned(const Local& tensor, const char* operand, int64_t mult
 bool Instruction::in_range(const char* parameter, int64_t value, int64_t lowest, int64_t highest) {
     if (value >= lowest && value <= highest) return true;
     report({"misaligned",
-            text("%s takes %s from %" PRId64 " to %" PRId64 ", and is given %" PRId64, name_, parameter, lowest, highest, value),
-            site(), 0, {}, false, parameter});
+            text("%s takes %s from %" PRId64 " to %" PRId64 ", and is given %" PRId64, name_, parameter, lowest,
+                 highest, value),
+            site(),
+            0,
+            {},
+            false,
+            parameter});
     return false;
 }
 
@@ -211,7 +224,8 @@ void Instruction::takes(DType type, Types on_910b, Types on_310p) {
 }
 
 void Instruction::unsupported(const std::string& what) {
-    stop({"unsupported", text("%s does not take %s on %s", name_, what.c_str(), on_310p() ? "a 310P" : "a 910B"), site()});
+    stop({"unsupported", text("%s does not take %s on %s", name_, what.c_str(), on_310p() ? "a 310P" : "a 910B"),
+          site()});
 }
 
 void Instruction::needs_910b() {

@@ -42,7 +42,9 @@ Lanes::Lanes(Instruction& instruction, const Extent& extent, DType widest)
         } else if (extent.set_mask) {
             // The documents give a mask that is too long the meaning of a full one.
             if (!registers.counter_mode && (lanes < 0 || lanes > per_repeat_)) {
-                instruction.broken_rule(text("has %d lanes in a repeat, and is given a mask of %lld", static_cast<int>(per_repeat_), static_cast<long long>(lanes)), lanes > 0);
+                instruction.broken_rule(text("has %d lanes in a repeat, and is given a mask of %lld",
+                                             static_cast<int>(per_repeat_), static_cast<long long>(lanes)),
+                                        lanes > 0);
             }
             set_mask_lanes(lanes);
         }
@@ -65,8 +67,9 @@ Batch Lanes::repeat(int64_t index) const {
 }
 
 int64_t Lanes::offset_of(const Operand& operand, int64_t repeat, int64_t lane) const {
-    const int64_t step = operand.repeat_stride == Operand::kPacked ? lane_bytes(operand, per_repeat_)
-                                                                   : (operand.repeat_stride & operand.widest_stride) * kBlock;
+    const int64_t step = operand.repeat_stride == Operand::kPacked
+                             ? lane_bytes(operand, per_repeat_)
+                             : (operand.repeat_stride & operand.widest_stride) * kBlock;
     const int64_t byte = lane_bytes(operand, lane);
     return repeat * step + byte / kBlock * operand.block_stride * kBlock + byte % kBlock;
 }
@@ -83,7 +86,8 @@ int64_t Lanes::span_of(const Operand& operand) const {
     return span;
 }
 
-void Lanes::for_each(std::initializer_list<const Operand*> operands, bool writes, const std::function<void(const Batch&)>& visit) {
+void Lanes::for_each(std::initializer_list<const Operand*> operands, bool writes,
+                     const std::function<void(const Batch&)>& visit) {
     if (repeats_ == 0) return;
     const Batch first = repeat(0);
     bool is_merged = first.all_on && first.lanes == per_repeat_;
@@ -125,17 +129,20 @@ void Lanes::for_each_run(const Operand& operand, const Batch& batch, Visit visit
             ++lane;
             continue;
         }
-        const int64_t limit = operand.block_stride == 1 ? batch.lanes : std::min(batch.lanes, round_up(lane + 1, per_block));
+        const int64_t limit =
+            operand.block_stride == 1 ? batch.lanes : std::min(batch.lanes, round_up(lane + 1, per_block));
         int64_t end = batch.all_on ? limit : lane + 1;
         while (end < limit && batch.on(end)) ++end;
-        visit(offset_of(operand, batch.repeat, lane), lane_bytes(operand, lane), bytes_of(operand.tensor.type, end - lane));
+        visit(offset_of(operand, batch.repeat, lane), lane_bytes(operand, lane),
+              bytes_of(operand.tensor.type, end - lane));
         lane = end;
     }
 }
 
 void Lanes::gather(const Operand& operand, const Batch& batch, Gathered& into) {
     if (batch.all_on && operand.block_stride == 1) {
-        const Bytes bytes = instruction_.read(operand.tensor, offset_of(operand, batch.repeat, 0), bytes_of(operand.tensor.type, batch.lanes));
+        const Bytes bytes = instruction_.read(operand.tensor, offset_of(operand, batch.repeat, 0),
+                                              bytes_of(operand.tensor.type, batch.lanes));
         into.data = bytes.data;
         into.junk = bytes.junk;
         into.has_junk = bytes.has_junk;
@@ -158,10 +165,12 @@ void Lanes::scatter(const Operand& operand, const Batch& batch, const uint8_t* d
     });
 }
 
-void map_lanes(Instruction& instruction, const Extent& extent, const Operand& dst, std::initializer_list<const Operand*> sources,
-               const LaneFunction& function, const JunkFunction& junk_function) {
+void map_lanes(Instruction& instruction, const Extent& extent, const Operand& dst,
+               std::initializer_list<const Operand*> sources, const LaneFunction& function,
+               const JunkFunction& junk_function) {
     DType widest = dst.tensor.type;
-    for (const Operand* source : sources) widest = bits_of(source->tensor.type) > bits_of(widest) ? source->tensor.type : widest;
+    for (const Operand* source : sources)
+        widest = bits_of(source->tensor.type) > bits_of(widest) ? source->tensor.type : widest;
     Lanes lanes(instruction, extent, widest);
     const auto source = [&](size_t index) { return sources.begin()[std::min(index, sources.size() - 1)]; };
     const auto visit = [&](const Batch& batch) {
@@ -183,7 +192,8 @@ void map_lanes(Instruction& instruction, const Extent& extent, const Operand& ds
             std::memset(junk, 0, bytes_of(type, batch.lanes));
             for (size_t i = 0; i < sources.size(); ++i) {
                 for (int64_t lane = 0; gathered[i].has_junk && lane < batch.lanes; ++lane) {
-                    if (gathered[i].is_junk(source(i)->tensor.type, lane)) std::memset(junk + lane * bits_of(type) / 8, 0xFF, bytes_of(type));
+                    if (gathered[i].is_junk(source(i)->tensor.type, lane))
+                        std::memset(junk + lane * bits_of(type) / 8, 0xFF, bytes_of(type));
                 }
             }
         }

@@ -45,7 +45,13 @@ void stop(Fault fault) {
 void unmodelled(const char* what) { stop({"unmodelled", text("%s is not modelled", what), here("")}); }
 
 void report_narrowed(const char* what, int64_t given, int bits) {
-    report({"misaligned", text("%s is %" PRId64 ", which does not fit its %d bits", what, given, bits), here(""), 0, {}, false, what});
+    report({"misaligned",
+            text("%s is %" PRId64 ", which does not fit its %d bits", what, given, bits),
+            here(""),
+            0,
+            {},
+            false,
+            what});
 }
 
 uint64_t tiling_key() { return run().launch.tiling_key; }

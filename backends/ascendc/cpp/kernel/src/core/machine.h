@@ -55,7 +55,6 @@ struct RaisedFlag {
     uint32_t site;
 };
 
-
 struct Registers {
     bool counter_mode = false;
     uint64_t mask[2] = {~uint64_t{0}, ~uint64_t{0}};
@@ -103,7 +102,7 @@ struct Core {
 
     std::vector<Buffer> buffers{1};
     std::vector<Queue> queues{1};
-    void* pipe = nullptr;  // the kernel's TPipe
+    void* pipe = nullptr;        // the kernel's TPipe
     uint32_t first_of_pipe = 1;  // the first buffer since it was made or reset
     size_t pipe_buffers = 0;
     std::map<std::tuple<uint32_t, int64_t, int64_t>, uint32_t> placed;  // buffers by site, address and size
@@ -125,7 +124,7 @@ struct Core {
 
 struct Region : AscendcRegion {
     History history;
-    std::vector<uint8_t> before = {};  // what a defined region held, kept from its first write on
+    std::vector<uint8_t> before = {};                      // what a defined region held, kept from its first write on
     std::unordered_map<int64_t, Access> cache_lines = {};  // the last scalar store to each
 };
 

@@ -65,8 +65,8 @@ void store_saturated(double value, void* to) {
 }  // namespace
 
 const char* name_of(DType type) {
-    constexpr const char* kNames[] = {"bool",    "int4b_t",  "int8_t",  "uint8_t",  "int16_t", "uint16_t",   "int32_t",
-                                      "uint32_t", "int64_t", "uint64_t", "half",    "bfloat16_t", "float", "double"};
+    constexpr const char* kNames[] = {"bool",     "int4b_t", "int8_t",   "uint8_t", "int16_t",    "uint16_t", "int32_t",
+                                      "uint32_t", "int64_t", "uint64_t", "half",    "bfloat16_t", "float",    "double"};
     return kNames[static_cast<int>(type)];
 }
 
@@ -85,25 +85,32 @@ float from_bits16(DType type, uint16_t bits) {
 }
 
 void widen(DType type, const void* from, float* to, int64_t count) {
-    if (type == DType::f16) return convert<uint16_t, float>(from, to, count, [](uint16_t x) { return half_to_float(x); });
+    if (type == DType::f16)
+        return convert<uint16_t, float>(from, to, count, [](uint16_t x) { return half_to_float(x); });
     if (type == DType::bf16) return convert<uint16_t, uint32_t>(from, to, count, [](uint32_t x) { return x << 16; });
     std::memcpy(to, from, count * sizeof(float));
 }
 
 void narrow(DType type, const float* from, void* to, int64_t count) {
     if (type == DType::f16) return convert<float, uint16_t>(from, to, count, [](float x) { return float_to_half(x); });
-    if (type == DType::bf16) return convert<float, uint16_t>(from, to, count, [](float x) { return float_to_bfloat(x); });
+    if (type == DType::bf16)
+        return convert<float, uint16_t>(from, to, count, [](float x) { return float_to_bfloat(x); });
     std::memcpy(to, from, count * sizeof(float));
 }
 
 void widen(DType type, const void* from, int32_t* to, int64_t count) {
     switch (type) {
-        case DType::i8: return convert<int8_t, int32_t>(from, to, count, kSame);
+        case DType::i8:
+            return convert<int8_t, int32_t>(from, to, count, kSame);
         case DType::b8:
-        case DType::u8: return convert<uint8_t, int32_t>(from, to, count, kSame);
-        case DType::i16: return convert<int16_t, int32_t>(from, to, count, kSame);
-        case DType::u16: return convert<uint16_t, int32_t>(from, to, count, kSame);
-        default: std::memcpy(to, from, count * sizeof(int32_t));
+        case DType::u8:
+            return convert<uint8_t, int32_t>(from, to, count, kSame);
+        case DType::i16:
+            return convert<int16_t, int32_t>(from, to, count, kSame);
+        case DType::u16:
+            return convert<uint16_t, int32_t>(from, to, count, kSame);
+        default:
+            std::memcpy(to, from, count * sizeof(int32_t));
     }
 }
 
@@ -125,35 +132,57 @@ void saturate(DType type, uint8_t* elements, int64_t count) {
 
 double load_number(DType type, const void* from) {
     switch (type) {
-        case DType::i8: return load<int8_t>(from);
-        case DType::i16: return load<int16_t>(from);
-        case DType::u16: return load<uint16_t>(from);
-        case DType::i32: return load<int32_t>(from);
-        case DType::u32: return load<uint32_t>(from);
-        case DType::i64: return load<int64_t>(from);
-        case DType::u64: return load<uint64_t>(from);
+        case DType::i8:
+            return load<int8_t>(from);
+        case DType::i16:
+            return load<int16_t>(from);
+        case DType::u16:
+            return load<uint16_t>(from);
+        case DType::i32:
+            return load<int32_t>(from);
+        case DType::u32:
+            return load<uint32_t>(from);
+        case DType::i64:
+            return load<int64_t>(from);
+        case DType::u64:
+            return load<uint64_t>(from);
         case DType::f16:
-        case DType::bf16: return from_bits16(type, static_cast<uint16_t>(load<uint16_t>(from)));
-        case DType::f32: return load<float>(from);
-        case DType::f64: return load<double>(from);
-        default: return load<uint8_t>(from);
+        case DType::bf16:
+            return from_bits16(type, static_cast<uint16_t>(load<uint16_t>(from)));
+        case DType::f32:
+            return load<float>(from);
+        case DType::f64:
+            return load<double>(from);
+        default:
+            return load<uint8_t>(from);
     }
 }
 
 void store_number(DType type, double value, void* to) {
     switch (type) {
-        case DType::i8: return store_saturated<int8_t>(value, to);
-        case DType::i16: return store_saturated<int16_t>(value, to);
-        case DType::u16: return store_saturated<uint16_t>(value, to);
-        case DType::i32: return store_saturated<int32_t>(value, to);
-        case DType::u32: return store_saturated<uint32_t>(value, to);
-        case DType::i64: return store_saturated<int64_t>(value, to);
-        case DType::u64: return store_saturated<uint64_t>(value, to);
+        case DType::i8:
+            return store_saturated<int8_t>(value, to);
+        case DType::i16:
+            return store_saturated<int16_t>(value, to);
+        case DType::u16:
+            return store_saturated<uint16_t>(value, to);
+        case DType::i32:
+            return store_saturated<int32_t>(value, to);
+        case DType::u32:
+            return store_saturated<uint32_t>(value, to);
+        case DType::i64:
+            return store_saturated<int64_t>(value, to);
+        case DType::u64:
+            return store_saturated<uint64_t>(value, to);
         case DType::f16:
-        case DType::bf16: return store(to_bits16(type, value), to);
-        case DType::f32: return store(static_cast<float>(value), to);
-        case DType::f64: return store(value, to);
-        default: return store_saturated<uint8_t>(value, to);
+        case DType::bf16:
+            return store(to_bits16(type, value), to);
+        case DType::f32:
+            return store(static_cast<float>(value), to);
+        case DType::f64:
+            return store(value, to);
+        default:
+            return store_saturated<uint8_t>(value, to);
     }
 }
 

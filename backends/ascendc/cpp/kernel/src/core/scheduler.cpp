@@ -37,7 +37,8 @@ int caught_count = 0;
 
 uint8_t* mapped(uintptr_t hint, size_t size) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    void* memory = mmap(reinterpret_cast<void*>(hint), size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    void* memory = mmap(reinterpret_cast<void*>(hint), size, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (memory == MAP_FAILED) std::abort();
     return static_cast<uint8_t*>(memory);
 }
@@ -111,7 +112,8 @@ size_t resume(size_t position) {
     }
     std::set<uint32_t> seen{fault.site};
     for (const auto& other : live) {
-        if (seen.insert(other->waits_at).second) fault.related.push_back({text("core %u waits here", other->index), other->waits_at});
+        if (seen.insert(other->waits_at).second)
+            fault.related.push_back({text("core %u waits here", other->index), other->waits_at});
     }
     stop(fault);
 }
@@ -142,7 +144,9 @@ void on_signal(int number) {
     if (number == SIGRTMIN) {
         // Only the kernel's own code can be left at any point. The model looks at the flag before each instruction.
         out_of_time = 1;
-        if (caught_count <= kInterrupted || !run().sites.in_kernel(reinterpret_cast<uintptr_t>(caught_frames[kInterrupted]))) return;
+        if (caught_count <= kInterrupted ||
+            !run().sites.in_kernel(reinterpret_cast<uintptr_t>(caught_frames[kInterrupted])))
+            return;
     }
     caught = number;
     siglongjmp(ended, 1);
@@ -152,7 +156,8 @@ Fault timeout_at(uint32_t site) { return {"timeout", "the kernel was still runni
 
 void report_signal() {
     uintptr_t addresses[kMostFrames];
-    for (int i = 0; i < caught_count; ++i) addresses[i] = reinterpret_cast<uintptr_t>(caught_frames[i]) - (i > kInterrupted ? 1 : 0);
+    for (int i = 0; i < caught_count; ++i)
+        addresses[i] = reinterpret_cast<uintptr_t>(caught_frames[i]) - (i > kInterrupted ? 1 : 0);
     const uint32_t site = run().sites.intern("", addresses, caught_count);
     const char* cause = caught == SIGFPE ? "an integer division by zero" : strsignal(caught);
     Fault fault = caught == SIGRTMIN ? timeout_at(site) : Fault{"crash", text("the kernel crashed: %s", cause), site};

@@ -1,4 +1,5 @@
-// Runs the cores in turn, each on a stack of its own. A core runs until it ends or waits, so the order is always the same.
+// Runs the cores in turn, each on a stack of its own. A core runs until it ends or waits, so the order is always the
+// same.
 #pragma once
 
 #include <csignal>

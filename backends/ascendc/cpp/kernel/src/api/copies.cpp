@@ -18,10 +18,6 @@ Bytes staging(int64_t size) {
     return {memory.data(), memory.data() + size, size, false};
 }
 
-Bytes part_of(const Bytes& bytes, int64_t offset, int64_t size) {
-    return {bytes.data + offset, bytes.junk + offset, size, bytes.has_junk};
-}
-
 void repeat_value(const Bytes& target, const void* value, int64_t size) {
     for (int64_t i = 0; i < target.size; ++i) target.data[i] = static_cast<const uint8_t*>(value)[i % size];
     target.mark(false);
@@ -38,19 +34,18 @@ void store(Instruction& instruction, Global dst, int64_t dst_offset, const Bytes
     const Registers& registers = core().registers;
     if (registers.atomic == Atomic::none) return instruction.write(dst, dst_offset, bytes);
     const DType type = dst.type = registers.atomic_type;
-    instruction.write(
-        dst, dst_offset, bytes, [type, mode = registers.atomic](uint8_t* target, const uint8_t* source, int64_t size) {
-            const int64_t step = bytes_of(type);
-            for (int64_t at = 0; at + step <= size; at += step) {
-                const double old = load_number(type, target + at);
-                const double given = load_number(type, source + at);
-                const double result = mode == Atomic::add   ? old + given
-                                      : mode == Atomic::max ? larger(old, given)
-                                                            : smaller(old, given);
-                const auto wrapped = static_cast<int32_t>(is_float(type) ? 0 : static_cast<int64_t>(result));
-                is_float(type) ? store_number(type, result, target + at) : narrow(type, &wrapped, target + at, 1);
-            }
-        });
+    instruction.write(dst, dst_offset, bytes,
+                      [type, mode = registers.atomic](uint8_t* target, const uint8_t* source, int64_t size) {
+                          const int64_t step = bytes_of(type);
+                          for (int64_t at = 0; at + step <= size; at += step) {
+                              const double old = load_number(type, target + at);
+                              const double given = load_number(type, source + at);
+                              const double result = mode == Atomic::add   ? old + given
+                                                    : mode == Atomic::max ? larger(old, given)
+                                                                          : smaller(old, given);
+                              store_wrapped(type, result, target + at);
+                          }
+                      });
 }
 
 // Checks the side in UB, whose bursts are `length` bytes every `step`. False where there is nothing to move.
@@ -156,21 +151,19 @@ void copy_padded(const Local& dst, const Global& src, const Bursts& bytes, const
     const void* value = padding.has_value ? padding.value : registers.has_pad_value ? &registers.pad_value : nullptr;
     for (int64_t i = 0; i < bytes.count; ++i) {
         const Bytes burst = staging(length);
-        const Bytes before = part_of(burst, 0, left);
-        const Bytes after = part_of(burst, left + bytes.length, length - left - bytes.length);
-        instruction.read(src, i * (bytes.length + bytes.src_gap), part_of(burst, left, bytes.length));
+        const Bytes before = burst.part(0, left);
+        const Bytes after = burst.part(left + bytes.length, length - left - bytes.length);
+        instruction.read(src, i * (bytes.length + bytes.src_gap), burst.part(left, bytes.length));
         if (padding.left == 0 && padding.right == 0) {  // the rest of the block repeats the first element
             for (int64_t at = bytes.length; at < length; ++at)
-                part_of(burst, at, 1).copy_from(part_of(burst, at % std::min(element, bytes.length), 1));
+                burst.part(at, 1).copy_from(burst.part(at % std::min(element, bytes.length), 1));
         } else if (value != nullptr) {
             repeat_value(before, value, element);
             repeat_value(after, value, element);
         } else {
             instruction.makes_junk("pads with undefined values, since isPad is false");
-            for (const Bytes& side : {before, after}) {
-                std::memset(side.data, kJunkByte, side.size);
-                side.mark(true);
-            }
+            before.spoil();
+            after.spoil();
         }
         instruction.overwrite(dst, i * step, burst);
     }
@@ -196,7 +189,7 @@ void copy_to_fractals(const Local& dst, const Global& src, const AscendC::Nd2NzP
                 const Bytes block = staging(kBlock);
                 std::memset(block.data, 0, 2 * kBlock);
                 instruction.read(src, (matrix * params.srcNdMatrixStride + row * params.srcDValue) * element + at,
-                                 part_of(block, 0, std::min(kBlock, row_bytes - at)));
+                                 block.part(0, std::min(kBlock, row_bytes - at)));
                 instruction.overwrite(dst,
                                       matrix * params.dstNzMatrixStride * element + row * params.dstNzNStride * kBlock +
                                           at * params.dstNzC0Stride,
@@ -291,7 +284,7 @@ void fill_global(const Global& dst, int64_t count, const void* value) {
     repeat_value(bytes, value, bytes_of(dst.type));
     for (int64_t done = 0; done < size && !run().faults.has("out_of_bounds_write", instruction.site());
          done += kPiece) {
-        store(instruction, dst, done, part_of(bytes, 0, std::min(kPiece, size - done)));
+        store(instruction, dst, done, bytes.part(0, std::min(kPiece, size - done)));
     }
     core().order.barrier(PIPE_ALL);  // it works through UB, and waits for its own copies
 }

@@ -189,6 +189,15 @@ void Instruction::give_to_scalar(const Bytes& source, void* value) {
     for (int64_t i = 0; i < source.size; ++i) bytes[i] = (bytes[i] & ~source.junk[i]) | (filler & source.junk[i]);
 }
 
+uint64_t Instruction::give_register(uint64_t value, uint64_t junk_bits) {
+    if (run().launch.auto_sync) core_.order.acquire(PIPE_S, core_.order.release(PIPE_V));
+    uint64_t given = 0;
+    give_to_scalar(
+        {reinterpret_cast<uint8_t*>(&value), reinterpret_cast<uint8_t*>(&junk_bits), sizeof value, junk_bits != 0},
+        &given);
+    return given;
+}
+
 void Instruction::aligned(const Local& tensor, const char* operand, int64_t multiple) {
     if (tensor.address % multiple == 0 || tensor.buffer == 0) return;
     Fault fault{"misaligned", "", site(), 0, {}, false, operand};

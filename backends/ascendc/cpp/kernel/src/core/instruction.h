@@ -21,11 +21,34 @@ struct Bytes {
     int64_t size;
     bool has_junk;  // of a range that is read
 
+    Bytes part(int64_t offset, int64_t length) const { return {data + offset, junk + offset, length, has_junk}; }
+    void spoil() const {
+        std::memset(data, kJunkByte, size);
+        mark(true);
+    }
     void mark(bool is_junk) const { std::memset(junk, is_junk ? 0xFF : 0, size); }
     void copy_from(const Bytes& source) const {
         std::memmove(data, source.data, size);
         std::memmove(junk, source.junk, size);
     }
+};
+
+// Bytes of the model's own, for an instruction that reads all of its source before it writes.
+class Copied : public Bytes {
+public:
+    explicit Copied(int64_t length) : Bytes{nullptr, nullptr, length, false}, memory_(2 * length + 1) {
+        data = memory_.data();
+        junk = data + length;
+    }
+    explicit Copied(const Bytes& source) : Copied(source.size) {
+        has_junk = source.has_junk;
+        copy_from(source);
+    }
+    Copied(const Copied&) = delete;
+    Copied& operator=(const Copied&) = delete;
+
+private:
+    std::vector<uint8_t> memory_;
 };
 
 bool any_set(const uint8_t* bytes, int64_t size);
@@ -54,6 +77,8 @@ public:
     void write(const Global& tensor, int64_t offset, const Bytes& source, const Merge& merge = nullptr);
     // Hands bytes to the scalar unit, beyond which junk cannot be followed. See launch.cpp for what is done instead.
     void give_to_scalar(const Bytes& source, void* value);
+    // The same for a register that the vector unit has filled.
+    uint64_t give_register(uint64_t value, uint64_t junk_bits);
 
     // These two report `misaligned`, and the launch goes on.
     void aligned(const Local& tensor, const char* operand, int64_t multiple = kBlock);

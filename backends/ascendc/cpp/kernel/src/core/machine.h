@@ -67,7 +67,8 @@ struct Registers {
     bool has_pad_value = false;
     uint64_t pad_value = 0;
     bool saturates = false;
-    // What a reduction, GatherMask or MrgSort leaves for the scalar unit.
+    // What a reduction and MrgSort leave for the scalar unit.
+    uint64_t merged_counts = 0;
     uint64_t result = 0;
     bool result_is_junk = true;
 };

@@ -186,4 +186,10 @@ void store_number(DType type, double value, void* to) {
     }
 }
 
+void store_wrapped(DType type, double value, void* to) {
+    if (is_float(type)) return store_number(type, value, to);
+    const auto wrapped = static_cast<int32_t>(static_cast<int64_t>(value));
+    narrow(type, &wrapped, to, 1);
+}
+
 }  // namespace npu_model

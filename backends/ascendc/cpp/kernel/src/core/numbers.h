@@ -66,5 +66,7 @@ T smaller(T a, T b) {
 // One element of any type but i4. A store rounds a float to the nearest, and truncates and saturates an integer.
 double load_number(DType type, const void* from);
 void store_number(DType type, double value, void* to);
+// The same, but an integer of up to 32 bits keeps its low bits.
+void store_wrapped(DType type, double value, void* to);
 
 }  // namespace npu_model

@@ -40,6 +40,11 @@ _FORWARDING = {
     ),
     "securec.h": '#include "npu_host/secure.h"\n',
 }
+# The high-level APIs have a header each, under several generations of names.
+_LIBRARY_HEADER = re.compile(
+    r"(?:lib|adv_api)/(?:kernel_api|(?:math|activation|sigmoid|softmax|gelu|swiglu|normalization|layernorm|rmsnorm"
+    r"|quantization|reduce|reduction|sort|topk|pad|select|filter|dropout|index|transpose)/\w+)\.h"
+)
 
 
 class NoKernelForKey(Exception):
@@ -96,7 +101,9 @@ class KernelBuilder:
         self.files = path.files
         self._is_keyed = any(re.search(r"TILING_KEY_(IS|LIST|VAR)|ASCENDC_TPL_", read(each)) for each in path.files)
         self._is_keyed |= any(re.fullmatch(rf"{definition.type}_\d+", owner) for owner in definition.struct_owners)
-        ours = cache.tree({**_FORWARDING, "_/_/_/_": "", **path.installed})
+        library = {name for each in path.files for name in _LIBRARY_HEADER.findall(read(each))}
+        forwarding = _FORWARDING | dict.fromkeys(sorted(library), '#include "kernel_operator.h"\n')
+        ours = cache.tree({**forwarding, "_/_/_/_": "", **path.installed})
         # From one, two or three folders down, `../NAME/` then leads to the link.
         self._includes = [f"-I{file.parent}", *path.flags(), *(f"-I{ours}{'/_' * depth}" for depth in range(4))]
         self._surveys: dict[Kinds, Survey] = {}
@@ -184,7 +191,7 @@ class KernelBuilder:
 
 
 def _is_ours(spelling: str) -> bool:
-    return spelling in _FORWARDING or (_MODEL_INCLUDE / spelling).is_file()
+    return spelling in _FORWARDING or bool(_LIBRARY_HEADER.fullmatch(spelling)) or (_MODEL_INCLUDE / spelling).is_file()
 
 
 @memoised

@@ -7,6 +7,8 @@
 #include "api/compare.h"
 #include "api/copies.h"
 #include "api/debug.h"
+#include "api/library/activations.h"
+#include "api/library/math.h"
 #include "api/masks.h"
 #include "api/pipes.h"
 #include "api/scalar.h"

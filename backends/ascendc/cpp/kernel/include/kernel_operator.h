@@ -8,6 +8,8 @@
 #include "api/copies.h"
 #include "api/debug.h"
 #include "api/gather.h"
+#include "api/library/activations.h"
+#include "api/library/math.h"
 #include "api/masks.h"
 #include "api/pipes.h"
 #include "api/reductions.h"

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import nullcontext, suppress
 from functools import cached_property
 from pathlib import Path
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 from harness.backends.aclnn.backend import AclnnBackend, bound_by_name
@@ -29,7 +30,8 @@ _OF_ONE_OPERATOR = (CaseError, DeviceFailure, Unverified)
 
 class AscendCBackend(AclnnBackend):
     emulated = True
-    has_coverage = True
+    builds_source = True
+    idle_settings = MappingProxyType({"perf": "the model says nothing of the chip's speed"})
     runtime: SourceRuntime
 
     @property

@@ -85,6 +85,7 @@ class Region:
 class Options:
     checks: bool = True  # unwritten memory and synchronisation; bounds are always checked
     auto_sync: bool = True
+    padded: bool = True  # whether the allocator leaves bytes unused after each region
     time_limit: float = 0.0  # seconds, or 0 for none
     watched: int | None = None  # an address in a region, whose last store goes into Outcome.trace
     watch_nan: bool = False  # also trace the instruction that made the NaN stored there
@@ -198,7 +199,10 @@ class Model:
 
 def _packed(launch: Launch, entry: c_void_p) -> _Launch:
     chip, options = launch.chip, launch.options
-    regions = [_Region(one.name.encode(), one.address, one.size, one.padding, one.role) for one in launch.regions]
+    regions = [
+        _Region(one.name.encode(), one.address, one.size, one.padding * options.padded, one.role)
+        for one in launch.regions
+    ]
     return _Launch(
         chip=_Chip(chip.architecture, chip.cores, chip.ub_bytes, chip.system_workspace_bytes),
         entry=entry,

@@ -23,6 +23,7 @@ from harness.debug.lab import EXPERIMENT_SECONDS, Clock, Lab
 from harness.registry.backend import Backend, DeviceRun
 from harness.registry.plugins import plugin_scope
 from harness.registry.workbench import Workbench
+from harness.trial.steps import forward_only
 from harness.trial.trial import Trial
 
 # How far the device may be used: for experiments too, for the case alone, or not at all since it would crash.
@@ -86,6 +87,8 @@ def _replay(
     case: Case, workbench: Workbench, backend: Backend | None, use: DeviceUse, explanation: Explanation
 ) -> None:
     trial = Trial(case, replace(workbench.settings, repeat=1, perf=False))
+    if forward := forward_only(trial, backend):
+        trial = Trial(forward, trial.settings)
     inputs = trial.inputs()
     explanation.sections["Inputs"] = describe.inputs(case, inputs)
     if backend is None:

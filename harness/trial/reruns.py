@@ -17,10 +17,11 @@ from harness.core.results import BUILT_IN, Comparison
 from harness.core.settings import Settings
 from harness.core.signature import Signature
 from harness.registry.backend import Mode
+from harness.registry.gradients import GRADIENT
 from harness.registry.names import Entry
 from harness.tensors.nested import leaves
 from harness.tensors.raw import on_host
-from harness.trial import exactness, jitter, reference
+from harness.trial import exactness, jitter, reference, ties
 from harness.trial.arithmetic import Arithmetic, NarrowScalars, Shaken
 from harness.trial.reference import Reference
 
@@ -74,6 +75,11 @@ class GoldenReruns(Reruns):
         inputs = reference.with_rounded_scalars(self._inputs, names)
         return self._run("narrow scalars", lambda: inputs, self._widest, NarrowScalars(dtype))
 
+    def following(self, position: int, chosen: torch.Tensor) -> Outputs:
+        """With ties broken as in `chosen`, the device's output at this position."""
+        mode = ties.Following(self.first.expected[position], chosen)
+        return self._run(mode, lambda: self._inputs, self._widest, mode)
+
     def terms(self, position: int) -> float:
         """Each of a few elements of the largest input moves some results. Their share tells how many a result has."""
         largest = max(self.float_inputs, key=torch.Tensor.numel)
@@ -88,6 +94,8 @@ class GoldenReruns(Reruns):
         return moved / count * largest.numel() / self.first.expected[position].numel()
 
     def only_picks_or_rounds(self, pair: Pair, comparison: Comparison) -> bool:
+        if pair.name.endswith(GRADIENT):  # that of a linear operator is a sum, though no input moves it
+            return False
         if pair.position in self._has_no_slope:
             return self._has_no_slope[pair.position]
         # The built-in operators that move data say so. Another may copy for some parameters, as pow does for 1.

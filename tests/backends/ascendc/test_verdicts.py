@@ -41,9 +41,15 @@ def echo(inputs, **params):
 
 
 CASES = {
-    **{how: probe(how) for how in "refuse print null throw exit no_cores odd_key misinfer no_shape".split()},
+    **{
+        how: probe(how)
+        for how in ["refuse", "print", "null", "throw", "exit", "no_cores", "odd_key", "misinfer", "no_shape"]
+    },
     **{how: probe(how) for how in ("overrun", "trap", "dirt")},
-    **{op: {"op": op, "golden": "twice", "inputs": X} for op in "Future Unsound Networked Mistyped Unfinished".split()},
+    **{
+        op: {"op": op, "golden": "twice", "inputs": X}
+        for op in ["Future", "Unsound", "Networked", "Mistyped", "Unfinished"]
+    },
     "right": probe(),
     "expected": probe("refuse", expect={"status": 561002, "message": "will not do 7"}),
     "crash_is_no_refusal": probe("null", expect={"status": 561002}),
@@ -103,7 +109,11 @@ def results(tmp_path_factory):
         ("built_in", "failed", "16 of 16"),
         ("built_in_elsewhere", "unverified", "defines aclnnNeg"),
         ("Future", "unverified", f"only for ascend950 ({place('op_host/probe.cpp', 'names the chip')})"),
-        ("Networked", "unverified", f"Hccl is not modelled ({place('op_kernel/networked.cpp', 'talks to other chips')})"),
+        (
+            "Networked",
+            "unverified",
+            f"Hccl is not modelled ({place('op_kernel/networked.cpp', 'talks to other chips')})",
+        ),
         ("Mistyped", "error", f"does not compile: {place('op_kernel/mistyped.cpp', 'is misspelt')}: "),
         ("Unfinished", "error", f"does not compile: {place('op_host/unfinished.cpp', 'is undeclared')}: "),
     ],
@@ -179,7 +189,13 @@ def test_reports_show_the_source_line(tmp_path, cli):
 
 def test_debug_shows_the_tiling_by_field(tmp_path, cli):
     shown = cli("debug", suite(tmp_path, {"case": CASES["echo_defaults"]}), "--source", PROJECT).out
-    for line in ("tiling key: 0", "cores: 1 of the 40", "UB in use: 0 of 196,608", "inner.sizes = [3, -9]", "lastAxis = 5"):
+    for line in (
+        "tiling key: 0",
+        "cores: 1 of the 40",
+        "UB in use: 0 of 196,608",
+        "inner.sizes = [3, -9]",
+        "lastAxis = 5",
+    ):
         assert line in shown
 
 
@@ -206,7 +222,10 @@ def test_coverage_is_merged_over_shards_and_can_fail_the_run(tmp_path, cli):
     missed = {f"{file['path']}:{line}" for file in operator["files"] for line in file["missed_lines"]}
     assert {place("op_kernel/probe.cpp", "is for another key"), place("op_host/probe.cpp", "aborts")} <= missed
     assert not {place("op_kernel/probe.cpp", "stores"), place("op_host/probe.cpp", "refuses")} & missed
-    assert f"DA:{place('op_kernel/probe.cpp', 'stores').rpartition(':')[2]},1" in (tmp_path / "all/coverage.lcov").read_text()
+    assert (
+        f"DA:{place('op_kernel/probe.cpp', 'stores').rpartition(':')[2]},1"
+        in (tmp_path / "all/coverage.lcov").read_text()
+    )
     assert '<span class="missed">' in (tmp_path / "all/report.html").read_text()
     assert "tiling keys of aclnnProbe that no case reaches: 2" in cli("audit", cases, "--source", PROJECT).out
 

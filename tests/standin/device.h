@@ -24,8 +24,19 @@ enum {
 };
 
 typedef enum {
-    FP32 = 0, FP16 = 1, INT8 = 2, INT32 = 3, UINT8 = 4, INT16 = 6, UINT16 = 7, UINT32 = 8,
-    INT64 = 9, UINT64 = 10, FP64 = 11, BOOL = 12, BF16 = 27,
+    FP32 = 0,
+    FP16 = 1,
+    INT8 = 2,
+    INT32 = 3,
+    UINT8 = 4,
+    INT16 = 6,
+    UINT16 = 7,
+    UINT32 = 8,
+    INT64 = 9,
+    UINT64 = 10,
+    FP64 = 11,
+    BOOL = 12,
+    BF16 = 27,
 } aclDataType;
 
 enum { FORMAT_NCHW = 0, FORMAT_ND = 2, FORMAT_NZ = 29, FORMAT_NCDHW = 30, FORMAT_NCL = 47 };
@@ -33,7 +44,7 @@ enum { FORMAT_NCHW = 0, FORMAT_ND = 2, FORMAT_NZ = 29, FORMAT_NCDHW = 30, FORMAT
 /* Holds every supported element exactly, 64-bit integers included. */
 typedef long double Number;
 typedef int32_t aclnnStatus;
-typedef void *aclrtStream;
+typedef void* aclrtStream;
 
 typedef struct {
     int rank, storage_rank, format;
@@ -54,22 +65,32 @@ typedef struct {
 
 typedef struct {
     uint64_t size;
-    const aclTensor *items[MAX_ITEMS];
+    const aclTensor* items[MAX_ITEMS];
 } aclTensorList;
 
 typedef struct {
     uint64_t size;
-    const aclScalar *items[MAX_ITEMS];
+    const aclScalar* items[MAX_ITEMS];
 } aclScalarList;
 
 typedef enum {
-    TENSOR, TENSOR_LIST, SCALAR, SCALAR_LIST, INT_ARRAY, FLOAT_ARRAY, BOOL_ARRAY, EXECUTOR, STREAM, EVENT, MEMORY,
+    TENSOR,
+    TENSOR_LIST,
+    SCALAR,
+    SCALAR_LIST,
+    INT_ARRAY,
+    FLOAT_ARRAY,
+    BOOL_ARRAY,
+    EXECUTOR,
+    STREAM,
+    EVENT,
+    MEMORY,
 } Kind;
 
 typedef struct {
     bool initialised;
-    int card;           /* -1 without a context */
-    int fault;          /* once set, every later call returns it */
+    int card;  /* -1 without a context */
+    int fault; /* once set, every later call returns it */
     long launches;
     double clock_us;
 } Device;
@@ -77,40 +98,40 @@ typedef struct {
 extern Device device;
 
 /* Sets the text of aclGetRecentErrMsg, and returns the status. */
-int fail(int status, const char *format, ...);
-const char *take_message(void);
+int fail(int status, const char* format, ...);
+const char* take_message(void);
 /* Like fail, for what a right caller never does. It is counted. */
-int misuse(const char *what);
+int misuse(const char* what);
 /* Appends "PID event number" to the file that STANDIN_LOG names. */
-void log_event(const char *event, long number);
+void log_event(const char* event, long number);
 /* 0, or why a call that needs a working card must fail. */
 int unusable(void);
 /* Whether this is the call that standin_fail_after asked to fail. */
 bool is_sabotaged(void);
 
 /* STANDIN_CHIP, where it is set. */
-const char *chip_name(void);
+const char* chip_name(void);
 /* The number in a package's file op_impl/NAME, which stands for its kernel binary; `built_in` where none is found.
  * As in CANN, only the packages in ASCEND_CUSTOM_OPP_PATH and in vendors/config.ini are searched. */
-long kernel_binary(const char *name, long built_in);
+long kernel_binary(const char* name, long built_in);
 
-void *handle_create(Kind kind, size_t size);
-bool handle_is(const void *handle, Kind kind);
-int handle_destroy(const void *handle, Kind kind);
+void* handle_create(Kind kind, size_t size);
+bool handle_is(const void* handle, Kind kind);
+int handle_destroy(const void* handle, Kind kind);
 
 /* Device addresses lie outside the host's address space, so that reading one crashes. 0 is failure. */
 uintptr_t memory_allocate(size_t size);
 int memory_free(uintptr_t address);
 /* NULL unless the range lies in one allocation. */
-unsigned char *memory_on_host(uintptr_t address, size_t size);
+unsigned char* memory_on_host(uintptr_t address, size_t size);
 
-void stream_enqueue(void (*work)(void *), void *argument);
+void stream_enqueue(void (*work)(void*), void* argument);
 int stream_drain(void);
 
 size_t element_size(aclDataType dtype); /* 0 for an unsupported type */
 bool is_float(aclDataType dtype);
-Number decode(const void *bytes, aclDataType dtype);
-void encode(void *bytes, aclDataType dtype, Number value);
+Number decode(const void* bytes, aclDataType dtype);
+void encode(void* bytes, aclDataType dtype, Number value);
 /* To the precision of a float type, by nearbyintl or truncl. */
 Number narrow(Number value, aclDataType dtype, Number (*to_whole)(Number));
 

@@ -63,7 +63,8 @@ def test_the_entry_is_found_by_name_among_others():
 
 
 def test_rewriting_a_kernel_keeps_its_lines(write):
-    text = "// __global__ void a(\n__global__ __attribute__((aiv))\nvoid exp(int x) {}\nvoid f() { exp<T><<<1,\n 2>>>(3); }"
+    text = "// __global__ void a(\n__global__ __attribute__((aiv))\nvoid exp(int x) {}\n"
+    text += "void f() { exp<T><<<1,\n 2>>>(3); }"
     expected = ["// __global__ void a(", "__global__ __attribute__((aiv))", "void exp_entry(int x) {}"]
     expected += ["void f() { npu_glue::launch_from_host", "(3); }"]
     assert kernel_text(write("k.cpp", text)).split("\n")[1:6] == expected

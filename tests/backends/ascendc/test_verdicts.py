@@ -206,7 +206,8 @@ def test_debug_names_the_line_that_stored_a_wrong_element(tmp_path, cli):
 
 def test_check_holds_cases_against_the_definition(tmp_path, cli):
     done = cli("check", suite(tmp_path, {"case": probe(params={"hwo": ""})}), "--source", PROJECT)
-    assert (done.status, "has no parameter 'hwo'; did you mean 'how'?" in done.err) == (2, True)
+    assert done.status == 2
+    assert "has no parameter 'hwo'; expected one of: x, howOptional, out" in done.err
 
 
 def test_coverage_is_merged_over_shards_and_can_fail_the_run(tmp_path, cli):

@@ -33,7 +33,7 @@ void fill_global(const Global& dst, int64_t count, const void* value);
 
 template <typename Length>
 struct CopyParams {
-    constexpr CopyParams() = default;
+    constexpr CopyParams() : CopyParams(1, 0, 0, 0) {}
     constexpr CopyParams(Field<uint16_t> count, Field<Length> length, Field<Length> fromGap, Field<Length> toGap)
         : blockCount(count), blockLen(length), srcStride(fromGap), dstStride(toGap) {}
 
@@ -44,14 +44,14 @@ struct CopyParams {
         return {count, fitted("blockLen", blockLen), fitted("srcStride", srcStride), fitted("dstStride", dstStride)};
     }
 
-    Field<uint16_t> blockCount = 1;
-    Field<Length> blockLen = 0;
+    Field<uint16_t> blockCount;
+    Field<Length> blockLen;
     union {
-        Field<Length> srcStride = 0;
+        Field<Length> srcStride;
         Field<Length> srcGap;
     };
     union {
-        Field<Length> dstStride = 0;
+        Field<Length> dstStride;
         Field<Length> dstGap;
     };
 };

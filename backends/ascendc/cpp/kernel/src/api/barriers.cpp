@@ -1,6 +1,7 @@
 // Synchronisation between cores. Each kind is a meeting: some cores arrive, and those who wait learn what they had
 // done.
 #include <algorithm>
+#include <cinttypes>
 
 #include "api/sync.h"
 #include "core/instruction.h"
@@ -59,8 +60,8 @@ void require_cleared(const Instruction& call, const Global& workspace, int64_t o
     const int64_t last = std::min(first + size, static_cast<int64_t>(region.size));
     if (first + size > static_cast<int64_t>(region.size + region.padding)) {
         report({"out_of_bounds_write",
-                text("%s needs %lld bytes for its flags, past the end of %s", call.name(),
-                     static_cast<long long>(offset + size), region.name),
+                text("%s needs %" PRId64 " bytes for its flags, past the end of %s", call.name(), offset + size,
+                     region.name),
                 call.site()});
     }
     region.history.look(std::max<int64_t>(first, 0), last, [&](int64_t, int64_t, const Past& past) {

@@ -1,6 +1,7 @@
 // Sets of element types, and conversions between their bits and numbers.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <cstring>
 #include <initializer_list>
@@ -56,11 +57,11 @@ void saturate(DType type, uint8_t* elements, int64_t count);
 // The chip's Max and Min keep a NaN.
 template <typename T>
 T larger(T a, T b) {
-    return a > b || a != a ? a : b;
+    return a > b || std::isnan(a) ? a : b;
 }
 template <typename T>
 T smaller(T a, T b) {
-    return a < b || a != a ? a : b;
+    return a < b || std::isnan(a) ? a : b;
 }
 
 // One element of any type but i4. A store rounds a float to the nearest, and truncates and saturates an integer.

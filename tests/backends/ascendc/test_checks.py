@@ -105,6 +105,7 @@ def test_automatic_synchronisation_covers_these_unless_it_is_off(tmp_path, resul
         ("CountPastBuffer", "writes bytes 0 to 259 of the 256-byte buffer", "InitBuffer(first"),
         ("UseAfterFree", "which was freed", "if (wrong) out.FreeTensor"),
         ("WholeTileForTail", "bytes 480 to 735 of y, which has 512 bytes: 224 past its end", None),
+        ("WorkspaceTooSmall", "bytes 1024 to 1279 of the workspace, which has 1024 bytes", None),
         ("StoreBeforeComputeEnds", "which Add on V writes, with no queue call or V_MTE3 flag", "Add(a, a, a"),
         ("WriteIntoNeighbour", "which core 0 writes with other values", "DataCopy(shared, a"),
         ("IdleCoreSkipsBarrier", "core 1 will never arrive", None),

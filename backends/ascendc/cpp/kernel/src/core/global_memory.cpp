@@ -12,8 +12,15 @@ namespace {
 constexpr int64_t kCacheLine = 64;
 constexpr uint32_t kRegionKeys = 1U << 30;  // origins are keyed on a buffer's number, or on this and a region's
 
+// A kernel counts from the start of its own part of the workspace.
+int64_t hidden_bytes(const Region& region) {
+    const int64_t system = run().launch.chip.system_workspace_bytes;
+    return region.address == run().launch.workspace && static_cast<int64_t>(region.size) >= system ? system : 0;
+}
+
 std::string global_range(const Region& region, int64_t begin, int64_t end) {
-    return text("bytes %" PRId64 " to %" PRId64 " of %s", begin, end - 1, region.name);
+    const int64_t start = hidden_bytes(region);
+    return text("bytes %" PRId64 " to %" PRId64 " of %s", begin - start, end - 1 - start, region.name);
 }
 
 uint64_t distance(const Region& region, const uint8_t* address) {
@@ -75,7 +82,7 @@ Region* Instruction::clipped(const Global& tensor, int64_t offset, int64_t& begi
         report(
             {kind,
              text("%s %s %s, which has %" PRId64 " bytes: %s%s", name_, verb, global_range(*region, begin, end).c_str(),
-                  limit, beyond.c_str(), in_padding ? ", within the allocator's padding" : ""),
+                  limit - hidden_bytes(*region), beyond.c_str(), in_padding ? ", within the allocator's padding" : ""),
              site(),
              0,
              {},
@@ -96,16 +103,16 @@ void Instruction::notice_repetition(const uint8_t* address) {
     seen.others = 0;
     const uint64_t phase = ++seen.count % kPatience;
     if (seen.count < kPatience || phase > seen.states.size()) return;
-    if (phase == 0) {
+    if (phase == seen.states.size()) {  // it is getting somewhere, and the others get a turn too
         seen.states = {};
-        wait_until(
+        return wait_until(
             site(), [] { return true; }, nullptr);
     }
     const Storage& storage = core_.storage;
     const uint64_t state = hashed(hashed(run().changes, core_.kernel_frames, storage.stack + Storage::kStack),
                                   storage.ub, storage.ub + storage.touched);
     if (std::find(seen.states.begin(), seen.states.end(), state) == seen.states.end()) {
-        seen.states[phase % seen.states.size()] = state;
+        seen.states[phase] = state;
         return;
     }
     run().polls.insert(site());

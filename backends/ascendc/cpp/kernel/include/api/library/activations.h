@@ -4,16 +4,10 @@
 #include "api/library/math.h"
 
 // The two flags choose among the chip's approximations.
-#define NPU_MODEL_GELU(Name)                                                                              \
-    template <typename T, bool highPrecision = false, bool highPerformance = false>                       \
-    void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& scratch,  \
-              uint32_t count) {                                                                           \
-        npu_model::evaluate({npu_model::Function::Name, &scratch.handle, count, false, dst.handle, src}); \
-    }                                                                                                     \
-    template <typename T, bool highPrecision = false, bool highPerformance = false>                       \
-    void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) {                     \
-        npu_model::evaluate({npu_model::Function::Name, nullptr, count, false, dst.handle, src});         \
-    }
+#define NPU_MODEL_GELU(Name)                                                                    \
+    NPU_MODEL_API(Name, (typename T, bool highPrecision = false, bool highPerformance = false), \
+                  (const LocalTensor<T>& dst, const LocalTensor<T>& src), (uint32_t count),     \
+                  npu_model::evaluate({npu_model::Function::Name, scratch, count, false, dst.handle, src}))
 #define NPU_MODEL_GATE_WITH_BETA(Name) \
     NPU_FUNCTION_OVERLOADS(Name, (const LocalTensor<T>& src0, const LocalTensor<T>& src1, float beta), src0, src1, beta)
 
@@ -34,8 +28,7 @@ void Silu(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) 
 
 template <typename T, bool isReuseSource = false>
 void Swish(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count, npu_model::Same<T> beta) {
-    npu_model::evaluate(
-        {npu_model::Function::Swish, nullptr, count, false, dst.handle, src, static_cast<double>(beta)});
+    npu_model::evaluate({npu_model::Function::Swish, nullptr, count, false, dst.handle, src, beta});
 }
 
 }  // namespace AscendC

@@ -1,7 +1,7 @@
 // The math library
 #pragma once
 
-#include "api/tensors.h"
+#include "model/library.h"
 
 namespace npu_model {
 
@@ -50,22 +50,9 @@ enum class Function : uint8_t {
     ReGlu,
 };
 
-// A tensor, or else a number.
-struct Argument {
-    template <typename T>
-    Argument(const AscendC::LocalTensor<T>& source) : tensor(&source.handle), size(source.GetSize()) {}
-    Argument(double value = 0) : number(value) {}
-
-    const Local* tensor = nullptr;
-    int64_t size = 0;
-    double number = 0;
-};
-
-constexpr int64_t kWholeSource = INT64_MIN;  // in place of a count
-
 struct FunctionCall {
     Function function;
-    const Local* scratch;  // null where the API takes spare UB
+    const Local* scratch;
     int64_t count;
     bool reuses_source;
     Local dst;
@@ -80,35 +67,19 @@ void cumulative_sum(const Local& dst, const Local* last_row, const Local& src, c
 
 }  // namespace npu_model
 
-#define NPU_LIST(...) __VA_ARGS__
-// With and without a temporary buffer, and with and without a count.
-#define NPU_FUNCTION_OVERLOADS(Name, parameters, ...)                                                             \
-    template <typename T, bool isReuseSource = false>                                                             \
-    void Name(const LocalTensor<T>& dst, NPU_LIST parameters, const LocalTensor<uint8_t>& scratch,                \
-              int64_t count = npu_model::kWholeSource) {                                                          \
-        npu_model::evaluate(                                                                                      \
-            {npu_model::Function::Name, &scratch.handle, count, isReuseSource, dst.handle, __VA_ARGS__});         \
-    }                                                                                                             \
-    template <typename T, bool isReuseSource = false>                                                             \
-    void Name(const LocalTensor<T>& dst, NPU_LIST parameters, int64_t count = npu_model::kWholeSource) {          \
-        npu_model::evaluate({npu_model::Function::Name, nullptr, count, isReuseSource, dst.handle, __VA_ARGS__}); \
-    }
+// `parameters` follow the destination, and the rest are the formula's arguments.
+#define NPU_FUNCTION_OVERLOADS(Name, parameters, ...)                                                     \
+    NPU_MODEL_API(                                                                                        \
+        Name, (typename T, bool isReuseSource = false), (const LocalTensor<T>& dst, NPU_LIST parameters), \
+        (int64_t count = npu_model::kWholeSource),                                                        \
+        npu_model::evaluate({npu_model::Function::Name, scratch, count, isReuseSource, dst.handle, __VA_ARGS__}))
 #define NPU_MODEL_FUNCTION(Name) NPU_FUNCTION_OVERLOADS(Name, (const LocalTensor<T>& src), src)
 #define NPU_MODEL_FUNCTION_OF_TWO(Name) \
     NPU_FUNCTION_OVERLOADS(Name, (const LocalTensor<T>& src0, const LocalTensor<T>& src1), src0, src1)
-
 #define NPU_MODEL_CLAMP(Name)                                                                                         \
-    template <typename T, bool isReuseSource = false>                                                                 \
-    void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& scratch,              \
-              npu_model::Same<T> limit, uint32_t count) {                                                             \
-        npu_model::evaluate(                                                                                          \
-            {npu_model::Function::Name, &scratch.handle, count, false, dst.handle, src, static_cast<double>(limit)}); \
-    }                                                                                                                 \
-    template <typename T, bool isReuseSource = false>                                                                 \
-    void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, npu_model::Same<T> limit, uint32_t count) {       \
-        npu_model::evaluate(                                                                                          \
-            {npu_model::Function::Name, nullptr, count, false, dst.handle, src, static_cast<double>(limit)});         \
-    }
+    NPU_MODEL_API(Name, (typename T, bool isReuseSource = false),                                                     \
+                  (const LocalTensor<T>& dst, const LocalTensor<T>& src), (npu_model::Same<T> limit, uint32_t count), \
+                  npu_model::evaluate({npu_model::Function::Name, scratch, count, false, dst.handle, src, limit}))
 
 namespace AscendC {
 
@@ -150,23 +121,17 @@ NPU_MODEL_CLAMP(ClampMax)
 NPU_MODEL_CLAMP(ClampMin)
 
 // A bool in place of `terms` is the instruction's isSetMask.
-template <typename T, auto terms, bool isReuseSource = false,
-          std::enable_if_t<!std::is_same_v<decltype(terms), bool>, int> = 0>
-void Exp(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) {
-    npu_model::evaluate({npu_model::Function::Exp, nullptr, count, isReuseSource, dst.handle, src, double{terms}});
-}
-
-template <typename T, uint8_t terms, bool isReuseSource = false>
-void Exp(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& scratch, uint32_t count) {
-    npu_model::evaluate(
-        {npu_model::Function::Exp, &scratch.handle, count, isReuseSource, dst.handle, src, double{terms}});
-}
+NPU_MODEL_API(Exp,
+              (typename T, auto terms, bool isReuseSource = false,
+               std::enable_if_t<!std::is_same_v<decltype(terms), bool>, int> = 0),
+              (const LocalTensor<T>& dst, const LocalTensor<T>& src), (uint32_t count),
+              npu_model::evaluate({npu_model::Function::Exp, scratch, count, isReuseSource&& terms != 0, dst.handle,
+                                   src, double{terms}}))
 
 template <typename T, typename U, bool isReuseSource = false>
 void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, npu_model::Same<U> scalar,
           const LocalTensor<uint8_t>& scratch, uint32_t count) {
-    npu_model::evaluate(
-        {npu_model::Function::Axpy, &scratch.handle, count, false, dst.handle, src, static_cast<double>(scalar), dst});
+    npu_model::evaluate({npu_model::Function::Axpy, &scratch.handle, count, false, dst.handle, src, scalar, dst});
 }
 
 enum class CumSumAlgorithm : uint8_t { CUMSUM_ALGORITHM_LINEBYLINE, CUMSUM_ALGORITHM_SKLANSKY };
@@ -184,18 +149,10 @@ struct CumSumInfo {
     uint32_t inner = 0;
 };
 
-template <typename T, const CumSumConfig& config = defaultCumSumConfig>
-void CumSum(const LocalTensor<T>& dst, const LocalTensor<T>& lastRow, const LocalTensor<T>& src,
-            const LocalTensor<uint8_t>& scratch, const CumSumInfo& shape) {
-    npu_model::cumulative_sum(dst.handle, config.outputLastRow ? &lastRow.handle : nullptr, src.handle, &scratch.handle,
-                              shape.outter, shape.inner, config.isLastAxis);
-}
-
-template <typename T, const CumSumConfig& config = defaultCumSumConfig>
-void CumSum(const LocalTensor<T>& dst, const LocalTensor<T>& lastRow, const LocalTensor<T>& src,
-            const CumSumInfo& shape) {
-    npu_model::cumulative_sum(dst.handle, config.outputLastRow ? &lastRow.handle : nullptr, src.handle, nullptr,
-                              shape.outter, shape.inner, config.isLastAxis);
-}
+NPU_MODEL_API(CumSum, (typename T, const CumSumConfig& config = defaultCumSumConfig),
+              (const LocalTensor<T>& dst, const LocalTensor<T>& lastRow, const LocalTensor<T>& src),
+              (const CumSumInfo& shape),
+              npu_model::cumulative_sum(dst.handle, config.outputLastRow ? &lastRow.handle : nullptr, src.handle,
+                                        scratch, shape.outter, shape.inner, config.isLastAxis))
 
 }  // namespace AscendC

@@ -2,10 +2,30 @@
 
 #include <algorithm>
 #include <cinttypes>
+#include <numeric>
 
 #include "api/masks.h"
 
 namespace npu_model {
+
+Value rounded(DType type, Value value) {
+    uint64_t element = 0;
+    store_number(type, value.number, &element);
+    return {load_number(type, &element), value.junk};
+}
+
+Value sum_of(const Values& values) { return std::accumulate(values.begin(), values.end(), Value{}); }
+
+Local as_bits(const Local& tensor) {
+    const int bits = bits_of(tensor.type);
+    return {tensor.address, tensor.buffer, bits == 8 ? DType::u8 : (bits == 16 ? DType::u16 : DType::u32)};
+}
+
+Value bits_of_number(DType type, double number) {
+    uint64_t element = 0;
+    store_number(type, number, &element);
+    return known(static_cast<double>(element));
+}
 
 LibraryCall::LibraryCall(const char* name) : Instruction(name, PIPE_V) {
     AscendC::SetMaskNorm();
@@ -50,6 +70,16 @@ void LibraryCall::spoil(const Local& tensor, int64_t count, int64_t first, const
     const Bytes bytes = write(tensor, bytes_of(tensor.type, first), bytes_of(tensor.type, count));
     std::memset(bytes.data, kJunkByte, bytes.size);
     bytes.mark(true);
+}
+
+void LibraryCall::works_in(const Local& source, int64_t count) {
+    if (source.type == DType::f32) spoil(source, count, 0, "works in its source, as isReuseSource allows");
+}
+
+bool LibraryCall::takes_rows(DType type, const Rows& rows) {
+    whole_blocks("each row", type, rows.stride);
+    return rows.count != 0 && in_range("a number of rows", rows.count, 1, Storage::kMostUb) &&
+           in_range("a row's length", rows.columns, 1, rows.stride);
 }
 
 void LibraryCall::whole_blocks(const char* parameter, DType type, int64_t count) {

@@ -74,7 +74,7 @@ constexpr Description kFunctions[] = {
     {"Log", FORMULA(std::log(x)), kInPlace},
     {"Log2", FORMULA(std::log2(x)), 0},
     {"Log10", FORMULA(std::log10(x)), 0},
-    {"Exp", FORMULA(taylor_exp(x, y)), 0, kHalfAndFloat, kNoTypes},
+    {"Exp", FORMULA(taylor_exp(x, y)), kReuses, kHalfAndFloat, kNoTypes},
     {"Sin", FORMULA(std::sin(x)), kScratch | kReuses},
     {"Cos", FORMULA(std::cos(x)), kScratch | kReuses},
     {"Tan", FORMULA(std::tan(x)), kScratch},
@@ -148,9 +148,7 @@ void evaluate(const FunctionCall& call) {
         const Value c = z.empty() ? known(call.z.number) : z[i];
         result[i] = {formula(a.number, b.number, c.number), a.junk || b.junk || c.junk};
     }
-    if ((description.traits & kReuses) != 0 && call.reuses_source && type == DType::f32) {
-        api.spoil(*source.tensor, count, 0, "works in its source, as isReuseSource allows");
-    }
+    if ((description.traits & kReuses) != 0 && call.reuses_source) api.works_in(*source.tensor, count);
     api.store(call.dst, result);
     if ((description.traits & kScratch) != 0) api.uses_scratch(call.scratch);
 }

@@ -200,6 +200,7 @@ class SourceOperator(Operator):
         options = Options(
             checks=self._settings.memory_checks,
             auto_sync=self._settings.auto_sync and "--cce-auto-sync=off" not in self._project.options,
+            padded=not self._settings.fail_overruns,
             time_limit=0 if workshop.clock.seconds_left() is None else self._seconds(),
             watched=self._watched_address(arguments, memory),
             watch_nan=bool(self._watched and self._watched[2]),

@@ -123,3 +123,9 @@ def test_pdb_stops_in_the_executor(cli, case_file, monkeypatch):
     assert "torch.Size([4])" in outcome.out
     monkeypatch.setattr("sys.stdin", io.StringIO("quit\n"))
     assert cli("debug", path, "--backend", "emu", "--pdb").status == 130
+
+
+def test_an_output_that_nobody_cleared_is_no_offset(cli, write, monkeypatch):
+    standin.use(monkeypatch)
+    file = write("a.yaml", "op: RowSumUncleared\ncases: [{name: a, inputs: {x: {shape: [3, 8], dtype: int32}}}]")
+    assert kinds(cli("debug", file, "-p", standin.PLUGIN)) == ["uncleared_output"]

@@ -72,7 +72,7 @@ class Cluster:
     def run(self, orders: list[Order]) -> Iterator[tuple[Case, Result]]:
         ray = self._ray
         settings = replace(self._settings, sources=tuple(folder.resolve() for folder in self._settings.sources))
-        assignment = ray.put(node.Assignment(uuid.uuid4().hex, __version__, settings, Path.cwd()))
+        assignment = ray.put(node.Assignment(uuid.uuid4().hex, __version__, settings, Path.cwd(), self._card))
         by_file: defaultdict[Path, list[Order]] = defaultdict(list)
         for order in orders:
             by_file[order.case.file].append(order)

@@ -36,7 +36,6 @@ void* caught_frames[kMostFrames];
 int caught_count = 0;
 
 uint8_t* mapped(uintptr_t hint, size_t size) {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr)
     void* memory = mmap(reinterpret_cast<void*>(hint), size, PROT_READ | PROT_WRITE,
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (memory == MAP_FAILED) std::abort();

@@ -25,7 +25,8 @@ _SPELLINGS = {
     "short_floats.h": "{op_common/op_host/,op_host/,}util/{fp16,bfloat16}.h",
     "tiling_base.h": f"{{op_common/,}}op_host/{_TILING_BASE}",
     "template_keys.h": "{ascendc/host_api/,}tiling/template_argument.h",
-    "tiling_api.h": "tiling/tiling_api.h tiling_api.h adv_api/tiling_api.h kernel_tiling/kernel_tiling.h",
+    "tiling_api.h": "tiling/tiling_api.h tiling_api.h adv_api/tiling_api.h",
+    "plain_tilings.h": "kernel_tiling/kernel_tiling.h",
 }
 _ONE_APIS_TILING = re.compile(r"(lib|tiling|adv_api)/(?!matmul|hccl|conv|broadcast/)\w+/\w+_tiling(data|_intf)?\.h")
 

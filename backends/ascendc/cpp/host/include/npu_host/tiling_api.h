@@ -2,3 +2,5 @@
 #pragma once
 
 #include "npu_host/core.h"
+#include "npu_host/library_sizes.h"
+#include "npu_host/library_tiling.h"

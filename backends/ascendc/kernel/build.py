@@ -62,7 +62,8 @@ class KernelTools:
     @staticmethod
     def build(cache: BuildCache, family: Family) -> KernelTools:
         sources = sorted((launch.KERNEL_SIDE / "src").rglob("*.cpp"))
-        runtime = cache.library(sources, launch.runtime_flags(), ["-ldl", "-lrt"])
+        prefix = cache.precompile(launch.KERNEL_SIDE / "src" / "prefix.h", launch.runtime_flags())
+        runtime = cache.library(sources, [*launch.runtime_flags(), *prefix], ["-ldl", "-lrt"])
         clang = cache.compiler.is_clang
         flags = [*launch.kernel_flags(clang), *LENIENT[clang], f"-I{glue.GLUE}", f"-I{HOST_INCLUDE}"]
         flags += [f"-D{macro}" for macro in family.macros]

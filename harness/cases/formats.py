@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from harness.core.case import Case
 from harness.core.opspec import OpSpec
 from harness.core.results import Observations
 from harness.core.settings import Settings
+from harness.registry.backend import Backend, source_reader
 from harness.registry.declarations import Declarations, read_declarations
 from harness.registry.workbench import Workbench
 
@@ -32,6 +33,22 @@ class Suite:
     def spec(self, spelling: str) -> OpSpec:
         registry = self.declared.registry
         return registry.spec(registry.full_name(opspec.full_name(spelling)))
+
+    def source_spec(self, spelling: str, case_file: Path) -> OpSpec | None:
+        """Where `--source` defines the operator: the spec from there, with the defaults that are declared for it."""
+        declared = self.spec(spelling)
+        built = self._source_reader.spec(declared.name, case_file) if self._source_reader else None
+        if built is None or built.signature is None:
+            return None
+        name = declared.name if declared.name in self.declared.registry.operators() else built.name
+        signature = built.signature.also_named_as(declared.signature)
+        return replace(
+            declared, name=name, signature=signature, file=built.file, dtypes=built.dtypes, likely_outputs=frozenset()
+        )
+
+    @cached_property
+    def _source_reader(self) -> Backend | None:
+        return source_reader(self.settings)
 
 
 class Format(ABC):

@@ -48,9 +48,15 @@ class _Checker:
                 *(complaint for rule in rules for complaint in self._standard(rule)),
                 *(() if is_refused and case.golden is None else self._golden(case, spec)),
                 *(self._name("device", case.device) if case.device else ()),
-                *self._parameters(case, spec, passed),
+                *self._misfits(case, spec, passed),
             ]
         return self._seen[key]
+
+    def _misfits(self, case: Case, declared: OpSpec, passed: tuple[str, ...]) -> list[Complaint]:
+        """A case that fits the declared operator is sound, whatever a source of the same name takes."""
+        misfits = list(self._parameters(case, declared, passed))
+        built = self._suite.source_spec(case.op, case.file) if misfits or not declared.signature else None
+        return list(self._parameters(case, built, passed)) if built else misfits
 
     def _standard(self, rule: StandardSpec) -> Iterator[Complaint]:
         if not (self._registry.find("standard", rule.name) or self._declared.has_unknown_names):
@@ -94,12 +100,13 @@ class _Checker:
         is_checked = spec.file == BUILT_IN or (self._suite.thorough and case.skip is None)
         if not is_checked or self._declared.has_unknown_operators:
             return
-        known = [parameter.name for parameter in spec.signature.parameters]
+        signature = spec.signature.spelt_as({*passed, *(output.name for output in case.outputs)})
+        known = signature.names
         for name in (*passed, *(output.name for output in case.outputs)):
             if name not in known:
                 yield name, f"{case.op} has no parameter '{name}'", suggest(name, known)
         given = {*passed, *spec.likely_outputs, *(output.name for output in case.outputs if spec.likely_outputs)}
-        missing = [p.name for p in spec.signature.inputs if not (p.optional or p.name in given)]
+        missing = [p.name for p in signature.inputs if not (p.optional or p.name in given)]
         # A named executor may supply defaults, and a misspelt name has been reported already.
         if missing and not executor and set(passed) <= set(known):
             message = f"{case.op} needs {', '.join(missing)}"

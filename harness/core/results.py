@@ -20,12 +20,30 @@ Element = int | float | complex | bool
 
 
 @dataclass(frozen=True)
+class RelatedPlace:
+    """Another line that a finding involves, such as the other of two accesses."""
+
+    note: str
+    location: str
+    source: str = ""  # the text of that line
+
+
+@dataclass(frozen=True)
 class Finding:
     """A named fault. It fails the case unless it is only a warning."""
 
     kind: str
     message: str
     warning: bool = False
+    location: str | None = None  # PATH:LINE in a kernel's source
+    calls: tuple[str, ...] = ()  # the lines that led there, innermost first
+    core: int | None = None
+    related: tuple[RelatedPlace, ...] = ()
+    source: str = ""  # the text of the line at `location`
+
+    @property
+    def headline(self) -> str:
+        return f"{self.message} ({self.location})" if self.location else self.message
 
 
 def no_effect(what: str, why: str) -> Finding:
@@ -117,6 +135,7 @@ class Result:
     ran_after: str | None = None  # the id of the case that its worker ran just before
     depends_on: tuple[str, ...] = ()  # files and `$VARIABLES` that the case does not name itself
     fingerprint: str = ""  # changes with all that the result depends on
+    coverage: tuple[Any, ...] = ()  # records, which core.coverage reads
 
     @property
     def died(self) -> bool:

@@ -8,6 +8,7 @@ from harness.core.settings import OPTIONS, Settings, as_words
 from harness.registry.backend import Backend
 
 DEVICE_SIDE = tuple(name for name, option in OPTIONS.items() if option.group == "device side")
+_OF_SOURCE = ("sources", "auto_sync")
 # Each of these only tunes the other.
 _NEEDS = {
     "perf_warmup": "perf",
@@ -30,6 +31,8 @@ def idle_warnings(settings: Settings, backend: Backend | None, more: Mapping[str
     elif backend:
         if settings.ray or not backend.has_cards:
             reasons["devices"] = "Ray deals out the cards" if settings.ray else f"{backend.name} has no cards"
+        if not backend.builds_source:
+            reasons |= because(f"{backend.name} builds no Ascend C source", _OF_SOURCE)
         reasons |= backend.idle_settings
     defaults = Settings()
     return [

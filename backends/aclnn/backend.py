@@ -36,7 +36,7 @@ class AclnnBackend(Backend):
 
         if job.case.backward:
             raise Unverified(NO_BACKWARD)
-        executor = device_executor(job)
+        executor = self.executor_for(job)
         if job.golden and not executor.value.prepares_inputs:
             job = replace(job, inputs=job.golden.device_inputs(job))
         call = Call(self.runtime, job, self.name)
@@ -54,10 +54,17 @@ class AclnnBackend(Backend):
         finally:
             call.release()
 
+    def trace(self, output: str, index: Sequence[int], is_nan: bool) -> bool:
+        """Have later calls' operators `explain` where this element came from. False where they cannot."""
+        return False
 
-def device_executor(job: Job) -> Entry:
+    def executor_for(self, job: Job) -> Entry:
+        if name := job.case.device or job.registry.spec(job.case.op).device:
+            return job.registry.get("device", name)
+        return bound_by_name()
+
+
+def bound_by_name() -> Entry:
     from harness.backends.aclnn.binding import BindByName
 
-    if name := job.case.device or job.registry.spec(job.case.op).device:
-        return job.registry.get("device", name)
     return Entry(BindByName(), Source("bound by name", BUILT_IN))

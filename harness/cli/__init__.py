@@ -72,7 +72,7 @@ def _dispatch(words: list[str]) -> int:
             return command.main(words[1:])
         parser = argparse.ArgumentParser(f"harness {words[0]}", description=command.__doc__, allow_abbrev=False)
         command.configure(parser)
-        return _execute(command, parser, words[1:])
+        return _execute(command, parser, words)
     description = "A precision test harness for Ascend NPU operators."
     parser = argparse.ArgumentParser("harness", description=description, epilog=_EPILOG)
     parser.add_argument("--version", action="version", version=f"harness {__version__}")
@@ -86,10 +86,10 @@ def _dispatch(words: list[str]) -> int:
 def _execute(command: ModuleType, parser: argparse.ArgumentParser, words: list[str]) -> int:
     withdrawing = getattr(command, "withdrawing", nullcontext)
     try:
-        arguments = parser.parse_intermixed_args(words)
+        arguments = parser.parse_intermixed_args(words[1:], argparse.Namespace(words=words))
     except SystemExit as stop:
         if stop.code:
-            with suppress(HarnessError), withdrawing(options.places_among(words)):
+            with suppress(HarnessError), withdrawing(options.places_among(words[1:])):
                 raise HarnessError("its command line was not understood") from None
         raise
     with withdrawing(arguments):

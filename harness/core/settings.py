@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from harness.core import setting_values as read
+from harness.core.waivers import Waiver, read_waivers
 
 Group = Literal["loading", "selection", "device side", "running", "gate"]
 
@@ -39,7 +40,16 @@ class Settings:
     plugins: tuple[Path, ...] = _setting(
         (), read.paths, "loading", "a plugin or a folder", "PATH", ("-p", "--plugin"), beside_profile=True
     )
-
+    sources: tuple[Path, ...] = _setting(
+        (),
+        read.paths,
+        "loading",
+        "an Ascend C operator's folder, or a tree of them",
+        "DIR",
+        ("--source",),
+        decisive=True,
+        beside_profile=True,
+    )
     soc: str = _setting("ascend910b", read.text, "loading", "the chip that ascendc models", "NAME", decisive=True)
 
     keyword: str | None = _setting(
@@ -62,7 +72,11 @@ class Settings:
     )
 
     backend: str = _setting(
-        "auto", read.text, "device side", "auto is cann where installed, else emu", "auto|cann|emu|torch:DEVICE"
+        "auto",
+        read.text,
+        "device side",
+        "auto is ascendc with --source, else cann where installed, else emu",
+        "auto|cann|emu|ascendc|torch:DEVICE",
     )
     devices: tuple[int, ...] = _setting((0,), read.cards, "device side", "the cards that workers share out", "0,1,...")
     golden_only: bool = _setting(False, read.switch, "device side", "run no device side", decisive=True)
@@ -73,6 +87,12 @@ class Settings:
         1, read.whole(1), "device side", "N device runs that must agree bit for bit", "N", decisive=True
     )
     memory_checks: bool = _setting(True, read.switch, "device side", "guards and prefills", decisive=True)
+    auto_sync: bool = _setting(
+        True, read.switch, "device side", "ascendc: kernels are built with automatic synchronisation", decisive=True
+    )
+    coverage: bool = _setting(
+        False, read.switch, "device side", "ascendc: report the lines and tiling keys that were reached", decisive=True
+    )
     fail_overruns: bool = _setting(
         False, read.switch, "device side", "a write into the allocator's padding fails, as on a 950", decisive=True
     )
@@ -116,11 +136,19 @@ class Settings:
         "FACTOR",
     )
     require_backend: str | None = _setting(None, read.text, "gate", "refuse to run on any other", "BACKEND")
+    min_coverage: float | None = _setting(
+        None, read.percent, "gate", "--coverage, and fail below this share of lines", "PERCENT", decisive=True
+    )
+    waivers: tuple[Waiver, ...] = _setting((), read_waivers, "gate", "", decisive=True)
     fail_unverified: bool = _setting(False, read.switch, "gate", "an unverified case fails the run")
     fail_small_errors: bool = _setting(
         False, read.switch, "gate", "under strict, an element that is wrong by less than 2^-22 fails", decisive=True
     )
     strict_xfail: bool = _setting(False, read.switch, "gate", "an xfail case that passes fails", decisive=True)
+
+    @property
+    def measures_coverage(self) -> bool:
+        return self.coverage or self.min_coverage is not None
 
 
 OPTIONS: dict[str, Option] = {each.name: each.metadata["option"] for each in fields(Settings) if each.metadata}

@@ -23,6 +23,7 @@ from harness.debug.minimal import write_minimal
 from harness.debug.predecessors import after_predecessors
 from harness.debug.stepping import SteppingWorkbench
 from harness.registry.backend import Backend, backend_for, label_of
+from harness.registry.workbench import Workbench
 from harness.reports import folder
 from harness.reports.baseline import Baseline
 from harness.reports.files import write_reports
@@ -56,6 +57,7 @@ class Request:
     standard: StandardSpec | None = None
     shrink_seconds: float | None = None  # None does not shrink
     pdb: bool = False
+    under_gdb: bool = False
 
 
 class Debugger:
@@ -143,6 +145,9 @@ class Debugger:
         prepare([case], backend, self._say)
         if backend and self._request.pdb:
             return *self._step_through(case, backend), None
+        if backend and self._request.under_gdb:  # in this process, and once
+            backend.open(settings.devices[0])
+            return run_case(case, Workbench(replace(settings, repeat=1), backend)), Explanation(), None
 
         def run_alone(cases: list[Case]) -> list[tuple[Case, Result]]:
             with Pool(settings, backend) as pool:
@@ -153,6 +158,8 @@ class Debugger:
         if not case.arguments or (result.died and result.status == "error"):
             return result, Explanation(), "none"
         uses: tuple[DeviceUse, ...] = ("none",) if result.died else ("experiments", "replay")
+        if any(finding.kind == "crash" and finding.location for finding in result.findings):
+            uses = ("replay", "none")  # a model of the chip caught it, and outlives it
         replay_seconds = min(2 * settings.timeout, _SLACK_SECONDS + 20 * result.seconds)
         patient = replace(settings, timeout=replay_seconds + EXPERIMENT_SECONDS)
         notes: list[str] = []

@@ -55,6 +55,7 @@ def run_case(case: Case, workbench: Workbench, make_trial: Callable[[Case, Setti
     if seen.error and status in RED and not isinstance(seen.error, Unverified):
         seen.facts["detail"] = _traceback(seen.error)
     facts = {**seen.facts, **_dependencies(case, workbench), "seconds": time.perf_counter() - started}
+    facts["coverage"] = tuple(workbench.backend.covered()) if workbench.backend else ()
     return result_for(
         case, status, reason, outputs=seen.outputs, findings=seen.all_findings, accepted=seen.accepted, **facts
     )
@@ -99,6 +100,7 @@ def _steps(trial: Trial, workbench: Workbench, seen: Observations) -> None:
             run = trial.on_device(workbench.backend, inputs, reference)
     except DeviceFailure as failure:
         facts.update(device=failure.device, kernel=failure.kernel)
+        seen.findings += failure.findings
         if golden_error and _blames_a_guess(case, failure):
             raise CaseError(
                 f"{failure}. That shape was a guess, since {golden_error}; give it under `outputs`"
@@ -163,5 +165,7 @@ def _dependencies(case: Case, workbench: Workbench) -> dict[str, Any]:
 
 def _traceback(error: BaseException) -> str:
     """Where someone else's code broke. Our own errors explain themselves."""
+    if isinstance(error, CaseError) and error.detail:
+        return error.detail
     cause = error.__cause__ if isinstance(error, CaseError | DeviceFailure) else error
     return "".join(traceback.format_exception(cause, limit=-6))[-4000:] if cause else ""

@@ -42,6 +42,7 @@ class TtkFormat(Format):
         cases: dict[str, Case] = {}
         for number, (line, cells) in enumerate(table.rows(text, path, problems), 1):
             spec = suite.spec(cells.get("api_name", ""))
+            spec = spec if spec.signature else suite.source_spec(spec.name, path) or spec
             op = spec.name
             name = cells.get("testcase_name", f"{op}_{number}")
             if name in cases:

@@ -48,7 +48,8 @@ class _Station:
     def __init__(self, assignment: Assignment, card: int) -> None:
         self.root = Path(tempfile.mkdtemp(prefix="harness-ray-"))
         self.out = self.root / ".out"
-        settings = replace(assignment.settings, jobs=1, devices=(card,), ray=None, out=self.out)
+        sources = tuple(bundle.below(self.root, folder) for folder in assignment.settings.sources)
+        settings = replace(assignment.settings, jobs=1, devices=(card,), ray=None, out=self.out, sources=sources)
         self.backend = backend_for(settings)
         self.pool = Pool(settings, self.backend)
         atexit.register(self.close)

@@ -22,9 +22,14 @@ def layout_of(tensor: torch.Tensor, layout: Layout, strided: bool) -> Layout:
     return spread_out(tuple(tensor.shape), layout) if strided else layout
 
 
+def may_be_strided(layout: Layout) -> bool:
+    """Not where strides, a storage shape or a blocked format fix where the elements are."""
+    return layout.strides is None and layout.storage_shape is None and layout.format in _PLAIN_FORMATS
+
+
 def spread_out(shape: Shape, layout: Layout) -> Layout:
-    """With a gap after each element, unless strides, a storage shape or a blocked format fix where the elements are."""
-    if layout.strides is not None or layout.storage_shape is not None or layout.format not in _PLAIN_FORMATS:
+    """With a gap after each element."""
+    if not may_be_strided(layout):
         return layout
     return replace(layout, strides=tuple(2 * stride for stride in contiguous_strides(shape)))
 

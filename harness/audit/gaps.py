@@ -10,12 +10,20 @@ from typing import Any
 
 from harness.audit.model import Gap
 from harness.core import dtypes
-from harness.core.case import AttrSpec, Case, Constant, ListSpec, ScalarSpec, Spec, TensorSpec, Uniform, Values
+from harness.core.case import (
+    AttrSpec,
+    Case,
+    Constant,
+    ListSpec,
+    ScalarSpec,
+    Spec,
+    TensorSpec,
+    Uniform,
+    Values,
+    fixed_names,
+)
 from harness.core.opspec import OpSpec
 
-# `fixed:NAME` on any case of an operator says that the parameter has one legal value, or must be NULL.
-# `fixed:shape` says that it takes aligned rows only.
-FIXED_TAG = "fixed:"
 _BLOCK_BYTES = 32
 _NOT_PASSED = ("hidden", "layout", "memory_format")
 _NAMED = 3
@@ -30,7 +38,7 @@ def find_gaps(cases: Sequence[Case], specs: Mapping[str, OpSpec]) -> list[Gap]:
             by_operator[case.op].append(case)
     gaps: list[Gap] = []
     for op, its_cases in by_operator.items():
-        fixed = {tag.removeprefix(FIXED_TAG) for case in its_cases for tag in case.tags if tag.startswith(FIXED_TAG)}
+        fixed = fixed_names(its_cases)
         untried = [*_constant_parameters(op, its_cases), *_optional_inputs(op, its_cases, specs.get(op))]
         gaps += [gap for gap in (*untried, *_alignment(op, its_cases)) if gap.parameter not in fixed]
         gaps += _repeats(op, its_cases)

@@ -18,6 +18,7 @@ from harness.core.settings import Settings
 from harness.registry import plugins
 
 OUT_MARKER = ".harness-lock"
+FOUND = "found.yaml"
 _NEVER_SEARCHED = ("__pycache__", "node_modules")
 
 
@@ -98,7 +99,7 @@ def _walk(root: Path, problems: list[Problem]) -> Iterator[Path]:
 
 def is_passed_over(file: Path) -> bool:
     """Hidden files, and the case files that an earlier run left in its output folder."""
-    if file.name == "minimal.yaml":
+    if file.name in ("minimal.yaml", FOUND):
         return (file.parent / OUT_MARKER).exists()
     if file.parent.parent.name == "failures":
         return (file.parents[2] / OUT_MARKER).exists()

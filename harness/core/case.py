@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
@@ -272,6 +272,14 @@ class Case:
 
     def output(self, name: str) -> Output | None:
         return next((output for output in self.outputs if output.name == name), None)
+
+
+def fixed_names(cases: Iterable[Case]) -> set[str]:
+    """`fixed:NAME` on any case of an operator says that the parameter or dim has one legal value, or must be NULL.
+
+    `fixed:shape` says that it takes aligned rows only, and `fixed:strides` contiguous tensors only.
+    """
+    return {tag.removeprefix("fixed:") for case in cases for tag in case.tags if tag.startswith("fixed:")}
 
 
 def span(shape: Shape, strides: Shape | None, offset: int = 0) -> int:

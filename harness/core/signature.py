@@ -131,3 +131,10 @@ def _parse_parameter(text: str) -> Parameter:
     if type_name and type_name not in C_NAMES:
         raise ValueError(unknown("parameter type", type_name, C_NAMES))
     return Parameter(name, type_name or "tensor", cast(Role, role or "in"), bool(optional or role_optional))
+
+
+def is_axis(name: str) -> bool:
+    """Whether a parameter's name says that it holds an axis, or several."""
+    return (
+        re.fullmatch(r"(start|end|begin|concat|split|reduce)?_?(dims?|ax[ie]s)\d?(optional)?", name.lower()) is not None
+    )

@@ -8,6 +8,7 @@ PARAM_NULLPTR = 161001
 PARAM_INVALID = 161002
 RUNTIME_ERROR = 361001
 INNER = 561000
+NO_KERNEL = 561003
 # CANN's words for an operator whose kernels are not installed for this chip.
 NO_KERNEL_PACKAGE = re.compile(r"does not ha(s|ve) any binary|JSON configuration file of operator \S+ cannot be found")
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -78,8 +77,7 @@ def write_minimal(
         yield f"wrote {path}, which fails in the same way: {again.reason}"
     else:
         yield f"wrote {path}, but a rerun did NOT fail in the same way ({again.status}): the fault may come and go"
-    words = shlex.split(planner.command("run", written))
-    yield shlex.join(words[:3] + words[5 if words[3] == "-k" else 4 :])
+    yield planner.file_command("run", written.file)
 
 
 def _run(planner: Planner, pool: Pool, case: Case) -> Result:

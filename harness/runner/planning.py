@@ -69,8 +69,11 @@ class Planner:
 
     def command(self, verb: str, case: Case) -> str:
         """A shell command for this case alone."""
+        return self.file_command(verb, case.file, f"{case.file.name}::{case.name}")
+
+    def file_command(self, verb: str, file: Path, keyword: str | None = None) -> str:
         settings = self._settings
-        words = ["harness", verb, _path(case.file), *as_words("keyword", f"{case.file.name}::{case.name}")]
+        words = ["harness", verb, _path(file), *as_words("keyword", keyword)]
         words += as_words("plugins", map(_path, settings.plugins))
         words += [] if settings.golden_only else as_words("backend", self._backend)
         words += ["--config", _path(settings.config)] if settings.config else []

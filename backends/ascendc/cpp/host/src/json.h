@@ -1,6 +1,7 @@
 // Just enough JSON to write a reply.
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <string>
 #include <type_traits>
@@ -11,6 +12,7 @@ namespace npu_host::json {
 using Members = std::map<std::string, std::string>;
 
 std::string text(const std::string& value);
+std::string hex(const uint8_t* bytes, size_t count);
 std::string real(double value);
 std::string list(const std::vector<std::string>& items);
 std::string object(const Members& members);

@@ -1,4 +1,4 @@
-// The host program: `host LIBRARY SECONDS list|describe|plan [OP_TYPE]`, with the chip's figures and then the
+// The host program: `host LIBRARY SECONDS list|describe|plan|call [NAME]`, with the chip's figures and then the
 // request on standard input. It runs once for each request, so a crash or a hang in the user's code costs no more.
 // Standard output holds one JSON reply. What the user's code prints goes to standard error.
 #include <dlfcn.h>
@@ -67,14 +67,21 @@ void read_chip(std::istream& request) {
     }
 }
 
-std::string answer(const std::string& command, const std::string& op_type) {
-    if (dlopen(library_path, RTLD_LAZY) == nullptr) {
+std::string answer(const std::string& command, const std::string& name) {
+    void* library = dlopen(library_path, RTLD_LAZY);
+    if (library == nullptr) {
         return npu_host::json::object({{"unloadable", npu_host::json::text(dlerror())}});
     }
     if (command == "list") {
         return npu_host::json::object({{"types", npu_host::defined_types()}});
     }
-    return command == "plan" ? npu_host::plan(op_type, std::cin) : npu_host::define(op_type)->describe();
+    if (command == "call") {  // NPU_API_ENTRY defines it
+        std::string reply;
+        using Entry = void (*)(std::istream&, std::string&);
+        reinterpret_cast<Entry>(dlsym(library, ("npu_api_" + name).c_str()))(std::cin, reply);
+        return reply;
+    }
+    return command == "plan" ? npu_host::plan(name, std::cin) : npu_host::define(name)->describe();
 }
 
 }  // namespace

@@ -1,41 +1,14 @@
-// Shape inference and tiling for one call. host_program.py writes the request: words, with bytes in hex after an `x`.
+// Shape inference and tiling for one call. host/program.py writes the request.
 #include <algorithm>
 
 #include "json.h"
 #include "program.h"
+#include "request.h"
 
 namespace npu_host {
 namespace {
 
 constexpr size_t kTilingCapacity = 1 << 20;
-
-template <typename T>
-T read(std::istream& request) {
-    T value{};
-    request >> value;
-    return value;
-}
-
-// Bytes with zeros after them, which last as long as the process; null for `-`.
-void* read_bytes(std::istream& request) {
-    static std::deque<std::vector<uint8_t>> kept;
-    const auto word = read<std::string>(request);
-    if (word == "-") {
-        return nullptr;
-    }
-    std::vector<uint8_t>& bytes = kept.emplace_back(word.size() / 2 + sizeof(int64_t));
-    const auto digit = [](char hex) { return hex <= '9' ? hex - '0' : hex - 'a' + 10; };
-    for (size_t index = 0; index < word.size() / 2; ++index) {
-        bytes[index] = static_cast<uint8_t>(digit(word[2 * index + 1]) * 16 + digit(word[2 * index + 2]));
-    }
-    return bytes.data();
-}
-
-void read_shape(std::istream& request, gert::Shape& shape) {
-    for (auto rank = read<size_t>(request); rank > 0; --rank) {
-        shape.AppendDim(read<int64_t>(request));
-    }
-}
 
 void read_tensors(std::istream& request, Tensors& tensors) {
     for (auto declared = read<size_t>(request); declared > 0; --declared) {
@@ -90,15 +63,6 @@ bool infer_shapes(const Functions& functions, gert::ComputeNodeInfo node, json::
     return true;
 }
 
-std::string hex_of(const gert::TilingData& data) {
-    std::string hex;
-    for (size_t index = 0; index < std::min(data.GetDataSize(), data.GetCapacity()); ++index) {
-        const uint8_t byte = static_cast<const uint8_t*>(data.GetData())[index];
-        hex += {"0123456789abcdef"[byte / 16], "0123456789abcdef"[byte % 16]};
-    }
-    return hex;
-}
-
 void tile(const Functions& functions, gert::ComputeNodeInfo& node, json::Members& reply) {
     enter_stage("tiling");
     void* compile_info = functions.new_compile_info != nullptr ? functions.new_compile_info() : nullptr;
@@ -112,7 +76,7 @@ void tile(const Functions& functions, gert::ComputeNodeInfo& node, json::Members
         reply["refused_by"] = json::text("tiling");
         return;
     }
-    reply["tiling"] = json::object({{"data", json::text(hex_of(decided.data))},
+    reply["tiling"] = json::object({{"data", json::hex(buffer, std::min(decided.data.GetDataSize(), sizeof(buffer)))},
                                     {"key", json::of(decided.key)},
                                     {"block_dim", json::of(decided.block_dim)},
                                     {"workspaces", json::list_of(decided.workspaces)},

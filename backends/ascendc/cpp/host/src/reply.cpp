@@ -26,6 +26,14 @@ std::string text(const std::string& value) {
     return quoted + '"';
 }
 
+std::string hex(const uint8_t* bytes, size_t count) {
+    std::string digits = "\"";
+    for (size_t index = 0; index < count; ++index) {
+        digits += {"0123456789abcdef"[bytes[index] / 16], "0123456789abcdef"[bytes[index] % 16]};
+    }
+    return digits + '"';
+}
+
 std::string real(double value) {
     if (!std::isfinite(value)) {  // as Python's reader spells them
         return std::isnan(value) ? "NaN" : std::string(value < 0 ? "-" : "") + "Infinity";

@@ -1,0 +1,9 @@
+// What every source of an aclnn function gets, precompiled.
+#pragma once
+
+#include <bitset>
+
+#include "npu_api/executor.h"
+#include "npu_api/log.h"
+#include "npu_api/platform.h"
+#include "npu_host/core.h"

@@ -40,7 +40,7 @@ class AclnnBackend(Backend):
         except Exception as error:
             if isinstance(error, DeviceFailure):
                 error.fatal |= self.runtime.broken
-                error.device, error.kernel = executor.source, call.kernel
+                error.device, error.kernel, error.launched = executor.source, call.kernel, call.launched
             elif self.runtime.broken:  # the executor wrapped the failure, but the worker must still be replaced
                 raise DeviceFailure(f"the device failed: {error}", fatal=True) from error
             raise

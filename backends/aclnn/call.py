@@ -160,6 +160,10 @@ class Call:
         operator = self.invocations[-1].operator
         return Source(operator.name, operator.file)
 
+    @property
+    def launched(self) -> tuple[Source, ...]:
+        return tuple(dict.fromkeys(kernel for call in self.invocations for kernel in call.operator.launched))
+
     def report(self, outputs: Sequence[torch.Tensor], names: Sequence[str] = ()) -> DeviceRun:
         """The outputs, with all that the checks saw."""
         if not self._results:
@@ -174,6 +178,7 @@ class Call:
             findings=tuple(findings),
             dropped=self._dropped(),
             kernel=self.kernel,
+            launched=self.launched,
             device_time_us=sum(times) if times else None,
         )
 

@@ -27,6 +27,7 @@ class _Block(NamedTuple):
 
 class HostRuntime(Runtime):
     def __init__(self) -> None:
+        self.scalar_bytes: dict[int, tuple[DType, bytes]] = {}  # as each was created, by its handle
         self._blocks: dict[int, _Block] = {}
         self._starts: list[int] = []  # the blocks' addresses, sorted
         self._handles: dict[int, tuple[str, Any]] = {}
@@ -60,6 +61,11 @@ class HostRuntime(Runtime):
         block, start = self._locate(address, size)
         return block.array[start : start + size]
 
+    def memory(self, address: int, size: int) -> torch.Tensor:
+        """The bytes themselves, as far as their allocation goes."""
+        block, start = self._locate(address, 0)
+        return block.tensor[start : min(start + size, block.size)]
+
     def _locate(self, address: int, size: int) -> tuple[_Block, int]:
         if index := bisect.bisect_right(self._starts, address):
             base = self._starts[index - 1]
@@ -72,7 +78,9 @@ class HostRuntime(Runtime):
         return self.create("tensor", descriptor)
 
     def create_scalar(self, value: bytes, dtype: DType) -> int:
-        return self.create("scalar", tensor_of(np.frombuffer(value, np.uint8).copy(), (), dtype).item())
+        handle = self.create("scalar", tensor_of(np.frombuffer(value, np.uint8).copy(), (), dtype).item())
+        self.scalar_bytes[handle] = (dtype, value)
+        return handle
 
     def create_array(self, kind: str, values: Sequence[Any]) -> int:
         return self.create(kind, [ctypes.c_float(v).value for v in values] if kind == "floats" else list(values))
@@ -88,6 +96,7 @@ class HostRuntime(Runtime):
     def destroy(self, kind: str, handle: int) -> None:
         content = self.content(kind, handle)
         del self._handles[handle]
+        self.scalar_bytes.pop(handle, None)
         for member in content if kind in ("tensors", "scalars") else ():
             self.destroy(kind[:-1], member)
 

@@ -7,15 +7,18 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from harness.backends.aclnn import abi
 from harness.core.case import Shape
 from harness.core.dtypes import DType
-from harness.core.results import Finding
+from harness.core.opspec import OpSpec
+from harness.core.results import Finding, Source
 from harness.core.signature import Signature
 from harness.registry.names import Registry
 
@@ -53,6 +56,16 @@ class Operator(ABC):
     other_names: tuple[str, ...] = ()
     # What a model of the chip saw in its calls so far.
     findings: Sequence[Finding] = ()
+    launched: Sequence[Source] = ()
+
+    def follow(self, prototype: OpSpec, declared: Signature | None) -> None:
+        """Take the signature from a header, and the roles from the operator's spec where the two line up."""
+        self.signature = prototype.signature
+        self.likely_outputs = prototype.likely_outputs
+        if declared and (merged := _with_roles(prototype.signature, declared)):
+            self.signature = merged
+            self.likely_outputs = frozenset()
+            self.other_names = declared.names
 
     def explain(self) -> dict[str, list[str]]:
         """Sections on its last call, for `harness debug`."""
@@ -69,6 +82,20 @@ class Operator(ABC):
     @abstractmethod
     def discard(self, plan: Plan) -> None:
         """Free an executor that was never launched."""
+
+
+@cache
+def _with_roles(installed: Signature, declared: Signature) -> Signature | None:
+    """None unless the parameters line up. Their names may differ between releases, but they may not be shuffled."""
+    if len(installed.parameters) != len(declared.parameters):
+        return None
+    names = {parameter.name for parameter in installed.parameters}
+    merged = []
+    for own, other in zip(installed.parameters, declared.parameters, strict=True):
+        if not abi.same_kind(own.type, other.type) or (other.name != own.name and other.name in names):
+            return None
+        merged.append(replace(own, role=other.role, optional=own.optional or other.optional))
+    return Signature(tuple(merged))
 
 
 class Runtime(ABC):

@@ -13,12 +13,14 @@ from harness.backends.aclnn import abi
 from harness.backends.aclnn.host_runtime import HostRuntime
 from harness.backends.ascendc.host.definition import ND, Allowed, Attribute, Definition, Port
 from harness.backends.ascendc.host.functions import Function
+from harness.backends.ascendc.host.program import HostTensor
 from harness.backends.ascendc.kernel.build import Kinds
 from harness.backends.ascendc.kernel.constants import dtype_names, format_names
 from harness.core import dtypes, statuses
-from harness.core.case import Shape
+from harness.core.case import Shape, contiguous_strides, span
 from harness.core.errors import Refusal, Unverified
 from harness.core.signature import DESCRIPTOR_TYPES, Parameter, Signature
+from harness.tensors.raw import bytes_of
 
 _PLAIN_FORMATS = {dtypes.FORMATS[name] for name in ("ND", "NC", "NCL", "NCHW", "NHWC", "HWCN", "NCDHW", "NDHWC")}
 _MAX_RANK = 8
@@ -30,15 +32,33 @@ class Operand:
     """One tensor that the kernel will get."""
 
     name: str
-    elements: torch.Tensor  # in device memory, or on the host for a scalar or an array
+    elements: torch.Tensor  # or its bytes, where a hand-written function launches the kernel
     dtype: int
     format: int
+    shape: Shape
     storage_shape: Shape
-    handle: int | None = None  # None for values from the host
+    handle: int | None = None  # of the caller's descriptor
+    on_host: bool = False
+    strides: Shape | None = None  # where it goes to the kernel as it lies, although it is not contiguous
 
     @property
-    def shape(self) -> Shape:
-        return tuple(self.elements.shape)
+    def address(self) -> int:
+        return address_of(self.elements)
+
+    @property
+    def size(self) -> int:
+        """In bytes."""
+        if self.handle and (self.is_blocked or self.strides):
+            return math.prod(self.storage_shape) * self.elements.element_size()
+        return self.elements.numel() * self.elements.element_size()
+
+    @property
+    def needs_copy(self) -> bool:
+        return self.on_host or not (self.is_blocked or self.strides or self.elements.is_contiguous())
+
+    def described(self, with_data: bool = False) -> HostTensor:
+        data = bytes_of(self.elements).tobytes() if with_data or self.on_host else None
+        return HostTensor(self.dtype, self.format, self.shape, self.storage_shape, data, self.strides or ())
 
     @property
     def is_blocked(self) -> bool:
@@ -78,13 +98,41 @@ def bind(runtime: HostRuntime, definition: Definition, function: Function, passe
             from_host[declared.name] = (parameter.type, _value(runtime, parameter, argument))
         else:
             values[declared.name] = _value(runtime, parameter, argument)
-    kinds = _kinds(definition, tensors, from_host)
+    members = [[_for_port(one, port) for one in tensors.get(port.name, [])] for port in definition.ports]
+    return assemble(definition, members, from_host, [(a, values[a.name]) for a in definition.attributes])
+
+
+def assemble(
+    definition: Definition,
+    members: Sequence[list[Operand]],
+    from_host: dict[str, tuple[str, Any]],
+    attributes: list[tuple[Attribute, Any]],
+) -> Arguments:
+    """`members` are the tensors of each port, and `from_host` the values in place of some. Raises NoColumn."""
+    kinds = _kinds(definition, members, from_host)
     operands = []
-    for port, (dtype, layout) in zip(definition.ports, kinds, strict=True):
-        members = [_on_host(port.name, from_host[port.name][1], dtype)] if port.name in from_host else []
-        operands.append([replace(one, format=layout) for one in tensors.get(port.name, members)])
+    for port, given, (dtype, layout) in zip(definition.ports, members, kinds, strict=True):
+        present = [_on_host(port.name, from_host[port.name][1], dtype)] if port.name in from_host else given
+        operands.append([replace(one, format=layout) for one in present])
     count = len(definition.inputs)
-    return Arguments(operands[:count], operands[count:], [(a, values[a.name]) for a in definition.attributes], kinds)
+    return Arguments(operands[:count], operands[count:], attributes, kinds)
+
+
+def address_of(elements: torch.Tensor) -> int:
+    """torch gives an empty tensor none."""
+    return elements.untyped_storage().data_ptr() + int(elements.storage_offset()) * elements.element_size()
+
+
+def is_dense(shape: Shape, strides: Shape) -> bool:
+    pairs = zip(shape, strides, contiguous_strides(shape), strict=False)
+    return 0 in shape or all(size == 1 or stride == dense for size, stride, dense in pairs)
+
+
+def _for_port(operand: Operand, port: Port) -> Operand:
+    if port.strides != "kept" or not operand.needs_copy:
+        return operand
+    strides = tuple(operand.elements.stride())
+    return replace(operand, strides=strides, storage_shape=(span(operand.shape, strides, 0),))
 
 
 def _is_null(argument: Any) -> bool:
@@ -109,7 +157,8 @@ def _tensors(runtime: HostRuntime, name: str, parameter: Parameter, handle: int)
         if len(descriptor.shape) > _MAX_RANK:
             raise Refusal(statuses.PARAM_INVALID, f"{title} has rank {len(descriptor.shape)}, above {_MAX_RANK}")
         stored = descriptor.shape if descriptor.format in _PLAIN_FORMATS else descriptor.storage_shape
-        operands.append(Operand(title, runtime.view(member), descriptor.dtype.acl, descriptor.format, stored, member))
+        kind = (descriptor.dtype.acl, descriptor.format)
+        operands.append(Operand(title, runtime.view(member), *kind, descriptor.shape, stored, member))
     return operands
 
 
@@ -119,22 +168,22 @@ def _on_host(name: str, value: Any, dtype: int) -> Operand:
     numbers = value if isinstance(value, list) else [value]
     wide = torch.float64 if any(isinstance(number, float) for number in numbers) else None
     elements = torch.tensor(value, dtype=wide).to(dtypes.BY_ACL[dtype].to_torch())
-    return Operand(name, elements, dtype, ND, tuple(elements.shape))
+    return Operand(name, elements, dtype, ND, tuple(elements.shape), tuple(elements.shape), on_host=True)
 
 
-def _kinds(definition: Definition, tensors: dict[str, list[Operand]], from_host: dict[str, tuple[str, Any]]) -> Kinds:
+def _kinds(definition: Definition, tensors: Sequence[list[Operand]], from_host: dict[str, tuple[str, Any]]) -> Kinds:
     """The column that the tensors fit. Of several, the first that needs the fewest changes."""
     columns = list(definition.columns())
     fitting = []
     for column in columns:
         if kinds := _fit(definition, column, tensors):
-            pairs = zip(definition.ports, kinds, strict=True)
-            fitting.append((sum(_changes(port, kind, tensors, from_host) for port, kind in pairs), kinds))
+            each = zip(definition.ports, kinds, tensors, strict=True)
+            fitting.append((sum(_changes(*one, from_host) for one in each), kinds))
     if fitting:
         return min(fitting, key=lambda each: each[0])[1]
-    present = [port.name in tensors for port in definition.ports]
+    present = list(map(bool, tensors))
     given = ", ".join(
-        dict.fromkeys(f"{one.name} {label([one.dtype], [one.format])}" for each in tensors.values() for one in each)
+        dict.fromkeys(f"{one.name} {label([one.dtype], [one.format])}" for each in tensors for one in each)
     )
     rows = dict.fromkeys(
         f"({', '.join(label(*allowed) for allowed, shown in zip(column, present, strict=True) if shown)})"
@@ -148,12 +197,11 @@ class NoColumn(Refusal):
     """The definition does not list these dtypes and formats together."""
 
 
-def _fit(definition: Definition, column: Sequence[Allowed], tensors: dict[str, list[Operand]]) -> Kinds | None:
+def _fit(definition: Definition, column: Sequence[Allowed], tensors: Sequence[list[Operand]]) -> Kinds | None:
     kinds: list[tuple[int, int]] = []
-    for port, (allowed_dtypes, allowed_formats) in zip(definition.ports, column, strict=True):
+    for port, members, (allowed_dtypes, allowed_formats) in zip(definition.ports, tensors, column, strict=True):
         if port.dtype_follows and (leader := definition.input_named(port.dtype_follows)) < len(kinds):
             allowed_dtypes = [kinds[leader][0]]
-        members = tensors.get(port.name, [])
         given = members[0].dtype if members else next(iter(allowed_dtypes), dtypes.FP32.acl)
         formats = [each for each in allowed_formats if all(_passes_as(one, each, definition) for one in members)]
         if not formats or (members and (given not in allowed_dtypes or any(one.dtype != given for one in members))):
@@ -170,11 +218,9 @@ def _passes_as(operand: Operand, layout: int, definition: Definition) -> bool:
     return operand.format == layout or (not definition.strict_formats and {operand.format, layout} <= _PLAIN_FORMATS)
 
 
-def _changes(
-    port: Port, kind: tuple[int, int], tensors: dict[str, list[Operand]], from_host: dict[str, tuple[str, Any]]
-) -> float:
+def _changes(port: Port, kind: tuple[int, int], members: list[Operand], from_host: dict[str, tuple[str, Any]]) -> float:
     if port.name not in from_host:
-        return sum(one.format != kind[1] for one in tensors.get(port.name, []))
+        return sum(one.format != kind[1] for one in members)
     passed_as, value = from_host[port.name]
     dtype = dtypes.BY_ACL.get(kind[0])
     has_fractions = any(isinstance(number, float) for number in (value if isinstance(value, list) else [value]))

@@ -15,10 +15,13 @@ from harness.backends.ascendc.toolchain import INSTALL, NoCompiler, find_compile
 from harness.core.case import Case
 from harness.core.errors import CaseError, DeviceFailure, Unverified
 from harness.core.opspec import OpSpec
+from harness.core.results import STAND_IN
+from harness.core.signature import Signature
 from harness.registry.backend import Availability, DeviceRun, Job
 from harness.registry.names import Entry
 
 if TYPE_CHECKING:
+    from harness.backends.ascendc.op_api.function import HandWritten
     from harness.backends.ascendc.project import Project
     from harness.backends.ascendc.runtime import SourceRuntime
     from harness.backends.ascendc.shelf import Shelf
@@ -57,6 +60,8 @@ class AscendCBackend(AclnnBackend):
 
     def spec(self, op: str, case_file: Path) -> OpSpec | None:
         with suppress(*_OF_ONE_OPERATOR):
+            if hand_written := self._shelf.hand_written(op, case_file):
+                return hand_written.source.spec
             project, function = self._shelf.function(op, case_file)
             combinations = {chip: function.combinations(each) for chip, each in project.definitions().items()}
             return OpSpec(function.name, function.signature, str(project.source.definition_file), dtypes=combinations)
@@ -72,6 +77,9 @@ class AscendCBackend(AclnnBackend):
                 with suppress(*_OF_ONE_OPERATOR):
                     project.require_chip()
                     _ = project.host, project.kernels
+            for function in self._hand_written(cases):
+                with suppress(*_OF_ONE_OPERATOR):
+                    _ = function.program
         workshop.once("pruning", workshop.cache.prune)
 
     def open(self, card: int) -> None:
@@ -83,7 +91,15 @@ class AscendCBackend(AclnnBackend):
         self._shelf.workshop.clock = self.clock
         self.runtime.job = job
         with self.runtime.meter.measuring() if self.settings.measures_coverage else nullcontext():
-            return super().run(job)
+            run = super().run(job)
+        is_sound = all(finding.warning for finding in run.findings)
+        none_ran = all(kernel.file == STAND_IN for kernel in run.launched)
+        if is_sound and none_ran and not job.case.expect and self._shelf.hand_written(job.case.op, job.case.file):
+            only = (
+                f"only stand-ins ({', '.join(kernel.name for kernel in run.launched)})" if run.launched else "nothing"
+            )
+            raise Unverified(f"{job.case.op} launched {only}, so no kernel ran from source")
+        return run
 
     def covered(self) -> Sequence[Mapping[str, Any]]:
         meter = self.runtime.meter
@@ -100,41 +116,57 @@ class AscendCBackend(AclnnBackend):
         spec = job.registry.spec(job.case.op)
         if job.case.device or executor.source.is_supplied or not spec.signature:
             return executor
-        project, function = self._shelf.function(job.case.op, job.case.file)
-        if function.signature.takes_the_same_as(spec.signature):
+        operator = self.runtime.operator(job.case.op, job.registry)
+        signature = operator.signature or Signature()
+        if operator.other_names or signature.takes_the_same_as(spec.signature):
             return executor
         names = {argument.name for argument in job.case.arguments}
-        if names <= set(spec.signature.names) and not names <= set(function.signature.spelt_as(names).names):
-            file = project.hand_written.get(function.name)
-            cause = f"; its hand-written function in {file} is not run" if file else ""
-            raise Unverified(
-                f"the case is for {spec.name}({spec.signature}), and the source takes ({function.signature}){cause}"
-            )
+        if names <= set(spec.signature.names) and not names <= set(signature.spelt_as(names).names):
+            raise Unverified(f"the case is for {spec.name}({spec.signature}), and the source takes ({signature})")
         return bound_by_name()
 
     def loaded(self, case: Case) -> Sequence[str]:
         """The folder stands for files that are added to it, and the list for those from outside it."""
         workshop = self._shelf.workshop
         names = [workshop.cache.compiler.command[0], "$CXX"]
-        if not any(self._projects([case])):
+        functions, projects = list(self._hand_written([case])), list(self._projects([case]))
+        if not functions and not projects:
             names += map(str, self._shelf.catalog(case.file).roots)
-        for project in dict.fromkeys(
-            [*self._projects([case]), *(workshop.projects if case.device else ())]
-        ):  # an executor may call others
+        for function in functions:
+            names += sorted(map(str, function.own_files()))
+            projects += function.projects
+        for project in dict.fromkeys([*projects, *(workshop.projects if case.device else ())]):  # it may call others
             folders = {project.source.host_folder, project.source.kernel_folder} - {project.source.folder}
             names += sorted(map(str, {*folders, *project.own_files()}))
         return names
 
     def needs(self, cases: Sequence[Case]) -> Sequence[Path]:
         self.prepare(cases, lambda _: None)
-        catalogs = [self._shelf.catalog(file) for file in {case.file for case in cases}]
-        # So that each `--source` still holds an operator.
-        first = [next(o for o in c.operators if o.folder.is_relative_to(root)) for c in catalogs for root in c.roots]
-        own = [file for project in self._projects(cases) for file in (*project.own_files(), *project.landmarks())]
-        return [*(operator.definition_file for operator in first), *own]
+        projects, files = list(self._projects(cases)), []
+        for function in self._hand_written(cases):
+            with suppress(*_OF_ONE_OPERATOR):
+                files += function.within_reach()
+                projects += function.projects
+        for project in projects:
+            with suppress(*_OF_ONE_OPERATOR):
+                _ = project.definition, project.kernels
+            files += [*project.own_files(), *project.landmarks()]
+        for catalog in {
+            self._shelf.catalog(case.file) for case in cases
+        }:  # so that each `--source` still holds something
+            held = [*(operator.definition_file for operator in catalog.operators), *catalog.api_files]
+            files += [next(file for file in held if file.is_relative_to(root)) for root in catalog.roots]
+        return files
 
-    def _projects(self, cases: Sequence[Case]) -> Iterator[Project]:
+    def _hand_written(self, cases: Sequence[Case]) -> Iterator[HandWritten]:
         for op, file in dict.fromkeys((case.op, case.file) for case in cases):
             with suppress(*_OF_ONE_OPERATOR):
-                if project := self._shelf.project(op, file):
+                if function := self._shelf.hand_written(op, file):
+                    yield function
+
+    def _projects(self, cases: Sequence[Case]) -> Iterator[Project]:
+        """Those whose generated functions the cases call."""
+        for op, file in dict.fromkeys((case.op, case.file) for case in cases):
+            with suppress(*_OF_ONE_OPERATOR):
+                if not self._shelf.hand_written(op, file) and (project := self._shelf.project(op, file)):
                     yield project

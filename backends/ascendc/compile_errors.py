@@ -16,7 +16,7 @@ _MISSING_HEADER = re.compile(r"(\S+): No such file|'(\S+)' file not found")
 _CANN_HEADER = re.compile(
     r"(\w+/)*(atvoss|atvc|c_api|simt_api|reg_compute|micro_api|catlass|tensor_api)/.*|kernel_(operator|utils|type)\w*\.h"
     r"|(lib|adv_api|basic_api|ascendc|op_common|opdev|aclnn|acl|graph|register|exe_graph|runtime|tiling|platform|hccl"
-    r"|nlohmann|toolchain|util|impl|utils|base)/.*"
+    r"|aclnn_kernels|log|toolchain|util|impl|utils|base)/.*"
 )
 _NAME = r"'(?:[\w:<>, ]*::)?(?P<name>\w+)'"
 _SCOPE = r"(?:namespace )?'(?:(?:const|class|struct) )*(?P<scope>[^']*)'"
@@ -36,9 +36,19 @@ _BUILT_INTO_CANN = re.compile(
     r"|ctrl|atomic_\w+|cmpmask|ffts_\w+|va_reg\w*|rsvd_cnt|acc_val|deqscale|block_\w+|subblock\w+)|ffts_\w+|wait_flag_dev"
     r"|v(abs|add|adds|and|axpy|brcb|cadd|cgadd|cgmax|cmax|cmin|cmpv?s?_\w+|conv_\w+|copy|div|exp|gather|ln|max|maxs|min"
     r"|mins|mla|mul|muls|not|or|rec|reducev2|relu|rsqrt|sel|shl|shr|sqrt|sub|transpose|ector_dup)|\w*fp[48]\w*_t|hifloat8_t"
-    r"|GRAPH_[A-Z_]+|(Broadcast|Elewise)Base\w+|Reduce(Op|Tiling)\w+"
+    r"|aclrt[A-Z]\w+|acl(Create|Destroy|Get)\w+|rt[A-Z]\w+|Nnopbase\w+|ACL(NN)?_[A-Z_]+|GRAPH_[A-Z_]+|(Broadcast|Elewise)Base\w+|Reduce(Op|Tiling)\w+"
 )
-_HOST_SCOPES = ("ge", "gert", "fe", "platform_ascendc", "Ops::Base", "ops::Op")  # no public list names all they hold
+_HOST_SCOPES = (
+    "ge",
+    "gert",
+    "fe",
+    "op",
+    "aclTensor",
+    "aclOpExecutor",
+    "platform_ascendc",
+    "Ops::Base",
+    "ops::Op",
+)  # no public list names all they hold
 _OUTPUT_KEPT = 4000
 
 
@@ -75,6 +85,8 @@ def _users_place(error: Diagnostic, diagnostics: list[Diagnostic]) -> Diagnostic
 def _gap(message: str, line: str) -> str | None:
     if header := _MISSING_HEADER.search(message):
         name = header[1] or header[2]
+        if name.startswith("nlohmann/"):
+            return f"the header {name}, which the package nlohmann-json3-dev installs,"
         return f"the header {name}" if _CANN_HEADER.fullmatch(name) else None
     if stated := re.search(r"static.assert(?:ion)? failed.*?[:'] \"?(.*?) is not modelled", message):
         return stated[1]

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 import torch
 
 from harness.backends.aclnn.buffers import FILLS
-from harness.backends.ascendc.arguments import Arguments, Operand
+from harness.backends.ascendc.arguments import Arguments, Operand, address_of
 from harness.backends.ascendc.host.definition import Definition, Port
 from harness.backends.ascendc.launch import Region, Role
 from harness.core.case import Shape
@@ -22,7 +21,11 @@ _SPARE = 128  # bytes after a block of ours, which cover the allocator's padding
 
 
 class LaunchMemory:
-    def __init__(self, definition: Definition, arguments: Arguments, needs_atomic: bool) -> None:
+    def __init__(
+        self, definition: Definition, arguments: Arguments, needs_atomic: bool, has_content: Collection[int]
+    ) -> None:
+        """`has_content` holds the addresses of outputs that are defined before the launch."""
+        self._has_content = has_content
         self._inputs = list(zip(definition.inputs, arguments.inputs, strict=True))
         self._outputs = list(zip(definition.outputs, arguments.outputs, strict=True))
         self._needs_atomic = needs_atomic
@@ -51,15 +54,15 @@ class LaunchMemory:
             addresses.append(self._shapes.data_ptr())
         return addresses
 
-    def computed_shapes(self) -> Iterator[tuple[int, Shape]]:
-        """Those that the kernel wrote, each with its tensor's handle."""
+    def computed_shapes(self) -> Iterator[tuple[Operand, Shape]]:
+        """Those that the kernel wrote."""
         for position, members in enumerate(self._computed):
             head, *sizes = map(int, self._shapes.numpy().view(np.uint64)[position * _SHAPE_WORDS :][:_SHAPE_WORDS])
             rank, mask = head & 0x7FFFFFFF, 2**64 - 1 if head & 0x80000000 else 2**32 - 1
             for one in members[:1]:
                 if rank >= _SHAPE_WORDS:
                     raise DeviceFailure(f"the kernel wrote no shape for {one.name}, whose shape it computes")
-                yield one.handle or 0, tuple(size & mask for size in sizes[:rank])
+                yield one, tuple(size & mask for size in sizes[:rank])
 
     def _address(self, port: Port, members: Sequence[Operand], role: Role) -> int | None:
         if port.presence == "list" and not port.passed_as:
@@ -86,10 +89,8 @@ class LaunchMemory:
         elements = self.dense(operand)
         if role != Role.INPUT and elements is not operand.elements:
             self._copied_back.append((operand.elements, elements))
-        size = math.prod(operand.storage_shape) * elements.element_size()
-        # torch gives an empty tensor no address.
-        address = elements.untyped_storage().data_ptr() + int(elements.storage_offset()) * elements.element_size()
-        return self.add(operand.name, address, size, role)
+        role = Role.IN_OUT if role == Role.OUTPUT and operand.address in self._has_content else role
+        return self.add(operand.name, address_of(elements), operand.size, role)
 
     def _tensor_list(self, name: str, members: Sequence[Operand], role: Role) -> int:
         """A descriptor in 64-bit words: where the addresses begin; each rank with its shape; the addresses."""
@@ -103,7 +104,7 @@ class LaunchMemory:
 
     def dense(self, operand: Operand) -> torch.Tensor:
         elements = operand.elements
-        if operand.handle is not None and (operand.is_blocked or elements.is_contiguous()):
+        if not operand.needs_copy:
             return elements
         key = operand.handle or operand
         if key not in self._dense:
@@ -116,8 +117,13 @@ class LaunchMemory:
             strided.copy_(dense)
 
     def _allocate(self, size: int) -> torch.Tensor:
-        self._blocks.append(torch.full((size + -size % 16 + _SPARE,), FILLS[0], dtype=torch.uint8))
+        self._blocks.append(junk(size))
         return self._blocks[-1]
+
+
+def junk(size: int) -> torch.Tensor:
+    """Undefined memory of at least this many bytes."""
+    return torch.full((size + -size % 16 + _SPARE,), FILLS[0], dtype=torch.uint8)
 
 
 def _fill(elements: torch.Tensor, port: Port, dtype: int) -> None:

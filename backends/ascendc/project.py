@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
@@ -16,9 +16,11 @@ from harness.backends.ascendc.host.definition import Definition
 from harness.backends.ascendc.host.program import HostProgram
 from harness.backends.ascendc.kernel.build import KernelBuilder, KernelTools, Kinds, NoKernelForKey, Variant
 from harness.backends.ascendc.launch import Model
+from harness.backends.ascendc.op_api.tools import ApiTools
 from harness.backends.ascendc.source import selection
 from harness.backends.ascendc.source.catalog import OperatorSource
 from harness.backends.ascendc.source.includes import Surroundings
+from harness.backends.ascendc.source.repository import Repository
 from harness.backends.ascendc.source.text import folded
 from harness.backends.ascendc.toolchain import CPP, BuildFailed
 from harness.core.errors import CaseError, DeviceFailure, HarnessError, Unverified
@@ -56,6 +58,10 @@ class Workshop:
         return self.once("host tools", lambda: self._ours(lambda: HostTools.build(self.cache)))
 
     @property
+    def api_tools(self) -> ApiTools:
+        return self.once("api tools", lambda: self._ours(lambda: ApiTools.build(self.cache, self.host_tools)))
+
+    @property
     def kernel_tools(self) -> KernelTools:
         return self.once("kernel tools", lambda: self._ours(lambda: KernelTools.build(self.cache, self.chip.family)))
 
@@ -71,6 +77,9 @@ class Workshop:
     def project(self, source: OperatorSource) -> Project:
         return self.once(source, lambda: Project(self, source))
 
+    def repository(self, root: Path) -> Repository:
+        return self.once(root, lambda: Repository(root))
+
     def _ours(self, build: Callable[[], T]) -> T:
         try:
             return build()
@@ -81,25 +90,32 @@ class Workshop:
             raise HarnessError(f"{self.cache.compiler} cannot build the model, which needs C++17: {cause}") from None
 
 
+def users_own(files: Iterable[Path], cache: BuildCache) -> set[Path]:
+    return {file for file in files if not file.is_relative_to(CPP) and not file.is_relative_to(cache.folder)}
+
+
 class Project:
     """One operator. Its members raise CaseError for a fault in its source, and Unverified for a gap in the model."""
 
     def __init__(self, workshop: Workshop, source: OperatorSource) -> None:
         self.source = source
         self.workshop = workshop
-        self._around = Surroundings(source)
+        self._around = Surroundings(source.folder)
         self._family = workshop.chip.family
         self.host_files = selection.host_files(source, self._family)
-        self.hand_written = source.hand_written_functions()
         self.files_read = {
             *self.host_files,
-            *self.hand_written.values(),
             *selection.cmake_files(source),
         }  # grows as pieces are built
 
     @property
     def host(self) -> HostProgram:
         return self._once("host", lambda: self._program(self.host_files))
+
+    @property
+    def inference(self) -> HostProgram:
+        """For shape inference, which a helper operator may need although its tiling is for another chip."""
+        return self._once("inference", self._inference)
 
     @property
     def description(self) -> dict[str, Any]:
@@ -126,11 +142,7 @@ class Project:
 
     def own_files(self) -> set[Path]:
         """All of the user's that building has read so far."""
-        return {
-            file
-            for file in self.files_read
-            if not file.is_relative_to(CPP) and not file.is_relative_to(self.workshop.cache.folder)
-        }
+        return users_own(self.files_read, self.workshop.cache)
 
     def landmarks(self) -> list[Path]:
         return self._around.landmarks()
@@ -155,9 +167,14 @@ class Project:
         self.files_read.update(file.resolve() for file in library.inputs)
         return HostProgram(tools.program.path, library, workshop.chip)
 
+    def _inference(self) -> HostProgram:
+        if selection.has_kernel(self.source, self._family):
+            return self.host
+        return self._program(selection.inference_files(self.source))
+
     def _describe(self) -> dict[str, Any]:
         try:
-            return self._described_by(self.host)
+            return self._described_by(self.inference)
         except (CaseError, Unverified) as error:
             try:  # the definition may still say what the operator is, and that it is for another chip
                 return self._described_by(self._program([self.source.definition_file]))

@@ -8,12 +8,18 @@ from pathlib import Path
 from harness.backends.ascendc.cache import BuildCache
 from harness.backends.ascendc.chips import chip_named
 from harness.backends.ascendc.host.functions import Function, function_named
+from harness.backends.ascendc.op_api.function import HandWritten
 from harness.backends.ascendc.project import Project, Workshop
 from harness.backends.ascendc.source.catalog import Catalog, enclosing_operator
+from harness.backends.ascendc.source.functions import FunctionSource, functions_in, functions_named
+from harness.backends.ascendc.source.includes import Surroundings
+from harness.backends.ascendc.source.selection import is_generated
 from harness.backends.ascendc.source.text import folded
 from harness.core.errors import HarnessError, Unverified, suggest
 from harness.core.opspec import short_name
 from harness.core.settings import Settings
+
+_MOST_READ_FOR_A_HINT = 100
 
 
 class Shelf:
@@ -21,6 +27,7 @@ class Shelf:
         self._settings = settings
         self._catalogs: dict[tuple[Path, ...], Catalog] = {}
         self._found: dict[tuple[str, Path], Project | None] = {}
+        self._hand_written: dict[tuple[str, Path], HandWritten | None] = {}
         self._functions: dict[tuple[str, Path], tuple[Project, Function]] = {}
 
     @cached_property
@@ -40,6 +47,26 @@ class Shelf:
             self._catalogs[roots] = Catalog(roots)
         return self._catalogs[roots]
 
+    def hand_written(self, op: str, case_file: Path) -> HandWritten | None:
+        if (op, case_file) not in self._hand_written:
+            catalog, workshop = self.catalog(case_file), self.workshop
+            source = catalog.find_hand_written(op, case_file) or self._hand_written_nearby(op, catalog, case_file)
+            found = source and workshop.once((catalog, source), lambda: HandWritten(workshop, catalog, source))
+            self._hand_written[op, case_file] = found
+        return self._hand_written[op, case_file]
+
+    def _hand_written_nearby(self, op: str, catalog: Catalog, case_file: Path) -> FunctionSource | None:
+        """The function that launches an operator, or that its suite calls, may lie with a sibling."""
+        source = catalog.find(op, case_file)
+        if source and folded(source.name) == folded(short_name(op)) and is_generated(source):
+            return None
+        folder = source.folder if source else enclosing_operator(case_file)
+        if folder is None or not any(map(folder.is_relative_to, catalog.roots)):
+            return None
+        root = Surroundings(folder).root
+        files = self.workshop.repository(root).api_files(folder) if root else []
+        return next(iter(functions_named(op, files)), None)
+
     def project(self, op: str, case_file: Path) -> Project | None:
         if (op, case_file) not in self._found:
             source = self.catalog(case_file).find(op, case_file)
@@ -47,25 +74,17 @@ class Shelf:
         return self._found[op, case_file]
 
     def function(self, op: str, case_file: Path) -> tuple[Project, Function]:
-        """Raises Unverified where no source gives it: nothing else may stand in for it."""
+        """A generated one. Raises Unverified where no source gives it: nothing else may stand in for it."""
         if (op, case_file) not in self._functions:
             project = self.project(op, case_file)
             if not (project and (function := function_named(project.definition, op))):
-                raise Unverified(self._why_missing(op, self.catalog(case_file), case_file))
+                raise Unverified(self._why_missing(op, self.catalog(case_file)))
             self._functions[op, case_file] = project, function
         return self._functions[op, case_file]
 
-    def _why_missing(self, op: str, catalog: Catalog, case_file: Path) -> str:
-        near = [
-            one
-            for one in catalog.operators
-            if one.folder in catalog.roots or case_file.resolve().is_relative_to(one.folder)
-        ]
-        for source in near:
-            for name, file in source.hand_written_functions().items():
-                if folded(short_name(name)) == folded(short_name(op)):
-                    return f"{name} is hand-written in {file}, which is not run; aclnn{source.name} calls the kernel"
-        hint = suggest(op, [f"aclnn{one.name}" for one in catalog.operators])
+    def _why_missing(self, op: str, catalog: Catalog) -> str:
+        written = [one.name for file in catalog.api_files[:_MOST_READ_FOR_A_HINT] for one in functions_in(file)]
+        hint = suggest(op, [*written, *(f"aclnn{one.name}" for one in catalog.operators)])
         return (
             f"no source in {', '.join(map(str, catalog.roots))} defines {op}, so nothing was compared"
             + f"; {hint}" * bool(hint)

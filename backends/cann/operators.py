@@ -5,8 +5,7 @@ from __future__ import annotations
 import ctypes
 from collections.abc import Callable, Sequence
 from ctypes import POINTER, byref, c_int32, c_uint64, c_void_p
-from dataclasses import dataclass, replace
-from functools import cache
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -108,12 +107,7 @@ class CannOperator(Operator):
         self._acl, self._stream, self._synchronize = acl, stream, synchronize
         self._symbols = symbols
         if prototype := symbols.prototype:
-            self.signature = prototype.signature
-            self.likely_outputs = prototype.likely_outputs
-            if declared and (merged := _with_roles(prototype.signature, declared)):
-                self.signature = merged
-                self.likely_outputs = frozenset()
-                self.other_names = tuple(parameter.name for parameter in declared.parameters)
+            self.follow(prototype, declared)
 
     def plan(self, arguments: Sequence[Any]) -> Plan:
         acl = self._acl
@@ -145,17 +139,3 @@ class CannOperator(Operator):
 
     def discard(self, plan: Plan) -> None:
         self._acl.attempt("aclDestroyAclOpExecutor", plan.executor)
-
-
-@cache
-def _with_roles(installed: Signature, declared: Signature) -> Signature | None:
-    """None unless the parameters line up. Their names may differ between releases, but they may not be shuffled."""
-    if len(installed.parameters) != len(declared.parameters):
-        return None
-    names = {parameter.name for parameter in installed.parameters}
-    merged = []
-    for own, other in zip(installed.parameters, declared.parameters, strict=True):
-        if not abi.same_kind(own.type, other.type) or (other.name != own.name and other.name in names):
-            return None
-        merged.append(replace(own, role=other.role, optional=own.optional or other.optional))
-    return Signature(tuple(merged))

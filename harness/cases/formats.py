@@ -43,7 +43,12 @@ class Suite:
         name = declared.name if declared.name in self.declared.registry.operators() else built.name
         signature = built.signature.also_named_as(declared.signature)
         return replace(
-            declared, name=name, signature=signature, file=built.file, dtypes=built.dtypes, likely_outputs=frozenset()
+            declared,
+            name=name,
+            signature=signature,
+            file=built.file,
+            dtypes=built.dtypes,
+            likely_outputs=built.likely_outputs,
         )
 
     @cached_property

@@ -61,6 +61,7 @@ def result_from(record: dict[str, Any]) -> Result:
         known[key] = tuple(known.get(key, ()))
     for key in ("golden", "device", "kernel"):
         known[key] = Source(**_known(Source, known[key])) if known.get(key) else None
+    known["launched"] = tuple(Source(**_known(Source, one)) for one in known.get("launched", ()))
     return Result(**known)
 
 

@@ -62,6 +62,7 @@ class DeviceFailure(Exception):
     # Who was running, where the backend knows.
     device: Source | None = None
     kernel: Source | None = None
+    launched: tuple[Source, ...] = ()
 
     def __init__(self, message: str, *, fatal: bool = False, findings: tuple[Finding, ...] = ()) -> None:
         super().__init__(message)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
@@ -12,6 +13,7 @@ RED: tuple[Status, ...] = ("failed", "error")
 # What a Source has in place of a file.
 BUILT_IN, TORCH = "built-in", "torch"
 
+STAND_IN = "stand-in"
 EMULATOR_CAVEAT = "CPU emulation: it checks cases, goldens and calls, and says nothing about a real kernel"
 GOLDEN_ONLY = "the golden ran; --golden-only leaves nothing to compare it with"
 
@@ -98,6 +100,10 @@ class Source:
         return self.file not in (BUILT_IN, TORCH)
 
 
+def launches_text(launched: Sequence[Source]) -> str:
+    return ", ".join(f"{one.name} ({STAND_IN if one.file == STAND_IN else 'from source'})" for one in launched)
+
+
 @dataclass(frozen=True)
 class Result:
     """The verdict on one case."""
@@ -125,6 +131,7 @@ class Result:
     depends_on: tuple[str, ...] = ()  # files and `$VARIABLES` that the case does not name itself
     fingerprint: str = ""  # changes with all that the result depends on
     coverage: tuple[Any, ...] = ()  # records, which core.coverage reads
+    launched: tuple[Source, ...] = ()  # on a model: each kernel with its source file, or with STAND_IN
 
 
 @dataclass

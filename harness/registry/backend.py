@@ -57,6 +57,7 @@ class DeviceRun:
     device: Source | None = None
     kernel: Source | None = None
     device_time_us: float | None = None
+    launched: tuple[Source, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -45,6 +45,6 @@ class Overview:
                 self.unverified[result.reason] += 1
             if result.findings:
                 self.warnings.update({finding.kind for finding in result.findings if finding.warning})
-            for source in (result.golden, result.device, result.kernel):
+            for source in (result.golden, result.device, result.kernel, *result.launched):
                 if source and source.is_supplied:
                     self.suppliers[source.file].add(source.name)

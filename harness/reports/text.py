@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
-from harness.core.results import Finding, Result
+from harness.core.results import Finding, Result, launches_text
 
 # Control characters and what XML forbids. Shown as escapes, they can neither steer a terminal nor break a parser.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -73,6 +73,8 @@ def failure_lines(result: Result) -> list[str]:
     for role, source in (("golden", result.golden), ("device executor", result.device), ("kernel", result.kernel)):
         if source and source.is_supplied:
             lines.append(f"{role} {source.name} from {source.file}")
+    if result.launched:
+        lines.append(f"launched: {launches_text(result.launched)}")
     lines += result.detail.splitlines()
     if result.saved:
         lines.append(f"saved: {result.saved}")

@@ -69,14 +69,14 @@ def _steps(trial: Trial, workbench: Workbench, seen: Observations) -> None:
         with workbench.on_card():
             run = trial.on_device(workbench.backend, inputs, reference)
     except DeviceFailure as failure:
-        facts.update(device=failure.device, kernel=failure.kernel)
+        facts.update(device=failure.device, kernel=failure.kernel, launched=failure.launched)
         seen.findings += failure.findings
         if golden_error and _blames_a_guess(case, failure):
             raise CaseError(
                 f"{failure}. That shape was a guess, since {golden_error}; give it under `outputs`"
             ) from None
         raise
-    facts.update(device=run.device, kernel=run.kernel, device_time_us=run.device_time_us)
+    facts.update(device=run.device, kernel=run.kernel, launched=run.launched, device_time_us=run.device_time_us)
     seen.accepted = True
     if case.expect and case.expect.required:
         return

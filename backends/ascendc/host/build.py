@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,12 +12,19 @@ from harness.backends.ascendc.cache import BuildCache, Built
 from harness.backends.ascendc.chips import Family
 from harness.backends.ascendc.host.headers import forwarding_header
 from harness.backends.ascendc.source import selection
+from harness.backends.ascendc.source.functions import is_api_source
 from harness.backends.ascendc.source.includes import Surroundings
+from harness.backends.ascendc.source.text import sources_under
 from harness.backends.ascendc.toolchain import CPP, LENIENT, BuildFailed
 
 HOST_INCLUDE = CPP / "host" / "include"
 FLAGS = (f"-I{HOST_INCLUDE}", "-O0", "-fno-strict-aliasing")
 _HELPER_ROUNDS = 4
+_FOR_THE_950 = re.compile(r"_regbase[_.]")  # by its name only, so it is built where it can be
+
+
+def host_flags(cache: BuildCache) -> list[str]:
+    return [*FLAGS, *LENIENT[cache.compiler.is_clang], "-g1", "-gdwarf-4"]
 
 
 @dataclass(frozen=True)
@@ -28,7 +37,7 @@ class HostTools:
 
     @staticmethod
     def build(cache: BuildCache) -> HostTools:
-        flags = [*FLAGS, *LENIENT[cache.compiler.is_clang], "-g1", "-gdwarf-4"]
+        flags = host_flags(cache)
         flags += cache.precompile(HOST_INCLUDE / "npu_host" / "core.h", flags)
         runtime = cache.library(sorted((CPP / "host" / "src").glob("*.cpp")), flags, ["-ldl"])
         return HostTools(runtime, cache.link([runtime], name="host"), tuple(flags))
@@ -53,7 +62,9 @@ def build_host(
                 raise
             near = {file.resolve().parent for file in failure.inputs if not file.is_relative_to(cache.folder)}
             folders = sorted(folder for folder in {*near, *around.shared_folders} if not folder.is_relative_to(CPP))
-            helpers = [file for file in selection.defining(failure.undefined, folders, family) if file not in tried]
+            sources = dict.fromkeys(file for folder in folders for file in sources_under(folder))
+            untried = [file for file in sources if file not in tried and not is_api_source(file)]
+            helpers = selection.defining(failure.undefined, untried, family)
         if not helpers:
             break
         tried.update(helpers)
@@ -65,12 +76,11 @@ def build_host(
 def _compile(
     cache: BuildCache, tools: HostTools, files: Sequence[Path], around: Surroundings, extra_flags: Sequence[str]
 ) -> list[Built]:
-    forwarding: dict[str, str | Path] = {}
-
-    def is_ours(spelling: str) -> bool:
-        if text := forwarding_header(spelling):
-            forwarding[spelling] = text
-        return text is not None
-
-    path = around.search_path(files, "op_host", is_ours)
-    return cache.compile_all(files, [*tools.flags, *extra_flags, *path.flags(), f"-I{cache.tree(forwarding)}"])
+    path = around.search_path(files, "op_host", lambda spelling: forwarding_header(spelling) is not None)
+    forwarding = {spelling: text for spelling in path.missing if (text := forwarding_header(spelling))}
+    flags = [*tools.flags, *extra_flags, *path.flags(), f"-I{cache.tree(forwarding)}"]
+    built = cache.compile_all([file for file in files if not _FOR_THE_950.search(file.name)], flags)
+    for file in (file for file in files if _FOR_THE_950.search(file.name)):
+        with suppress(BuildFailed):  # a call that needs it then names the missing function
+            built.append(cache.compile(file, flags))
+    return built

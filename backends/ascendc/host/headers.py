@@ -19,9 +19,11 @@ _SPELLINGS = {
         platform/{platform_info,platform_infos_def,platform_info_def,soc_spec}.h
         securec.h
     """,
-    "log.h": "{op_common/,}log/log.h utils/log/asc_cpu_log.h base/err_msg.h",
+    "log.h": "{op_common/,}log/{log,error_code}.h utils/log/asc_cpu_log.h base/err_msg.h",
     "utilities.h": " ".join(f"{{op_common/op_host/,op_host/,}}{name}" for name in _UTILITIES.split())
     + " {tiling,atvoss}/broadcast/broadcast_tiling.h",  # often included for the helpers that come with it
+    "prototypes.h": "graph/operator_reg.h",
+    "tiling_of_the_950.h": "atvoss/elewise/elewise_tiling.h",
     "short_floats.h": "{op_common/op_host/,op_host/,}util/{fp16,bfloat16}.h",
     "tiling_base.h": f"{{op_common/,}}op_host/{_TILING_BASE}",
     "template_keys.h": "{ascendc/host_api/,}tiling/template_argument.h",

@@ -39,6 +39,7 @@ class HostTensor:
     shape: Shape
     storage_shape: Shape
     data: bytes | None = None  # of a value-dependent input
+    strides: Shape = ()  # where the kernel gets a tensor that is not contiguous
 
 
 @dataclass(frozen=True)
@@ -60,11 +61,15 @@ class Planned:
 
     @property
     def last_words(self) -> str:
-        """The first error that it logged, which is the cause of any others, or else the last line that it printed."""
-        if self.errors:
-            text, file, line = self.errors[0]
-            return f": {text.strip()}" + ("" if Path(file).is_relative_to(CPP) else f" ({file}:{line})")
-        return "".join(f": {line.strip()}" for line in self.printed.strip().splitlines()[-1:]) or ", and logged nothing"
+        return last_words(self.errors, self.printed)
+
+
+def last_words(errors: Sequence[tuple[str, str, int]], printed: str) -> str:
+    """The first error that it logged, which is the cause of any others, or else the last line that it printed."""
+    if errors:
+        text, file, line = errors[0]
+        return f": {text.strip()}" + ("" if Path(file).is_relative_to(CPP) else f" ({file}:{line})")
+    return "".join(f": {line.strip()}" for line in printed.strip().splitlines()[-1:]) or ", and logged nothing"
 
 
 @dataclass(frozen=True)
@@ -74,23 +79,24 @@ class HostProgram:
     chip: Chip
 
     def types(self, seconds: float) -> list[str]:
-        return list(self._ask(["list"], [], seconds)["types"])
+        return list(self.ask(["list"], [], seconds)["types"])
 
     def describe(self, op_type: str, seconds: float) -> dict[str, Any]:
-        return self._ask(["describe", op_type], [], seconds)
+        return self.ask(["describe", op_type], [], seconds)
 
     def plan(
         self,
         op_type: str,
         tensors: tuple[Sequence[Sequence[HostTensor]], Sequence[Sequence[HostTensor]]],
         attributes: Sequence[tuple[Attribute, Any]],
-        launches: bool,
+        stages: tuple[bool, bool],
         seconds: float,
     ) -> Planned:
-        """Shape inference, and tiling for a call that `launches`. `tensors` are the members of inputs and outputs."""
+        """`tensors` are the members of inputs and outputs. `stages` chooses shape inference, and tiling."""
         words = [word for side in tensors for word in _tensor_words(side)]
-        words += [len(attributes), *(word for pair in attributes for word in _attribute_words(*pair)), int(launches)]
-        reply = self._ask(["plan", op_type], words, seconds)
+        words += [len(attributes), *(word for pair in attributes for word in _attribute_words(*pair))]
+        words += map(int, stages)
+        reply = self.ask(["plan", op_type], words, seconds)
         tiling = None
         if given := reply.get("tiling"):
             workspace = sum(given["workspaces"])
@@ -99,7 +105,7 @@ class HostProgram:
             )
         return Planned(reply.get("refused_by"), reply.get("shapes", []), tiling, reply["errors"], reply["printed"])
 
-    def _ask(self, command: Sequence[str], words: Sequence[object], seconds: float) -> dict[str, Any]:
+    def ask(self, command: Sequence[str], words: Sequence[object], seconds: float) -> dict[str, Any]:
         figures = self.chip.figures()
         request = " ".join(map(str, [len(figures), *(word for figure in figures for word in figure), *words]))
         try:
@@ -116,21 +122,21 @@ class HostProgram:
         reply = json.loads(done.stdout) if done.stdout else {}
         if missing := re.search(r"undefined symbol: (\w+)", reply.get("unloadable") or done.stderr[-500:]):
             raise MissingSymbol(missing[1])
-        last_words = "".join(f": {line.strip()}" for line in done.stderr.strip().splitlines()[-1:])
+        said = "".join(f": {line.strip()}" for line in done.stderr.strip().splitlines()[-1:])
         if "signal" in reply:
-            raise _failure(self._stopped(reply, seconds, last_words))
+            raise _failure(self._stopped(reply, seconds, said))
         if not reply or "unloadable" in reply:
-            cause = reply.get("unloadable", f"ended its process with status {done.returncode}{last_words}")
+            cause = reply.get("unloadable", f"ended its process with status {done.returncode}{said}")
             raise _failure(Finding("crash", f"the host code {cause}"))
         return {**reply, "printed": done.stderr}
 
-    def _stopped(self, reply: dict[str, Any], seconds: float, last_words: str) -> Finding:
+    def _stopped(self, reply: dict[str, Any], seconds: float, said: str) -> Finding:
         number = signal.Signals(reply["signal"])
         if number == signal.SIGALRM:
             kind, cause = "timeout", f"was still running after {seconds:.3g} s"
         else:
             kind, cause = "crash", f"{_CAUSES.get(number, 'crashed')} ({number.name})"
-        message = f"{reply['stage']} {cause}{last_words if number == signal.SIGABRT else ''}"
+        message = f"{reply['stage']} {cause}{said if number == signal.SIGABRT else ''}"
         (found,) = as_findings(
             [Fault(kind, message, False, 0, (Place("", tuple(reply["frames"])),))], self.library.path
         )
@@ -141,9 +147,9 @@ class MissingSymbol(Unverified):
     """The host code reached something that none of the sources which were found defines."""
 
     def __init__(self, symbol: str) -> None:
-        readable = subprocess.run(["c++filt", symbol], capture_output=True, text=True).stdout.strip()
+        self.symbol = subprocess.run(["c++filt", symbol], capture_output=True, text=True).stdout.strip()
         super().__init__(
-            f"the host code needs {readable}, which is neither modelled nor in the sources that were found"
+            f"the host code needs {self.symbol}, which is neither modelled nor in the sources that were found"
         )
 
 
@@ -157,6 +163,7 @@ def _tensor_words(ports: Sequence[Sequence[HostTensor]]) -> Iterator[object]:
         yield len(members)
         for one in members:
             yield from (one.dtype, one.format, len(one.shape), *one.shape, len(one.storage_shape), *one.storage_shape)
+            yield from (len(one.strides), *one.strides)
             yield "-" if one.data is None else f"x{one.data.hex()}"
 
 

@@ -32,6 +32,11 @@ def dtype_names() -> dict[int, str]:
 
 
 @cache
+def dtype_bits() -> dict[int, int]:
+    return {int(number): int(bits) for number, bits in re.findall(r"\bX\(\w+, (\d+), (\d+)", _numbers_header())}
+
+
+@cache
 def format_names() -> list[str]:
     return re.findall(r"\bX\((\w+)\)", _numbers_header())
 

@@ -13,7 +13,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from harness.backends.ascendc.source.catalog import OperatorSource
 from harness.backends.ascendc.source.text import read, walk
 
 _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*(?:"([^"\n]+)"|<([^>\n]+\.h\w*)>)', re.M)
@@ -28,20 +27,19 @@ class SearchPath:
     # An installed kernel lies beside all the others, and `../rms_norm/base.h` counts on that: names and their folders.
     installed: dict[str, Path] = field(default_factory=dict)
     files: list[Path] = field(default_factory=list)  # the sources and all that they may include
+    missing: list[str] = field(default_factory=list)  # as they are spelt
 
     def flags(self) -> list[str]:
         return [f"-I{folder}" for folder in self.folders]
 
 
 class Surroundings:
-    """What lies around one operator."""
+    """What lies around one operator's folder."""
 
-    def __init__(self, operator: OperatorSource) -> None:
+    def __init__(self, operator: Path) -> None:
         self._operator = operator
-        parents = list(operator.folder.parents)[:-1][:_MOST_LEVELS]
-        roots = [
-            folder for folder in (operator.folder, *parents) if any((folder / m).exists() for m in _MARKS_OF_A_ROOT)
-        ]
+        parents = list(operator.parents)[:-1][:_MOST_LEVELS]
+        roots = [folder for folder in (operator, *parents) if any((folder / m).exists() for m in _MARKS_OF_A_ROOT)]
         self.root = roots[-1] if roots else None
         # Outside a repository, only the nearest folders can belong to the operator.
         self.ancestors = [folder for folder in parents if folder.is_relative_to(roots[-1])] if roots else parents[:3]
@@ -55,7 +53,7 @@ class Surroundings:
         return [shared for folder in self.ancestors for name in _SHARED_FOLDERS if (shared := folder / name).is_dir()]
 
     def search_path(self, sources: Iterable[Path], side: str, is_ours: Callable[[str], bool]) -> SearchPath:
-        """`side` is `op_host` or `op_kernel`. A header that `is_ours` is not looked for outside the operator."""
+        """`side` is `op_host`, `op_api` or `op_kernel`. A header that `is_ours` is not looked for outside the operator."""
         path = SearchPath(files=list(sources))
         elsewhere: dict[str, Path | None] = {}
         for file in path.files:  # it grows on the way
@@ -66,6 +64,7 @@ class Surroundings:
                     if spelling not in elsewhere:
                         is_system = bool(angled) and "/" not in spelling
                         elsewhere[spelling] = self._find(spelling, side, is_ours(spelling) or is_system, path)
+                        path.missing += [spelling] * (elsewhere[spelling] is None)
                     header = elsewhere[spelling]
                 if header and (header := header.resolve()) not in path.files:
                     path.files.append(header)
@@ -89,6 +88,10 @@ class Surroundings:
         yield from self.ancestors
         yield from self._shared_subfolders
         yield from (sibling / side for sibling in self._siblings)
+        if side == "op_api":
+            yield from (sibling / "op_host" / side for sibling in self._siblings)
+            # Here a repository declares the helper operators that another one defines.
+            yield from (shared / "stub" / side for shared in self.shared_folders)
 
     def _installed_as(self, name: str) -> Iterator[Path]:
         for ancestor in self.ancestors:
@@ -99,7 +102,7 @@ class Surroundings:
 
     @cached_property
     def _own_folders(self) -> list[Path]:
-        return [folder for folder, _, _ in walk(self._operator.folder) if _is_product(folder, self._operator.folder)]
+        return [folder for folder, _, _ in walk(self._operator) if _is_product(folder, self._operator)]
 
     @cached_property
     def _shared_subfolders(self) -> list[Path]:
@@ -107,7 +110,7 @@ class Surroundings:
 
     @cached_property
     def _siblings(self) -> list[Path]:
-        return sorted(folder.parent for folder in self._operator.folder.parent.glob("*/op_host"))
+        return sorted({folder.parent for folder in self._operator.parent.glob("*/op_*")})
 
 
 def _is_product(folder: Path, top: Path) -> bool:

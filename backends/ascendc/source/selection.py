@@ -8,6 +8,7 @@ from pathlib import Path
 
 from harness.backends.ascendc.chips import Family
 from harness.backends.ascendc.source.catalog import OperatorSource, defined_in
+from harness.backends.ascendc.source.functions import is_api_source
 from harness.backends.ascendc.source.text import code_of, folded, read, sources_under
 
 _FOR_ONE_CHIP = re.compile(r"(?:^|[/_])(arch\d\d|ascend\d{3}[bp]?(?:_\d\d)?|apt(?=\.))(?=[/_.])")
@@ -20,7 +21,7 @@ _KERNEL_OPTIONS = re.compile(
 def host_files(operator: OperatorSource, family: Family) -> list[Path]:
     """Its definition, shape inference and tiling. Helpers that only a symbol leads to are left to the linker."""
     folder = operator.host_folder
-    code = {file: code_of(file) for file in sources_under(folder) if "op_api" not in file.relative_to(folder).parts}
+    code = {file: code_of(file) for file in sources_under(folder) if not is_api_source(file)}
     code = {
         file: text for file, text in code.items() if "__global__" not in text and not re.search(r"\bmain\s*\(", text)
     }
@@ -47,6 +48,24 @@ def kernel_file(operator: OperatorSource, family: Family, names: Sequence[str]) 
     return min(found)[-1] if found else None
 
 
+def has_kernel(operator: OperatorSource, family: Family) -> bool:
+    """As far as the text tells, without building its definition."""
+    files = [file for file in sources_under(operator.kernel_folder) if _rank(file, operator, family) < 2]
+    chips = re.findall(r'"(ascend\d\w*)"', code_of(operator.definition_file))
+    return (not chips or family.name in chips) and any(b"__global__" in file.read_bytes() for file in files)
+
+
+def inference_files(operator: OperatorSource) -> list[Path]:
+    """Its definition and shape inference alone."""
+    files = [file for file in sources_under(operator.host_folder) if b"IMPL_OP_INFERSHAPE" in file.read_bytes()]
+    return list(dict.fromkeys([operator.definition_file, *files]))
+
+
+def is_generated(operator: OperatorSource) -> bool:
+    """Whether its build generates its aclnn function."""
+    return not any(re.search(r"\bACLNNTYPE\s+aclnn_(exclude|inner)", read(file)) for file in cmake_files(operator))
+
+
 def kernel_options(operator: OperatorSource, op_type: str, family: Family) -> list[str]:
     """The words in the calls that set a kernel's compile options. CMake's conditions and variables are not followed."""
     words = []
@@ -65,14 +84,14 @@ def cmake_files(operator: OperatorSource) -> list[Path]:
     return [file for folder in folders if (file := folder / "CMakeLists.txt").is_file()]
 
 
-def defining(symbols: Iterable[str], folders: Iterable[Path], family: Family) -> list[Path]:
-    """The sources in these folders that seem to define one of the symbols."""
+def defining(symbols: Iterable[str], files: Iterable[Path], family: Family) -> list[Path]:
+    """Those of the files that seem to define one of the symbols."""
     names = {re.sub(r"\[abi:\w+\]|\(.*|<.*", "", symbol).split()[-1].rpartition("::")[2] for symbol in symbols}
     # A definition begins at the margin, and its parameters are followed by a body.
     pattern = rf"^(?!static\b)(?:\w[^\n;(=]*)?\b(?:{'|'.join(map(re.escape, names))})(?:::~?\w+)?\s*(?:\([^;{{]*\{{|=)"
-    files = dict.fromkeys(file for folder in folders for file in sources_under(folder) if "op_api" not in file.parts)
+    spelt = re.compile("|".join(map(re.escape, names)).encode())
     mine = [file for file in files if all(_serves(mark, family) for mark in _FOR_ONE_CHIP.findall(_tail(file)))]
-    return [file for file in mine if re.search(pattern, code_of(file), re.M)]
+    return [file for file in mine if spelt.search(file.read_bytes()) and re.search(pattern, code_of(file), re.M)]
 
 
 def _tiling_among_siblings(operator: OperatorSource, family: Family) -> list[Path]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from harness.core import codec
-from harness.core.results import Comparison, Result
+from harness.core.results import Comparison, Result, launches_text
 from harness.reports.journal import StoredResults
 from harness.reports.report import Report
 from harness.reports.text import CHANGE_TITLES, place_lines
@@ -69,6 +69,7 @@ def _details(result: Result, gallery: _Gallery) -> dict[str, Any]:
         for role, source in sources
         if source
     ]
+    facts += [("launched", launches_text(result.launched))] * bool(result.launched)
     timed = None if result.device_time_us is None else f"{result.device_time_us:.1f} µs"
     facts += [
         (n, t) for n, t in (("tags", ", ".join(result.tags)), ("device time", timed), ("saved", result.saved)) if t

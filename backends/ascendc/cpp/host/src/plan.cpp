@@ -20,8 +20,10 @@ void read_tensors(std::istream& request, Tensors& tensors) {
             gert::StorageShape shapes;
             read_shape(request, shapes.MutableOriginShape());
             read_shape(request, shapes.MutableStorageShape());
+            gert::Stride strides;
+            read_shape(request, strides);
             tensors.present.emplace_back(shapes, gert::CompileTimeTensorDesc(type, {format, format}),
-                                         read_bytes(request));
+                                         read_bytes(request), strides);
         }
     }
 }
@@ -96,9 +98,10 @@ std::string plan(const std::string& op_type, std::istream& request) {
     for (const void* value : functions.private_attributes) {
         node.attributes.Add(value);
     }
+    const bool infers = read<bool>(request);
     const bool launches = read<bool>(request);
     json::Members reply;
-    if (infer_shapes(functions, node, reply) && launches && functions.tiling != nullptr) {
+    if ((!infers || infer_shapes(functions, node, reply)) && launches && functions.tiling != nullptr) {
         tile(functions, node, reply);
     }
     reply["errors"] = logged_errors();

@@ -37,6 +37,10 @@ inline gert::Shape* shape_of(gert::Tensor* tensor) {
     return tensor != nullptr ? &tensor->GetShape().MutableOriginShape() : nullptr;
 }
 
+inline const gert::Stride* strides_of(const gert::Tensor* tensor) {
+    return tensor != nullptr && !tensor->GetStride().IsScalar() ? &tensor->GetStride() : nullptr;
+}
+
 // What tiling decides.
 struct Decisions {
     gert::TilingData data{nullptr, 0};
@@ -165,6 +169,18 @@ public:
         return npu_host::shapes_of(Input(index, member));
     }
     const StorageShape* GetOutputShape(size_t place) const { return npu_host::shapes_of(Output(place)); }
+    const Stride* GetInputStride(size_t place) const { return npu_host::strides_of(Input(place)); }
+    const Stride* GetOptionalInputStride(size_t index) const { return npu_host::strides_of(Input(index, 0)); }
+    const Stride* GetRequiredInputStride(size_t index) const { return GetOptionalInputStride(index); }
+    const Stride* GetDynamicInputStride(size_t index, size_t member) const {
+        return npu_host::strides_of(Input(index, member));
+    }
+    const Stride* GetOutputStride(size_t place) const { return npu_host::strides_of(Output(place)); }
+    bool InputIsView(size_t place) const { return GetInputStride(place) != nullptr; }
+    bool OptionalInputIsView(size_t index) const { return GetOptionalInputStride(index) != nullptr; }
+    bool RequiredInputIsView(size_t index) const { return OptionalInputIsView(index); }
+    bool DynamicInputIsView(size_t index, size_t member) const { return GetDynamicInputStride(index, member) != nullptr; }
+    bool OutputIsView(size_t place) const { return GetOutputStride(place) != nullptr; }
     fe::PlatFormInfos* GetPlatformInfo() const { return &npu_host::chip(); }
     int32_t GetDeterministic() const { return 0; }
     int32_t GetDeterministicLevel() const { return 0; }

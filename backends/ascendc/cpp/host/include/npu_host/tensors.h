@@ -34,6 +34,14 @@ private:
     int64_t dims_[kMaxDimNum] = {};
 };
 
+class Stride : public Shape {
+public:
+    using Shape::Shape;
+    int64_t GetStride(size_t axis) const { return GetDim(axis); }
+    void SetStride(size_t axis, int64_t stride) { SetDim(axis, stride); }
+    void AppendStride(int64_t stride) { AppendDim(stride); }
+};
+
 class StorageShape {
 public:
     StorageShape() = default;
@@ -86,8 +94,9 @@ enum TensorPlacement { kOnDeviceHbm, kOnHost, kFollowing, kOnDeviceP2p, kTensorP
 class Tensor : public CompileTimeTensorDesc {
 public:
     Tensor() = default;
-    Tensor(const StorageShape& shape, const CompileTimeTensorDesc& description, void* data)
-        : CompileTimeTensorDesc(description), shape_(shape), data_(data) {}
+    Tensor(const StorageShape& shape, const CompileTimeTensorDesc& description, void* data, const Stride& strides = {})
+        : CompileTimeTensorDesc(description), shape_(shape), strides_(strides), data_(data) {}
+    const Stride& GetStride() const { return strides_; }  // empty where it is contiguous
     const StorageShape& GetShape() const { return shape_; }
     StorageShape& GetShape() { return shape_; }
     const Shape& GetOriginShape() const { return shape_.GetOriginShape(); }
@@ -103,6 +112,7 @@ public:
 
 private:
     StorageShape shape_;
+    Stride strides_;
     void* data_ = nullptr;
 };
 

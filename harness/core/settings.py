@@ -127,6 +127,9 @@ class Settings:
     )
     waivers: tuple[Waiver, ...] = _setting((), read_waivers, "gate", "", decisive=True)
     fail_unverified: bool = _setting(False, read.switch, "gate", "an unverified case fails the run")
+    fail_small_errors: bool = _setting(
+        False, read.switch, "gate", "under strict, an element that is wrong by less than 2^-22 fails", decisive=True
+    )
     strict_xfail: bool = _setting(False, read.switch, "gate", "an xfail case that passes fails", decisive=True)
 
     @property

@@ -36,7 +36,7 @@ def expanded(patterns: str) -> list[str]:
     """Words with their braces multiplied out, as a shell does it."""
     words = patterns.split()
     for word in words:  # it grows on the way
-        if choice := re.search(r"\{([^}]*)\}", word):
+        if choice := re.search(r"\{([^{}]*)\}", word):
             words += [word[: choice.start()] + each + word[choice.end() :] for each in choice[1].split(",")]
     return [word for word in words if "{" not in word]
 

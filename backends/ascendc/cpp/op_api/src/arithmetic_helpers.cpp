@@ -39,13 +39,13 @@ const aclTensor* reduced(const char* type, const aclTensor* x, const aclIntArray
 
 }  // namespace
 
-#define ELEMENTWISE(type)                                                                   \
+#define ELEMENTWISE(type)                                                                    \
     const aclTensor* type(const aclTensor* x, const aclTensor* y, aclOpExecutor* executor) { \
-        return elementwise(#type, x, y, executor);                                          \
+        return elementwise(#type, x, y, executor);                                           \
     }
-#define REDUCTION(function, type)                                                                                  \
+#define REDUCTION(function, type)                                                                                 \
     const aclTensor* function(const aclTensor* x, const aclIntArray* axes, bool keeps, aclOpExecutor* executor) { \
-        return reduced(type, x, axes, keeps, executor);                                                            \
+        return reduced(type, x, axes, keeps, executor);                                                           \
     }
 
 ELEMENTWISE(Add)

@@ -120,7 +120,8 @@ void run_phases(const std::vector<void*>& arguments, const PhaseOne& first, cons
     reply["status"] = json::of(status);
     reply["passes_workspace"] = json::of(size >= kWorkspaceSize);
     if (status == ACLNN_SUCCESS) {
-        reply["second_status"] = json::of(second(size > 0 ? record().add_storage().address : nullptr, size, executor, {}));
+        reply["second_status"] =
+            json::of(second(size > 0 ? record().add_storage().address : nullptr, size, executor, {}));
     }
 }
 

@@ -78,7 +78,8 @@ std::vector<size_t> axes_by_stride(const aclTensor& tensor) {
         }
     }
     const op::Strides& strides = tensor.GetViewStrides();
-    std::stable_sort(axes.begin(), axes.end(), [&](size_t left, size_t right) { return strides[left] < strides[right]; });
+    std::stable_sort(axes.begin(), axes.end(),
+                     [&](size_t left, size_t right) { return strides[left] < strides[right]; });
     return axes;
 }
 

@@ -16,7 +16,9 @@ std::string json_of(Number number, bool is_real) {
     return is_real ? json::of(static_cast<double>(number.real())) : json::of(static_cast<int64_t>(number.real()));
 }
 
-std::string json_of(const aclScalar& scalar) { return json_of(scalar.number(), op::IsFloatingType(scalar.GetDataType())); }
+std::string json_of(const aclScalar& scalar) {
+    return json_of(scalar.number(), op::IsFloatingType(scalar.GetDataType()));
+}
 
 // Its owner's shape may be set, and set again, after it was allocated.
 void measure(aclStorage& storage) {
@@ -50,7 +52,8 @@ std::string json_of(const Argument& argument) {
     for (const aclTensor* tensor : argument.tensors) {
         tensors.push_back(json_of(*tensor));
     }
-    return json::object({{"type", json::text(argument.type)}, {"value", argument.json}, {"tensors", json::list(tensors)}});
+    return json::object(
+        {{"type", json::text(argument.type)}, {"value", argument.json}, {"tensors", json::list(tensors)}});
 }
 
 // The step's answer, where it has one.
@@ -199,7 +202,8 @@ aclTensor* aclOpExecutor::AllocHostTensor(const op::Shape& stored, const op::Sha
                                           op::Format stored_format, op::Format original_format) {
     aclTensor* tensor = AllocTensor(stored, original, type, stored_format, original_format);
     // Never empty, so that it has an address of its own.
-    std::vector<uint8_t> bytes(static_cast<size_t>(std::max<int64_t>(1, ge::GetSizeInBytes(stored.GetShapeSize(), type))));
+    std::vector<uint8_t> bytes(
+        static_cast<size_t>(std::max<int64_t>(1, ge::GetSizeInBytes(stored.GetShapeSize(), type))));
     aclStorage& storage = *tensor->GetStorage();
     storage.address = bytes.data();
     storage.placement = gert::kOnHost;

@@ -14,7 +14,8 @@ Integers integers_of(const aclTensor* on_host) {
     }
     Integers values;
     for (int64_t index = 0; index < on_host->Numel(); ++index) {
-        const char* element = static_cast<char*>(on_host->GetData()) + ge::GetSizeInBytes(index, on_host->GetDataType());
+        const char* element =
+            static_cast<char*>(on_host->GetData()) + ge::GetSizeInBytes(index, on_host->GetDataType());
         values.push_back(static_cast<int64_t>(load(element, on_host->GetDataType()).real()));
     }
     return values;
@@ -89,8 +90,8 @@ const aclTensor* transposed(const aclTensor* x, Integers order, const aclTensor*
     return gathered("Transpose", x, shape, strides, 0, y, executor);
 }
 
-const aclTensor* sliced(const char* name, const aclTensor* x, const Integers& starts, Integers sizes, const aclTensor* y,
-                        aclOpExecutor* executor) {
+const aclTensor* sliced(const char* name, const aclTensor* x, const Integers& starts, Integers sizes,
+                        const aclTensor* y, aclOpExecutor* executor) {
     OP_CHECK_NULL(x, return nullptr)
     OP_CHECK_WRONG_DIMENSION(x, starts.size(), return nullptr)
     OP_CHECK_WRONG_DIMENSION(x, sizes.size(), return nullptr)
@@ -287,7 +288,8 @@ const aclTensor* Slice(const aclTensor* x, const aclTensor* y, const aclTensor* 
 }
 
 const aclTensorList* SplitV(const aclTensor* x, const aclIntArray* sizes, int64_t axis, aclOpExecutor* executor) {
-    CHECK_RET(x != nullptr && !x->GetViewShape().IsScalar() && settle_axis(axis, x->GetViewShape().GetDimNum()), nullptr);
+    CHECK_RET(x != nullptr && !x->GetViewShape().IsScalar() && settle_axis(axis, x->GetViewShape().GetDimNum()),
+              nullptr);
     Integers shape = op::ToShapeVector(x->GetViewShape());
     Integers starts(shape.size(), 0);
     std::vector<const aclTensor*> pieces;

@@ -163,8 +163,8 @@ const PlatformInfo& GetCurrentPlatformInfo() {
 }
 
 ge::AscendString ToString(SocVersion version) {
-    static constexpr const char* kNames[] = {"910",  "910B", "910_93", "950",  "910E",
-                                             "310",  "310P", "310B",   "310C", "610Lite"};
+    static constexpr const char* kNames[] = {"910", "910B", "910_93", "950",  "910E",
+                                             "310", "310P", "310B",   "310C", "610Lite"};
     const auto index = static_cast<size_t>(version);
     return ToString(index < std::size(kNames) ? std::string("Ascend") + kNames[index] : "another chip");
 }

@@ -179,7 +179,9 @@ public:
     bool InputIsView(size_t place) const { return GetInputStride(place) != nullptr; }
     bool OptionalInputIsView(size_t index) const { return GetOptionalInputStride(index) != nullptr; }
     bool RequiredInputIsView(size_t index) const { return OptionalInputIsView(index); }
-    bool DynamicInputIsView(size_t index, size_t member) const { return GetDynamicInputStride(index, member) != nullptr; }
+    bool DynamicInputIsView(size_t index, size_t member) const {
+        return GetDynamicInputStride(index, member) != nullptr;
+    }
     bool OutputIsView(size_t place) const { return GetOutputStride(place) != nullptr; }
     fe::PlatFormInfos* GetPlatformInfo() const { return &npu_host::chip(); }
     int32_t GetDeterministic() const { return 0; }

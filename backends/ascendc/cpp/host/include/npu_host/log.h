@@ -56,12 +56,13 @@ std::string ToString(const std::vector<const gert::Shape*>& shapes);
 #define likely(condition) __builtin_expect(static_cast<bool>(condition), 1)
 #endif
 
-// The operator's name is left out, since a report already gives it.
-#define NPU_HOST_LOG(level, ...)                                       \
-    do {                                                               \
-        if (npu_host::is_logged(level)) {                              \
-            npu_host::LogSite{level, __FILE__, __LINE__}(__VA_ARGS__); \
-        }                                                              \
+// The operator's name is left out, since a report already gives it. No comma is outside parentheses, so that
+// one macro can hand this to another.
+#define NPU_HOST_LOG(level, ...)                                         \
+    do {                                                                 \
+        if (npu_host::is_logged(level)) {                                \
+            (npu_host::LogSite{level, __FILE__, __LINE__})(__VA_ARGS__); \
+        }                                                                \
     } while (false)
 
 #define OP_LOGD(op, ...) NPU_HOST_LOG(DLOG_DEBUG, __VA_ARGS__)

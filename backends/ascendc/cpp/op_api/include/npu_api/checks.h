@@ -12,8 +12,8 @@
 #define NPU_API_TEXT(value) op::ToString(value).GetString()
 #define NPU_API_SHAPE_OF(tensor) #tensor " has the shape ", NPU_API_TEXT((tensor)->GetViewShape())
 #define NPU_API_DTYPE_OF(tensor) #tensor " has the dtype ", NPU_API_TEXT((tensor)->GetDataType())
-#define NPU_API_CHECK_RANK(tensor, wrong, wanted, rank, leave)                                                   \
-    NPU_API_REFUSE((tensor)->GetViewShape().GetDimNum() wrong static_cast<size_t>(rank), leave,                  \
+#define NPU_API_CHECK_RANK(tensor, wrong, wanted, rank, leave)                                  \
+    NPU_API_REFUSE((tensor)->GetViewShape().GetDimNum() wrong static_cast<size_t>(rank), leave, \
                    NPU_API_SHAPE_OF(tensor), ", and its rank must be " wanted, static_cast<size_t>(rank))
 
 static inline bool IsNullptr(const void* descriptor, const char* name) {
@@ -22,11 +22,11 @@ static inline bool IsNullptr(const void* descriptor, const char* name) {
 }
 
 #define OP_CHECK_NULL(pointer, leave) NPU_API_REFUSE((pointer) == nullptr, leave, #pointer " is NULL")
-#define OP_CHECK_COMM_INPUT(size, executor)              \
+#define OP_CHECK_COMM_INPUT(size, executor)             \
     OP_CHECK_NULL(size, return ACLNN_ERR_PARAM_NULLPTR) \
     OP_CHECK_NULL(executor, return ACLNN_ERR_PARAM_NULLPTR)
 
-#define OP_CHECK_DTYPE_NOT_SUPPORT(tensor, allowed, leave)                                          \
+#define OP_CHECK_DTYPE_NOT_SUPPORT(tensor, allowed, leave)                                            \
     NPU_API_REFUSE(!op::CheckType((tensor)->GetDataType(), allowed), leave, NPU_API_DTYPE_OF(tensor), \
                    ", which is not in ", NPU_API_TEXT(allowed))
 #define OP_CHECK_DTYPE_NOT_MATCH(tensor, wanted, leave)                                                      \
@@ -38,17 +38,17 @@ static inline bool IsNullptr(const void* descriptor, const char* name) {
 #define OP_CHECK_RESULT_DTYPE_CAST_FAILED(from, to, leave) \
     NPU_API_REFUSE(!op::CanCast(from, to), leave, NPU_API_TEXT(from), " cannot be cast to ", NPU_API_TEXT(to))
 
-#define OP_CHECK_BROADCAST_WITH_SHAPE(tensor, shape, leave)                                                  \
+#define OP_CHECK_BROADCAST_WITH_SHAPE(tensor, shape, leave)                                                    \
     NPU_API_REFUSE(!op::CheckBroadcastShape((tensor)->GetViewShape(), shape), leave, NPU_API_SHAPE_OF(tensor), \
                    ", which does not broadcast with ", NPU_API_TEXT(shape))
 #define OP_CHECK_BROADCAST(first, second, leave) OP_CHECK_BROADCAST_WITH_SHAPE(first, (second)->GetViewShape(), leave)
-#define OP_CHECK_BROADCAST_AND_INFER_SHAPE(first, second, result, leave)                                    \
+#define OP_CHECK_BROADCAST_AND_INFER_SHAPE(first, second, result, leave)                                       \
     NPU_API_REFUSE(!op::BroadcastInferShape((first)->GetViewShape(), (second)->GetViewShape(), result), leave, \
                    NPU_API_SHAPE_OF(first), " and ", NPU_API_SHAPE_OF(second), ", which do not broadcast")
 #define OP_CHECK_SHAPE_NOT_EQUAL(first, second, leave)                                                            \
     NPU_API_REFUSE((first)->GetViewShape() != (second)->GetViewShape(), leave, NPU_API_SHAPE_OF(first), ", but ", \
                    NPU_API_SHAPE_OF(second))
-#define OP_CHECK_SHAPE_NOT_EQUAL_WITH_EXPECTED_SIZE(tensor, shape, leave)                                     \
+#define OP_CHECK_SHAPE_NOT_EQUAL_WITH_EXPECTED_SIZE(tensor, shape, leave)                                    \
     NPU_API_REFUSE((tensor)->GetViewShape() != (shape), leave, NPU_API_SHAPE_OF(tensor), ", and must have ", \
                    NPU_API_TEXT(shape))
 #define OP_CHECK_WRONG_DIMENSION(tensor, rank, leave) NPU_API_CHECK_RANK(tensor, !=, "", rank, leave)

@@ -35,7 +35,7 @@ PhaseOne phase_one(aclnnStatus (*function)(Parameters...)) {
 
 }  // namespace npu_api
 
-#define NPU_API_ENTRY(name)                                                                \
-    extern "C" void npu_api_##name(std::istream& request, std::string& reply) {            \
-        reply = npu_api::call(request, npu_api::phase_one(name##GetWorkspaceSize), name);  \
+#define NPU_API_ENTRY(name)                                                               \
+    extern "C" void npu_api_##name(std::istream& request, std::string& reply) {           \
+        reply = npu_api::call(request, npu_api::phase_one(name##GetWorkspaceSize), name); \
     }

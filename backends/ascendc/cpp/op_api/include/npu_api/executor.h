@@ -14,7 +14,11 @@ enum UnknowShapeOpType { DEPEND_IN_SHAPE = 1, DEPEND_CONST_VALUE, DEPEND_SHAPE_R
 namespace op {
 
 enum CoreType { AI_CORE, AI_CPU };
-enum class OpExecMode : uint32_t { OP_EXEC_MODE_DEFAULT = 0, OP_EXEC_MODE_HF32 = 1, OP_EXEC_MODE_RESERVED = 0xFFFFFFFF };
+enum class OpExecMode : uint32_t {
+    OP_EXEC_MODE_DEFAULT = 0,
+    OP_EXEC_MODE_HF32 = 1,
+    OP_EXEC_MODE_RESERVED = 0xFFFFFFFF
+};
 enum class OpImplMode : uint32_t {
     IMPL_MODE_DEFAULT = 0x1,
     IMPL_MODE_HIGH_PERFORMANCE = 0x2,

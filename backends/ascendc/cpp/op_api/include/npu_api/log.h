@@ -20,11 +20,11 @@ struct LogSite : npu_host::LogSite {
 
 }  // namespace npu_api
 
-#define NPU_API_LOG(level, ...)                                         \
-    do {                                                                \
-        if (npu_host::is_logged(level)) {                               \
-            npu_api::LogSite{{level, __FILE__, __LINE__}}(__VA_ARGS__); \
-        }                                                               \
+#define NPU_API_LOG(level, ...)                                           \
+    do {                                                                  \
+        if (npu_host::is_logged(level)) {                                 \
+            (npu_api::LogSite{{level, __FILE__, __LINE__}})(__VA_ARGS__); \
+        }                                                                 \
     } while (false)
 
 #undef OP_LOGD
@@ -40,10 +40,10 @@ struct LogSite : npu_host::LogSite {
 
 #define OP_CHECK(condition, log, leave) OP_CHECK_IF(!(condition), log, leave)
 #define CHECK_RET(condition, result) OP_CHECK(condition, OP_LOGE(0, "%s does not hold", #condition), return result)
-#define CHECK_RET_CODE(call, ...)                                                                        \
-    do {                                                                                                 \
-        const aclnnStatus npu_api_status = (call);                                                       \
-        OP_CHECK(npu_api_status == ACLNN_SUCCESS, OP_LOGE(0, __VA_ARGS__), return npu_api_status);       \
+#define CHECK_RET_CODE(call, ...)                                                                  \
+    do {                                                                                           \
+        const aclnnStatus npu_api_status = (call);                                                 \
+        OP_CHECK(npu_api_status == ACLNN_SUCCESS, OP_LOGE(0, __VA_ARGS__), return npu_api_status); \
     } while (false)
 #define CHECK_COND(condition, result, ...) OP_CHECK(condition, OP_LOGE(result, __VA_ARGS__), return result)
 #define OP_CHECK_NO_RETURN(condition, log) OP_CHECK(condition, log, static_cast<void>(0))

@@ -5,5 +5,6 @@
 
 #include "npu_api/executor.h"
 #include "npu_api/log.h"
+#include "npu_api/meta.h"
 #include "npu_api/platform.h"
 #include "npu_host/core.h"

@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: setup run test lint gate mutate bench schema api-list
+.PHONY: setup run test lint lint-cpp gate mutate bench schema api-list
 
 run: .venv/.run
 	$(BIN)/harness run cases/
@@ -18,6 +18,18 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
+
+CPP := backends/ascendc/cpp
+CPP_FLAGS := -std=c++17 -Wall -Wextra -Werror -I$(CPP)/kernel/src $(addprefix -I,$(wildcard $(CPP)/*/include))
+
+# Each source is built by g++ and by clang-tidy's clang, with warnings as errors.
+lint-cpp: $(addprefix build/lint/,$(shell find $(CPP) -name '*.cpp'))
+	git ls-files '*.cpp' '*.h' | xargs clang-format --dry-run --Werror
+
+build/lint/%.cpp: %.cpp .clang-tidy $(shell find $(CPP) -name '*.h')
+	@g++ -fsyntax-only $(CPP_FLAGS) $<
+	@clang-tidy --quiet $< -- $(CPP_FLAGS) -fno-caret-diagnostics
+	@mkdir -p $(@D) && touch $@
 
 gate: .venv/.run
 	$(BIN)/harness run cases/ --config configs/ci.yaml --backend emu --quiet

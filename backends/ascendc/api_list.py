@@ -21,7 +21,7 @@ def table() -> str:
     headers = [*sorted((CPP / "kernel/include/api").rglob("*.h")), CPP / "host/include/npu_host/tiling_api.h"]
     for text in map(read, headers):
         if names := sorted(set(_DECLARED.findall(without_comments(text)))):
-            title = re.split(r"[.:](?:\s|$)", text.removeprefix("// "))[0].replace("\n// ", " ")
+            title = re.split(r"[.:](?:\s|$)|\n(?!//)", text.removeprefix("// "))[0].replace("\n// ", " ")
             rows.append(f"| {title} | {', '.join(f'`{name}`' for name in names)} |")
     return "\n" + "\n".join(rows) + "\n"
 

@@ -127,6 +127,7 @@ class KernelCall:
         options = Options(
             checks=bench.settings.memory_checks,
             auto_sync=bench.settings.auto_sync and "--cce-auto-sync=off" not in project.options,
+            padded=not bench.settings.fail_overruns,
             time_limit=0 if workshop.clock.seconds_left() is None else bench.seconds(),
             watched=watched(memory) if bench.watched else None,
             watch_nan=bool(bench.watched and bench.watched[2]),

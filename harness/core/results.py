@@ -16,6 +16,7 @@ BUILT_IN, TORCH = "built-in", "torch"
 STAND_IN = "stand-in"
 EMULATOR_CAVEAT = "CPU emulation: it checks cases, goldens and calls, and says nothing about a real kernel"
 GOLDEN_ONLY = "the golden ran; --golden-only leaves nothing to compare it with"
+NO_BACKWARD = "an aclnn call has no backward pass; run this case on a torch backend"
 
 Element = int | float | complex | bool
 
@@ -45,6 +46,14 @@ class Finding:
     @property
     def headline(self) -> str:
         return f"{self.message} ({self.location})" if self.location else self.message
+
+
+def no_effect(what: str, why: str) -> Finding:
+    return Finding("no_effect", f"{what} has no effect: {why}", warning=True)
+
+
+def dtype_changed(name: str, declared: object, sent: object) -> Finding:
+    return Finding("dtype_changed", f"the case declares {name} as {declared}, but the executor sent {sent}", True)
 
 
 @dataclass(frozen=True)
@@ -123,15 +132,29 @@ class Result:
     kernel: Source | None = None  # the library or emulator module that held the operator
     golden_ran: bool = False
     golden_cached: bool = False
+    accepted: bool = False  # whether the operator took the call
     seconds: float = 0.0
     device_time_us: float | None = None
     detail: str = ""  # a plugin's traceback, or the last words of a worker that died
     saved: str | None = None  # the folder that holds this failure's tensors
     rerun: str = ""
+    ran_after: str | None = None  # the id of the case that its worker ran just before
     depends_on: tuple[str, ...] = ()  # files and `$VARIABLES` that the case does not name itself
     fingerprint: str = ""  # changes with all that the result depends on
     coverage: tuple[Any, ...] = ()  # records, which core.coverage reads
     launched: tuple[Source, ...] = ()  # on a model: each kernel with its source file, or with STAND_IN
+
+    @property
+    def died(self) -> bool:
+        return any(finding.kind in ("crash", "timeout") for finding in self.findings)
+
+
+@dataclass(frozen=True)
+class RunWarning:
+    """A reason to doubt a run that no single case shows. It leaves the exit status as it is."""
+
+    kind: str
+    message: str
 
 
 @dataclass
@@ -174,7 +197,9 @@ class Change:
     """How a case stands against a baseline."""
 
     id: str
-    kind: Literal["new_failure", "no_longer_verified", "gone", "error_grew", "known_failure", "fixed"]
+    kind: Literal[
+        "new_failure", "got_worse", "no_longer_verified", "gone", "error_grew", "slower", "known_failure", "fixed"
+    ]
     message: str
 
     @property

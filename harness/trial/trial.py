@@ -22,22 +22,25 @@ from harness.core.errors import (
     Skipped,
     Unverified,
     describe,
-    skip_if_out_of_memory,
 )
 from harness.core.results import BUILT_IN, TORCH, Comparison, Finding, Source
 from harness.core.settings import Settings
+from harness.core.shortage import raise_if_out_of_memory
 from harness.registry.backend import Backend, DeviceRun, Job, Slot
+from harness.registry.gradients import GRADIENT, with_backward
 from harness.registry.names import Entry
 from harness.registry.plugins import load_registry
 from harness.registry.torch_names import TorchGolden
 from harness.tensors import data
 from harness.tensors.nested import leaves
+from harness.tensors.raw import on_host
 from harness.trial import reference, ties
 from harness.trial.jitter import float_tensors
 from harness.trial.reference import Reference
 from harness.trial.reruns import GoldenReruns
 
 _PRECISIONS: tuple[Precision, ...] = ("declared", "fp32", "fp64")
+_INDEX_DTYPES = {torch.int32, torch.int64}
 
 
 class Trial:
@@ -58,8 +61,10 @@ class Trial:
         if name is None:
             return None
         if "." in name and not self.registry.find("golden", name):
-            return Entry(TorchGolden(name), Source(name, TORCH))
-        return self.registry.get("golden", name)
+            entry = Entry(TorchGolden(name), Source(name, TORCH))
+        else:
+            entry = self.registry.get("golden", name)
+        return Entry(with_backward(entry.value, self.case), entry.source)
 
     @property
     def precision(self) -> Precision:
@@ -73,7 +78,7 @@ class Trial:
     def rounded_scalars(self) -> list[str]:
         """Those that an exact operator meets in its tensors' dtype. Another tool's golden runs as it would there."""
         is_ours = isinstance(self.standard, Strict) or (self.golden and self.golden.source.file == BUILT_IN)
-        parameters = self.spec.signature.inputs if self.spec.exact and is_ours else ()
+        parameters = self.spec.signature.inputs if self.spec.exact and is_ours and not self.spec.either_scalar else ()
         return [parameter.name for parameter in parameters if parameter.type in ("scalar", "scalars")]
 
     def standard_for(self, output: str) -> Standard:
@@ -110,21 +115,14 @@ class Trial:
                 message = f"the golden uses {name} of shape {list(tensor.shape)}, but the executor passed NULL for it"
                 yield Finding("input_dropped", message)
 
-    def on_device(self, backend: Backend, inputs: Inputs, expected: Reference) -> DeviceRun:
+    def job(self, inputs: Inputs, expected: Reference) -> Job:
         golden = self.golden.value if self.golden else None
-        job = Job(
+        return Job(
             self.case, inputs, expected.slots, expected.structure, golden, self.registry, self.settings, expected.raised
         )
-        data.seed_globals(self.case, self.settings.seed)
-        try:
-            return backend.run(job)
-        except (CaseError, DeviceFailure, HarnessError, Skipped, Unverified):
-            raise
-        except SystemExit as error:
-            raise DeviceFailure(f"the device side stopped: {describe(error)}", fatal=True) from error
-        except Exception as error:
-            skip_if_out_of_memory(error)
-            raise CaseError(f"the device executor failed: {describe(error)}") from error
+
+    def on_device(self, backend: Backend, inputs: Inputs, expected: Reference) -> DeviceRun:
+        return run_job(backend, self.job(inputs, expected))
 
     def compare(self, run: DeviceRun, expected: Reference) -> tuple[Comparison, ...]:
         if len(run.outputs) != len(expected.expected):
@@ -135,17 +133,21 @@ class Trial:
         for pair, slot in zip(self.pairs(run.outputs, names, expected), expected.slots, strict=True):
             declared = self.case.output(pair.name.partition("[")[0]) or Output(pair.name)
             dtype = run.dtypes[pair.position] if run.dtypes else declared.dtype or slot.dtype
-            comparisons.append(judge(self.standard_for(pair.name), pair, dtype))
+            comparison = judge(self.standard_for(pair.name), pair, dtype)
+            if comparison.passed and not self.spec.ties and pair.expected is not expected.expected[pair.position]:
+                message = f"{pair.name} has equal values in another order than the golden, which promises none"
+                warning = Finding("other_ties", f"{message}; declare `ties`, or sort with stable=True", warning=True)
+                comparison = replace(comparison, findings=(*comparison.findings, warning))
+            comparisons.append(comparison)
         return tuple(comparisons)
 
     def pairs(self, outputs: Outputs, names: Sequence[str], expected: Reference) -> list[Pair]:
         """Each output with its golden, and with all else that a standard may want to know."""
-        values, inputs, spec = expected.expected, expected.inputs or {}, self.spec
-        if spec.ties:
-            under_strict = [isinstance(self.standard_for(name), Strict) for name in names]
-            values = ties.settled(self.case, spec, inputs, outputs, names, values) if all(under_strict) else values
+        inputs, spec = expected.inputs or {}, self.spec
+        values = self._with_ties_settled(outputs, names, expected)
         computes = spec.computes_on_complex and any(tensor.is_complex() for tensor in float_tensors(inputs))
         reruns = self._reruns_of(expected)
+        reruns = reruns if reruns and reruns.float_inputs else None
         return [
             Pair(
                 name,
@@ -154,7 +156,7 @@ class Trial:
                 expected.benchmark[position] if expected.benchmark else None,
                 position,
                 self.case.compute_times,
-                exact=spec.exact and not computes,
+                exact=spec.exact and not computes and not name.endswith(GRADIENT),  # a gather's gradient is a sum
                 quantised=spec.quantised,
                 fail_small_errors=self.settings.fail_small_errors,
                 # A rerun would break the ties in the golden's way again.
@@ -163,12 +165,27 @@ class Trial:
             for position, name in enumerate(names)
         ]
 
+    def _with_ties_settled(self, outputs: Outputs, names: Sequence[str], expected: Reference) -> Outputs:
+        values = expected.expected
+        if not all(isinstance(self.standard_for(name), Strict) for name in names):
+            return values
+        if self.spec.ties or self.spec.exact:
+            return ties.settled(self.case, self.spec, expected.inputs or {}, outputs, names, values)
+        for position, (chosen, indices) in enumerate(zip(outputs, values, strict=True)):
+            if not {chosen.dtype, indices.dtype} <= _INDEX_DTYPES or _same_values(on_host(chosen), indices):
+                continue
+            reruns = self._reruns_of(expected)
+            followed = reruns.following(position, on_host(chosen)) if reruns else ()
+            if followed and not _same_values(followed[position], indices):
+                return tuple(old if _same_values(old, new) else new for old, new in zip(values, followed, strict=True))
+        return values
+
     def _reruns_of(self, expected: Reference) -> GoldenReruns | None:
         if not (self.golden and expected.inputs):
             return None
         if not (self._reruns and self._reruns.first is expected):
             self._reruns = GoldenReruns(self.case, self.golden, self.spec.signature, expected, self.settings)
-        return self._reruns if self._reruns.float_inputs else None
+        return self._reruns
 
     def output_names(self, count: int, from_device: Sequence[str] = ()) -> Sequence[str]:
         declared = [output.name for output in self.case.outputs if not output.absent]
@@ -184,6 +201,21 @@ class Trial:
             return standards.resolve(spec, self.settings.standards)
         except ValueError as error:
             raise CaseError(str(error)) from None
+
+
+def run_job(backend: Backend, job: Job) -> DeviceRun:
+    data.seed_globals(job.case, job.settings.seed)
+    try:
+        return backend.run(job)
+    except (DeviceFailure, HarnessError, Unverified):
+        raise
+    except SystemExit as error:
+        raise DeviceFailure(f"the device side stopped: {describe(error)}", fatal=True) from error
+    except Exception as error:
+        raise_if_out_of_memory(error, job.size)
+        if isinstance(error, CaseError | Skipped):
+            raise
+        raise CaseError(f"the device executor failed: {describe(error)}") from error
 
 
 def _same_values(first: torch.Tensor, second: torch.Tensor) -> bool:

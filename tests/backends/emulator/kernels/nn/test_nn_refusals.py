@@ -39,7 +39,7 @@ REFUSALS = [
     ("Convolution", {"input": IMAGE | {"format": "NCL"}, "weight": IMAGE}, CONV, CONVOLVED, "does not fit the format"),
     ("MaxPool2dWithIndices", {"self": IMAGE}, POOL | {"padding": [2]}, POOLED, "half the kernel"),
     ("MaxPool2dWithIndices", {"self": IMAGE}, POOL | {"kernelSize": [5]}, POOLED, "does not fit"),
-    ("AdaptiveAvgPool2d", {"self": t(1, 2, 4, 4)}, {"outputSize": [2, 2]}, {}, "format ND"),
+    ("AdaptiveAvgPool2d", {"self": t(1, 2, 4, 4, format="ND")}, {"outputSize": [2, 2]}, {}, "format ND"),
     ("RmsNorm", {"x": t(2, 3), "gamma": t(2)}, {"epsilon": 0.1}, {"yOut": t(2, 3), "rstdOut": t(2, 1)}, "not end in"),
     ("MseLoss", {"self": t(2), "target": t(2)}, {"reduction": 3}, {"out": t()}, "reduction is 3"),
     ("L1Loss", {"self": t(2), "target": t(3)}, {"reduction": 1}, {"out": t()}, "do not broadcast"),

@@ -78,7 +78,6 @@ void forget_raw_store() { pending = {}; }
 }  // namespace npu_model
 
 // The names are the compilers', for -fsanitize=kernel-address.
-// NOLINTBEGIN(bugprone-reserved-identifier)
 #define NPU_ACCESS_HOOKS(size)                                                                  \
     void __asan_load##size##_noabort(void* address) { npu_model::check(address, size, false); } \
     void __asan_store##size##_noabort(void* address) { npu_model::check(address, size, true); }
@@ -95,4 +94,3 @@ void __asan_handle_no_return() {}
 void __asan_before_dynamic_init(const char* /*module*/) {}
 void __asan_after_dynamic_init() {}
 }
-// NOLINTEND(bugprone-reserved-identifier)

@@ -8,3 +8,6 @@
 #include "npu_api/meta.h"
 #include "npu_api/platform.h"
 #include "npu_host/core.h"
+
+// Functions write this without `std::`, as CANN's headers let them.
+using std::tuple;

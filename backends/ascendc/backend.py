@@ -96,10 +96,10 @@ class AscendCBackend(AclnnBackend):
             run = super().run(job)
         is_sound = all(finding.warning for finding in run.findings)
         none_ran = all(kernel.file == STAND_IN for kernel in run.launched)
-        if is_sound and none_ran and not job.case.expect and self._shelf.hand_written(job.case.op, job.case.file):
-            only = (
-                f"only stand-ins ({', '.join(kernel.name for kernel in run.launched)})" if run.launched else "nothing"
-            )
+        should_refuse = job.case.expect and job.case.expect.required
+        if is_sound and none_ran and not should_refuse and self._shelf.hand_written(job.case.op, job.case.file):
+            names = ", ".join(kernel.name for kernel in run.launched)
+            only = f"only stand-ins ({names})" if names else "nothing"
             raise Unverified(f"{job.case.op} launched {only}, so no kernel ran from source")
         return run
 
@@ -144,7 +144,8 @@ class AscendCBackend(AclnnBackend):
 
     def needs(self, cases: Sequence[Case]) -> Sequence[Path]:
         self.prepare(cases, lambda _: None)
-        projects, files = list(self._projects(cases)), []
+        projects = list(self._projects(cases))
+        files: list[Path] = []
         for function in self._hand_written(cases):
             with suppress(*_OF_ONE_OPERATOR):
                 files += function.within_reach()
@@ -153,9 +154,7 @@ class AscendCBackend(AclnnBackend):
             with suppress(*_OF_ONE_OPERATOR):
                 _ = project.definition, project.kernels
             files += [*project.own_files(), *project.landmarks()]
-        for catalog in {
-            self._shelf.catalog(case.file) for case in cases
-        }:  # so that each `--source` still holds something
+        for catalog in {self._shelf.catalog(case.file) for case in cases}:  # each `--source` must still hold something
             held = [*(operator.definition_file for operator in catalog.operators), *catalog.api_files]
             files += [next(file for file in held if file.is_relative_to(root)) for root in catalog.roots]
         return files

@@ -11,12 +11,12 @@ from typing import Any, TypeVar
 from harness.backends.ascendc.cache import BuildCache
 from harness.backends.ascendc.chips import Chip
 from harness.backends.ascendc.compile_errors import blame
+from harness.backends.ascendc.host.api_tools import ApiTools
 from harness.backends.ascendc.host.build import HostTools, build_host
 from harness.backends.ascendc.host.definition import Definition
 from harness.backends.ascendc.host.program import HostProgram
 from harness.backends.ascendc.kernel.build import KernelBuilder, KernelTools, Kinds, NoKernelForKey, Variant
 from harness.backends.ascendc.launch import Model
-from harness.backends.ascendc.op_api.tools import ApiTools
 from harness.backends.ascendc.source import selection
 from harness.backends.ascendc.source.catalog import OperatorSource
 from harness.backends.ascendc.source.includes import Surroundings

@@ -51,7 +51,7 @@ class Shelf:
         if (op, case_file) not in self._hand_written:
             catalog, workshop = self.catalog(case_file), self.workshop
             source = catalog.find_hand_written(op, case_file) or self._hand_written_nearby(op, catalog, case_file)
-            found = source and workshop.once((catalog, source), lambda: HandWritten(workshop, catalog, source))
+            found = workshop.once((catalog, source), lambda: HandWritten(workshop, catalog, source)) if source else None
             self._hand_written[op, case_file] = found
         return self._hand_written[op, case_file]
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -53,9 +53,8 @@ class HandWritten:
             try:
                 return self.program.ask(["call", self.source.name], words, seconds)
             except MissingSymbol as missing:
-                file = self._workshop.once(
-                    (self.source.definition_file, missing.symbol), lambda: self._defining(missing.symbol)
-                )
+                key = (self.source.definition_file, missing.symbol)
+                file = self._workshop.once(key, partial(self._defining, missing.symbol))
                 if file is None or file in self._found_later:
                     raise
                 self._found_later.append(file)
@@ -80,7 +79,8 @@ class HandWritten:
 
     def within_reach(self) -> set[Path]:
         """The files that any call may need, as far as the text tells. Their operators are added to `projects`."""
-        sources, types = [self.source.definition_file], set()
+        sources = [self.source.definition_file]
+        types: set[str] = set()
         for file in sources:  # it grows on the way
             code = code_of(file)
             types.update(launched or inner for launched, inner in _LAUNCHED.findall(code))
@@ -130,8 +130,9 @@ class HandWritten:
         given = [one for one in self._catalog.operators if folded(one.name) == folded(op_type)]
         own = [one for one in given if one.folder == self.source.folder]
         named = [one for one in given if one.folder in self._catalog.roots]
-        found = own or named or [self._repository.operator(op_type, self.source.folder), *given]
-        return next(filter(None, found), None)
+        if own or named:
+            return (own or named)[0]
+        return self._repository.operator(op_type, self.source.folder) or next(iter(given), None)
 
     def _defining(self, symbol: str) -> Path | None:
         family = self._workshop.chip.family

@@ -23,7 +23,7 @@ from harness.backends.ascendc.op_api.protocol import Answer, Request, Step
 from harness.backends.ascendc.op_api.storage import Storages
 from harness.backends.ascendc.operator import SourceOperator
 from harness.core import statuses
-from harness.core.case import contiguous_strides
+from harness.core.case import Shape, contiguous_strides
 from harness.core.errors import DeviceFailure, Refusal, Unverified
 from harness.core.signature import Signature
 
@@ -107,7 +107,7 @@ class HandWrittenOperator(SourceOperator):
             if status := reply["second_status"]:
                 raise DeviceFailure(f"{self.name} failed to launch, with {statuses.status_text(status)}")
             storages.find_unwritten([*self.likely_outputs, *self.signature.outputs])
-            computed = {}
+            computed: dict[int, Shape] = {}
             for launch in listed:
                 computed.update(launches.run(launch, workspace, partial(self._watched_address, request)))
             for passed, shape in zip(request.tensors, reply["shapes"], strict=True):

@@ -98,7 +98,8 @@ def _operator_folder(root: Path) -> Path:
 
 def _contents(root: Path) -> tuple[list[OperatorSource], list[Path]]:
     """The operators under a folder, and the sources of hand-written functions."""
-    operators, api_files = [], []
+    operators: list[OperatorSource] = []
+    api_files: list[Path] = []
     for folder, children, names in walk(root):
         if parts := [part for part in _HOST_PARTS if part in children]:
             sources = [file for part in parts for file in sources_under(folder / part)]

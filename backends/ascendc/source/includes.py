@@ -53,7 +53,7 @@ class Surroundings:
         return [shared for folder in self.ancestors for name in _SHARED_FOLDERS if (shared := folder / name).is_dir()]
 
     def search_path(self, sources: Iterable[Path], side: str, is_ours: Callable[[str], bool]) -> SearchPath:
-        """`side` is `op_host`, `op_api` or `op_kernel`. A header that `is_ours` is not looked for outside the operator."""
+        """`side` is `op_host`, `op_api` or `op_kernel`. What `is_ours` is looked for only inside the operator."""
         path = SearchPath(files=list(sources))
         elsewhere: dict[str, Path | None] = {}
         for file in path.files:  # it grows on the way

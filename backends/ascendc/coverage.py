@@ -80,7 +80,7 @@ class Meter:
 
 
 def _measure(project: Project, launches: list[tuple[Kinds, int, Variant]], counts: Path) -> Coverage:
-    libraries = {variant.library for _, _, variant in launches}
+    libraries = {library for _, _, variant in launches for library in variant.libraries}
     for library in libraries:
         ctypes.CDLL(str(library.path)).npu_glue_write_counts()
     keys = frozenset(key for _, key, _ in launches)
@@ -106,7 +106,7 @@ def _everything(project: Project) -> Coverage:
             if attempts < _MOST_VARIANTS and is_new(kinds, key):
                 attempts += 1
                 with suppress(CaseError, Unverified, NoKernelForKey):  # a key need not compile in every column
-                    built.append((kinds, key, project.variant(kinds, key).library))
+                    built += [(kinds, key, library) for library in project.variant(kinds, key).libraries]
     return Coverage(
         "",
         Reach(frozenset(key for each in keys.values() for key in each)),

@@ -31,7 +31,7 @@ def sections(
         )
         lines = [
             f"tiling key: {tiling.key}" + f" ({arguments})" * bool(arguments),
-            f"cores: {tiling.block_dim} of the {chip.cores} of an {chip.name}",
+            f"cores: {_cores(tiling.block_dim, variant)} of the {chip.cores} of an {chip.name}",
             f"workspace: {tiling.workspace_bytes:,} bytes",
         ]
         if outcome:
@@ -53,6 +53,12 @@ def sections(
             more = [f"and {len(text) - _MOST_LINES:,} more lines"] if text[_MOST_LINES:] else []
             found[f"Printed by the {title}"] = text[:_MOST_LINES] + more
     return found
+
+
+def _cores(blocks: int, variant: Variant | None) -> str:
+    if variant and variant.cube_library:
+        return f"{blocks} cube cores, and {blocks * variant.cores.vectors} vector cores"
+    return str(blocks)
 
 
 def tiling_fields(library: Path, data: bytes) -> Iterator[str]:

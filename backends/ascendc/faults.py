@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import subprocess
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,14 +14,16 @@ from harness.core.results import Finding, RelatedPlace
 _OUR_SOURCES = str(Path(__file__).resolve().parent / "cpp")
 _LINE = re.compile(r"(?P<path>.+):(?P<line>[1-9]\d*)( \(discriminator \d+\))?")
 
+Frame = tuple[Path, int]  # a kernel's library, and an offset into it
+
 # Reading a library's debug information takes far longer than a launch, and a suite repeats the same warnings.
-_known: dict[tuple[Path, int], tuple[str, ...]] = {}
+_known: dict[Frame, tuple[str, ...]] = {}
 
 
 @dataclass(frozen=True)
 class Place:
     note: str
-    frames: tuple[int, ...]  # offsets into the kernel's library, innermost call first
+    frames: tuple[Frame, ...]  # innermost call first
 
 
 @dataclass(frozen=True)
@@ -33,12 +35,14 @@ class Fault:
     places: tuple[Place, ...]  # where it happened, then the other accesses and allocations involved
 
 
-def as_findings(faults: Sequence[Fault], kernel: Path) -> list[Finding]:
+def as_findings(faults: Sequence[Fault]) -> list[Finding]:
     """One finding for each kind and set of lines, however many calls led there."""
-    _look_up({frame for fault in faults for place in fault.places for frame in place.frames}, kernel)
+    new = {frame for fault in faults for place in fault.places for frame in place.frames if frame not in _known}
+    for kernel in {kernel for kernel, _ in new}:
+        _look_up([offset for library, offset in new if library == kernel], kernel)
     findings: dict[object, Finding] = {}
     for fault in faults:
-        calls, *others = [[line for frame in place.frames for line in _known[kernel, frame]] for place in fault.places]
+        calls, *others = [[line for frame in place.frames for line in _known[frame]] for place in fault.places]
         related = [
             RelatedPlace(place.note, lines[0]) for place, lines in zip(fault.places[1:], others, strict=True) if lines
         ]
@@ -50,10 +54,7 @@ def as_findings(faults: Sequence[Fault], kernel: Path) -> list[Finding]:
     return list(findings.values())
 
 
-def _look_up(frames: Iterable[int], kernel: Path) -> None:
-    new = [frame for frame in frames if (kernel, frame) not in _known]
-    if not new:
-        return
+def _look_up(new: Sequence[int], kernel: Path) -> None:
     command = ["addr2line", "--addresses", "--inlines", "--exe", str(kernel), *map(hex, new)]
     listing = subprocess.run(command, capture_output=True, text=True, errors="replace", check=True).stdout
     for frame, lines in zip(new, re.split(r"^0x[0-9a-f]+\n", listing, flags=re.MULTILINE)[1:], strict=True):

@@ -133,7 +133,18 @@ class KernelCall:
             watch_nan=bool(bench.watched and bench.watched[2]),
         )
         figures = ChipFigures(family.architecture, chip.cores, family.buffers["ub_size"], family.system_workspace_bytes)
-        launch = Launch(figures, tiling.block_dim, addresses, memory.regions, tiling.key, workspace, options)
+        cube = variant.cube_library.path if variant.cube_library else None
+        launch = Launch(
+            figures,
+            tiling.block_dim,
+            addresses,
+            memory.regions,
+            tiling.key,
+            workspace,
+            options,
+            variant.cores.vectors,
+            cube,
+        )
         bench.meter.launched(project, self.arguments.kinds, tiling.key, variant)
         bench.launched.append(Source(project.definition.type, str(project.kernels.file)))
         self._judge(workshop.model.launch(variant.library.path, ENTRY, launch))

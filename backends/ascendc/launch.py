@@ -100,6 +100,8 @@ class Launch:
     tiling_key: int = 0
     workspace: int | None = None  # its start, where the system's part lies
     options: Options = field(default_factory=Options)
+    vectors_per_block: int = 1
+    cube_kernel: Path | None = None  # the library that each block's cube core runs
 
 
 @dataclass(frozen=True)
@@ -131,6 +133,8 @@ class _Launch(ctypes.Structure):
     _fields_ = (
         ("chip", _Chip),
         ("entry", c_void_p),
+        ("cube_entry", c_void_p),
+        ("vectors_per_block", c_uint32),
         ("arguments", POINTER(c_void_p)),
         ("argument_count", c_uint32),
         ("block_dim", c_uint32),
@@ -182,10 +186,13 @@ class Model:
 
     def launch(self, kernel: Path, entry: str, launch: Launch) -> Outcome:
         """Call `void entry(uint8_t** arguments)` in the library `kernel` on each core."""
-        if kernel not in self._kernels:
-            self._kernels[kernel] = ctypes.CDLL(str(kernel))
-        result = self._launch(_packed(launch, ctypes.cast(self._kernels[kernel][entry], c_void_p))).contents
-        found = as_findings([_unpacked(fault) for fault in result.faults[: result.fault_count]], kernel)
+        kernels = [kernel, *filter(None, [launch.cube_kernel])]
+        for path in kernels:
+            if path not in self._kernels:
+                self._kernels[path] = ctypes.CDLL(str(path))
+        entries = [ctypes.cast(self._kernels[path][entry], c_void_p) for path in kernels]
+        result = self._launch(_packed(launch, *entries)).contents
+        found = as_findings([_unpacked(fault, kernels) for fault in result.faults[: result.fault_count]])
         return Outcome(
             finished=result.finished,
             findings=tuple(one for one in found if one.kind not in ("unmodelled", "unsupported", "assertion", "trace")),
@@ -197,7 +204,7 @@ class Model:
         )
 
 
-def _packed(launch: Launch, entry: c_void_p) -> _Launch:
+def _packed(launch: Launch, entry: c_void_p, cube_entry: c_void_p | None = None) -> _Launch:
     chip, options = launch.chip, launch.options
     regions = [
         _Region(one.name.encode(), one.address, one.size, one.padding * options.padded, one.role)
@@ -206,6 +213,8 @@ def _packed(launch: Launch, entry: c_void_p) -> _Launch:
     return _Launch(
         chip=_Chip(chip.architecture, chip.cores, chip.ub_bytes, chip.system_workspace_bytes),
         entry=entry,
+        cube_entry=cube_entry,
+        vectors_per_block=launch.vectors_per_block,
         arguments=(c_void_p * len(launch.arguments))(*launch.arguments),
         argument_count=len(launch.arguments),
         block_dim=launch.block_dim,
@@ -221,9 +230,10 @@ def _packed(launch: Launch, entry: c_void_p) -> _Launch:
     )
 
 
-def _unpacked(fault: _Fault) -> Fault:
+def _unpacked(fault: _Fault, kernels: Sequence[Path]) -> Fault:
     places = [
-        Place(one.note.decode(), tuple(one.frames[: one.frame_count])) for one in fault.places[: fault.place_count]
+        Place(one.note.decode(), tuple((kernels[word >> 63], word % 2**63) for word in one.frames[: one.frame_count]))
+        for one in fault.places[: fault.place_count]
     ]
     return Fault(fault.kind.decode(), fault.message.decode(errors="replace"), fault.warning, fault.core, tuple(places))
 

@@ -30,7 +30,7 @@ _SPELLINGS = {
     "tiling_api.h": "tiling/tiling_api.h tiling_api.h adv_api/tiling_api.h",
     "plain_tilings.h": "kernel_tiling/kernel_tiling.h",
 }
-_ONE_APIS_TILING = re.compile(r"(lib|tiling|adv_api)/(?!matmul|hccl|conv|broadcast/)\w+/\w+_tiling(data|_intf)?\.h")
+_ONE_APIS_TILING = re.compile(r"(lib|tiling|adv_api)/(?!hccl|conv|broadcast/)\w+/\w+_tiling(data|_intf)?\.h")
 
 
 def expanded(patterns: str) -> list[str]:

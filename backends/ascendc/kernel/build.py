@@ -15,8 +15,9 @@ from harness.backends.ascendc.host.build import HOST_INCLUDE
 from harness.backends.ascendc.host.definition import Definition
 from harness.backends.ascendc.host.headers import expanded
 from harness.backends.ascendc.kernel import glue
+from harness.backends.ascendc.kernel.cores import MIXED, VECTOR, Cores, declared_cores
 from harness.backends.ascendc.kernel.survey import Entry, Survey
-from harness.backends.ascendc.kernel.template_keys import TemplateKeys
+from harness.backends.ascendc.kernel.template_keys import Selection, TemplateKeys
 from harness.backends.ascendc.source.includes import Surroundings
 from harness.backends.ascendc.source.text import read
 from harness.backends.ascendc.toolchain import LENIENT
@@ -38,8 +39,14 @@ _FORWARDING = {
         ),
         '#include "kernel_operator.h"\n',
     ),
+    **dict.fromkeys(
+        expanded("{lib,adv_api}/{matmul_intf,matmul/matmul_intf,matmul/matmul,matmul/tiling,matmul/matmul_client}.h"),
+        '#include "api/cube/matmul.h"\n',
+    ),
     "securec.h": '#include "npu_host/secure.h"\n',
 }
+# Code that multiplies leaves one of these names in its object file.
+_USES_CUBE = re.compile(rb"_ZN9npu_model\d+iterate")
 # The high-level APIs have a header each, under several generations of names.
 _LIBRARY_HEADER = re.compile(
     r"(?:lib|adv_api)/(?:kernel_api|(?:math|activation|sigmoid|softmax|gelu|swiglu|normalization|layernorm|rmsnorm"
@@ -58,6 +65,7 @@ class KernelTools:
     runtime: Built
     flags: tuple[str, ...]
     precompiled: tuple[str, ...]
+    is_split: bool  # cube and vector cores are separate
 
     @staticmethod
     def build(cache: BuildCache, family: Family) -> KernelTools:
@@ -67,7 +75,9 @@ class KernelTools:
         clang = cache.compiler.is_clang
         flags = [*launch.kernel_flags(clang), *LENIENT[clang], f"-I{glue.GLUE}", f"-I{HOST_INCLUDE}"]
         flags += [f"-D{macro}" for macro in family.macros]
-        return KernelTools(runtime, tuple(flags), tuple(cache.precompile(glue.GLUE / "npu_glue.h", flags)))
+        return KernelTools(
+            runtime, tuple(flags), tuple(cache.precompile(glue.GLUE / "npu_glue.h", flags)), family.is_split
+        )
 
 
 @dataclass(frozen=True)
@@ -76,6 +86,12 @@ class Variant:
     entry: Entry
     takes_workspace: bool
     template_arguments: dict[str, str]
+    cores: Cores = VECTOR
+    cube_library: Built | None = None
+
+    @property
+    def libraries(self) -> list[Built]:
+        return [self.library, *filter(None, [self.cube_library])]
 
 
 class KernelBuilder:
@@ -127,24 +143,33 @@ class KernelBuilder:
         entry = survey.entry(self._definition.kernel_names)
         if entry is None:
             raise CaseError(f"{self.file} has no __global__ function for {self._definition.type}")
-        arguments, struct = self._choices(kinds, key, entry)
+        arguments, selection = self._choices(kinds, key, entry)
         takes_workspace = self._takes_workspace(entry)
         text = self._macros(kinds) + f"#define TILING_KEY_VAR {key if self._is_keyed else 0}UL\n"
-        text += self._tiling_struct(survey, key, struct) + self._text
+        text += self._tiling_struct(survey, key, selection.struct if selection else None) + self._text
         text += glue.entry_call(entry.name, list(arguments.values()), len(entry.parameters))
         text += glue.WRITE_COUNTS if "--coverage" in self._extra_flags else ""
-        flags = [*self._tools.flags, *self._tools.precompiled, *self._extra_flags, *self._includes]
-        unit = self._cache.compile(self._cache.write(self.file.stem + ".cpp", text), flags)
-        linked = self._cache.link(
-            [unit, self._tools.runtime], ["-Wl,-Bsymbolic", "-Wl,--no-undefined", *self._extra_flags]
-        )
-        return Variant(linked, entry, takes_workspace, arguments)
+        source = self._cache.write(self.file.stem + ".cpp", text)
+        library = self._library(source, self._tools.precompiled)
+        cores = declared_cores(survey, key, selection.kernel_type if selection else None)
+        may_use_cube = cores.cubes if cores else "npu_model::Product" in survey.text
+        if not (may_use_cube and self._tools.is_split):
+            return Variant(library, entry, takes_workspace, arguments)
+        cube = self._library(source, ["-DNPU_CUBE_CORE", "-include", str(glue.GLUE / "npu_glue.h")])
+        if not cores and not any(_USES_CUBE.search(each.objects[0].read_bytes()) for each in (library, cube)):
+            return Variant(library, entry, takes_workspace, arguments)
+        return Variant(library, entry, takes_workspace, arguments, cores or MIXED, cube)
+
+    def _library(self, source: Path, prefix: Sequence[str]) -> Built:
+        unit = self._cache.compile(source, [*self._tools.flags, *prefix, *self._extra_flags, *self._includes])
+        flags = ["-Wl,-Bsymbolic", "-Wl,--no-undefined", *self._extra_flags]
+        return self._cache.link([unit, self._tools.runtime], flags)
 
     def _macros(self, kinds: Kinds) -> str:
         return glue.macros(self._definition.ports, kinds, self._options)
 
-    def _choices(self, kinds: Kinds, key: int, entry: Entry) -> tuple[dict[str, str], str | None]:
-        """The template arguments for a key, and the tiling struct where they have their own."""
+    def _choices(self, kinds: Kinds, key: int, entry: Entry) -> tuple[dict[str, str], Selection | None]:
+        """The template arguments for a key, and the selection that lists them."""
         keys = self.template_keys(kinds) if entry.takes_type else None
         if keys is None:
             tested = self.survey(kinds).tested_keys
@@ -159,7 +184,7 @@ class KernelBuilder:
             raise NoKernelForKey(f"ASCENDC_TPL_SEL does not list {shown}")
         takes_type = dict(zip(values, entry.takes_type, strict=False))
         written = {name: glue.kernel_type(v) if takes_type.get(name) else str(v) for name, v in values.items()}
-        return written, selection.struct
+        return written, selection
 
     def _takes_workspace(self, entry: Entry) -> bool:
         definition = self._definition

@@ -26,6 +26,7 @@ class Selection:
 
     values: dict[str, list[int]]
     struct: str | None
+    kernel_type: int | None
 
 
 @dataclass(frozen=True)
@@ -78,15 +79,17 @@ def _codes(field: Field, values: list[int]) -> list[int]:
 
 
 def _selection(written: str, text: str) -> Selection:
-    values, struct = {}, None
+    values, struct, kernel_type = {}, None, None
     for macro, (name, *words) in calls(written, r"ASCENDC_TPL_\w+_SEL"):
         if "_TILING_STRUCT_" in macro:
             struct = ", ".join([name, *words])
+        elif "_KERNEL_TYPE_" in macro and not words:
+            kernel_type = evaluate(name, text)
         elif "_UINT_" in macro:
             values[name] = _listed(words, text)
         elif plain := [evaluate(word, text) for word in words if not word.startswith("ASCENDC_TPL_")]:
             values[name] = plain
-    return Selection(values, struct)
+    return Selection(values, struct, kernel_type)
 
 
 def _listed(words: Sequence[str], text: str) -> list[int]:

@@ -54,10 +54,14 @@ void launch_from_host(const Arguments&... /*arguments*/) {
 #define REGISTER_TILING_DEFAULT(...)
 #define REGISTER_TILING_FOR_TILINGKEY(...)
 #define REGISTER_NONE_TILING
+#define KERNEL_TASK_TYPE_DEFAULT(type)
+#define KERNEL_TASK_TYPE(key, type)
 #define ASCENDC_TPL_ARGS_DECL(...)
 #define ASCENDC_TPL_SEL(...)
 #else
 #undef __global__
+#undef __mix__
+#undef __cube__
 #endif
 
 #define __tiling_data_ptr__

@@ -19,7 +19,8 @@ constexpr uint8_t kOtherJunk[] = {0x00, 0x4B};  // zero, and a large positive nu
 class Launcher {
 public:
     explicit Launcher(const AscendcLaunch& launch)
-        : launch_(launch), sites_(reinterpret_cast<const void*>(launch.entry)) {}
+        : launch_(launch),
+          sites_(reinterpret_cast<const void*>(launch.entry), reinterpret_cast<const void*>(launch.cube_entry)) {}
 
     const AscendcResult* result() {
         std::unique_ptr<Run> first = attempt({});

@@ -36,7 +36,9 @@ enum AscendcWatch : uint32_t {
 
 struct AscendcLaunch {
     AscendcChip chip;
-    void (*entry)(uint8_t** arguments);  // runs once on each core
+    void (*entry)(uint8_t** arguments);       // runs once on each vector core
+    void (*cube_entry)(uint8_t** arguments);  // in a library of its own; null where a block has no cube core
+    uint32_t vectors_per_block;
     uint8_t** arguments;
     uint32_t argument_count;
     uint32_t block_dim;
@@ -51,7 +53,8 @@ struct AscendcLaunch {
     const uint8_t* watched;
 };
 
-// Somewhere in the user's source, as offsets into the kernel's library, innermost call first.
+// Somewhere in the user's source, as offsets into the kernel's library, innermost call first. An offset into the cube
+// cores' library has its top bit set.
 struct AscendcPlace {
     const char* note;
     const uint64_t* frames;

@@ -8,9 +8,10 @@
 #define NPU_HOST_FIELD(name) TILING_DATA_FIELD_DEF(uint32_t, name)
 #define NPU_HOST_SET_FIELD(name) set_##name(plain.name);
 #define NPU_HOST_GET_FIELD(name) get_##name(),
-#define NPU_HOST_TWIN(Name)                                                                       \
+#define NPU_HOST_TWIN(Name) NPU_HOST_TWIN_WITH(Name, NPU_HOST_FIELD)
+#define NPU_HOST_TWIN_WITH(Name, FIELD)                                                           \
     BEGIN_TILING_DATA_DEF(Name)                                                                   \
-    NPU_FIELDS_OF_##Name(NPU_HOST_FIELD) Name& operator=(const AscendC::tiling::Name& plain) {    \
+    NPU_FIELDS_OF_##Name(FIELD) Name& operator=(const AscendC::tiling::Name& plain) {             \
         NPU_FIELDS_OF_##Name(NPU_HOST_SET_FIELD) return *this;                                    \
     }                                                                                             \
     operator AscendC::tiling::Name() const { return {NPU_FIELDS_OF_##Name(NPU_HOST_GET_FIELD)}; } \

@@ -4,6 +4,7 @@
 #include "npu_host/core.h"
 #include "npu_host/library_sizes.h"
 #include "npu_host/library_tiling.h"
+#include "npu_host/matmul_tiling.h"
 
 namespace AscendC {
 

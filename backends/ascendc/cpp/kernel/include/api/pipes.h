@@ -239,7 +239,7 @@ class LocalMemAllocator {
 public:
     template <TPosition position, typename T>
     LocalTensor<T> Alloc(uint32_t count) {
-        if (memory != Hardware::UB) npu_model::unmodelled("memory of the cube unit");
+        if (memory != Hardware::UB) npu_model::unmodelled("a buffer in L1 or L0");
         const npu_model::Piece piece = npu_model::make_buffer(pool_, position, count * npu_model::kBits<T> / 8);
         return {piece.place, piece.bytes, position};
     }

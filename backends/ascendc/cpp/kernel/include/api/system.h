@@ -8,6 +8,7 @@ namespace npu_model {
 
 int64_t block_index();
 int64_t block_count();
+int64_t cores_in_block();  // of this core's kind
 uint8_t* system_workspace();
 uint8_t* user_workspace();
 uint32_t ub_bytes();
@@ -30,9 +31,9 @@ constexpr uint32_t RESERVED_WORKSPACE = 16 * 1024 * 1024;
 
 inline int64_t GetBlockIdx() { return npu_model::block_index(); }
 inline int64_t GetBlockNum() { return npu_model::block_count(); }
-inline int64_t GetSubBlockIdx() { return 0; }
-inline int64_t GetSubBlockNum() { return 1; }
-inline int64_t GetTaskRatio() { return 1; }
+inline int64_t GetSubBlockIdx() { return GetBlockIdx() % npu_model::cores_in_block(); }
+inline int64_t GetSubBlockNum() { return npu_model::cores_in_block(); }
+inline int64_t GetTaskRatio() { return npu_model::cores_in_block(); }
 inline int64_t GetTaskRation() { return GetTaskRatio(); }
 constexpr int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }
 inline uint32_t GetRuntimeUBSize() { return npu_model::ub_bytes(); }
@@ -54,7 +55,8 @@ inline void InitSocState() {
 
 }  // namespace AscendC
 
-constexpr int32_t g_coreType = AscendC::AIV;
 using AscendC::GetSysWorkSpacePtr;
-inline int64_t get_block_idx() { return AscendC::GetBlockIdx(); }
+inline int64_t get_block_idx() { return AscendC::GetBlockIdx() / AscendC::GetTaskRatio(); }
+inline int64_t get_subblockid() { return AscendC::GetSubBlockIdx(); }
+inline int64_t get_subblockdim() { return AscendC::GetSubBlockNum(); }
 inline int64_t get_block_num() { return AscendC::GetBlockNum(); }

@@ -4,6 +4,8 @@
 
 #include <cstdint>
 
+#include "cube_tiling.h"
+
 // clang-format off
 #define NPU_FIELDS_OF_SoftMaxTiling(FIELD) \
     FIELD(srcM) FIELD(srcK) FIELD(srcSize) FIELD(outMaxM) FIELD(outMaxK) FIELD(outMaxSize) FIELD(splitM) FIELD(splitK) \
@@ -47,7 +49,7 @@ struct alignas(8) ConfusionTransposeTiling { NPU_FIELDS_OF_ConfusionTransposeTil
 
 namespace AscendC {
 
-enum class ReducePattern : uint32_t { AR, RA };
+enum class ReducePattern : uint32_t { AR, RA, R };
 enum class TopKMode : uint8_t { TOPK_NORMAL, TOPK_NSMALL };
 
 }  // namespace AscendC

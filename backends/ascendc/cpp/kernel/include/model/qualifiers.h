@@ -8,6 +8,7 @@
 #define __host__
 #define __host_aicore__
 #define __vector__
+#define __cube__
 #define __kfc_workspace__
 #define __mix__(cubes, vectors)
 #define __schedmode__(mode)
@@ -26,13 +27,22 @@
 #define likely(condition) __builtin_expect(!!(condition), 1)
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
 
-// Every modelled core is a vector core.
-#define ASCEND_IS_AIV constexpr(true)
-#define ASCEND_IS_AIC constexpr(false)
-#define ASCEND_IS_NOT_AIV constexpr(false)
-#define ASCEND_IS_NOT_AIC constexpr(true)
-#define KERNEL_TASK_TYPE_DEFAULT(type)
-#define KERNEL_TASK_TYPE(key, type)
+// A kernel is built once for the vector cores and, where it has a use for them, once for the cube cores.
+#ifdef NPU_CUBE_CORE
+#undef __DAV_C220_VEC__
+#undef __DAV_VEC__
+#define __DAV_C220_CUBE__
+#define __DAV_CUBE__
+constexpr int32_t g_coreType = 1;
+#elif defined(__DAV_M200__)
+constexpr int32_t g_coreType = 0;  // one core does both jobs
+#else
+constexpr int32_t g_coreType = 2;
+#endif
+#define ASCEND_IS_AIC constexpr(g_coreType != 2)
+#define ASCEND_IS_AIV constexpr(g_coreType != 1)
+#define ASCEND_IS_NOT_AIC constexpr(g_coreType != 1)
+#define ASCEND_IS_NOT_AIV constexpr(g_coreType != 2)
 
 // Macros, because kernels compare ORIG_DTYPE_X and FORMAT_X with them in #if.
 #define DT_FLOAT 0
@@ -69,7 +79,7 @@
 #define FORMAT_NDC1HWC0 32
 #define FORMAT_NCL 47
 
-enum pipe_t { PIPE_S, PIPE_V, PIPE_M, PIPE_MTE1, PIPE_MTE2, PIPE_MTE3, PIPE_ALL, PIPE_FIX = 10 };
+enum pipe_t { PIPE_S, PIPE_V, PIPE_M, PIPE_MTE1, PIPE_MTE2, PIPE_MTE3, PIPE_FIX, PIPE_ALL };
 enum event_t { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5, EVENT_ID6, EVENT_ID7 };
 enum KernelMetaType {
     KERNEL_TYPE_AIV_ONLY,

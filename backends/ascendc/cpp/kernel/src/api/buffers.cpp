@@ -20,7 +20,7 @@ uint32_t add_buffer(int64_t address, int64_t size, uint32_t site) {
 
 void require_ub(TPosition position) {
     const bool is_ub = position == TPosition::VECIN || position == TPosition::VECOUT || position == TPosition::VECCALC;
-    if (!is_ub) unmodelled("a buffer outside UB, which belongs to the cube unit,");
+    if (!is_ub) unmodelled("a buffer in L1 or L0");
 }
 
 void note_use(int64_t end, uint32_t site) {

@@ -32,24 +32,14 @@ void load(Instruction& instruction, const Local& dst, int64_t dst_offset, const 
 
 void store(Instruction& instruction, Global dst, int64_t dst_offset, const Bytes& bytes) {
     const Registers& registers = core().registers;
-    if (registers.atomic == Atomic::none) return instruction.write(dst, dst_offset, bytes);
-    const DType type = dst.type = registers.atomic_type;
-    instruction.write(dst, dst_offset, bytes,
-                      [type, mode = registers.atomic](uint8_t* target, const uint8_t* source, int64_t size) {
-                          const int64_t step = bytes_of(type);
-                          for (int64_t at = 0; at + step <= size; at += step) {
-                              const double old = load_number(type, target + at);
-                              const double given = load_number(type, source + at);
-                              const double result = mode == Atomic::add   ? old + given
-                                                    : mode == Atomic::max ? larger(old, given)
-                                                                          : smaller(old, given);
-                              store_wrapped(type, result, target + at);
-                          }
-                      });
+    if (registers.atomic != Atomic::none) dst.type = registers.atomic_type;
+    instruction.write(dst, dst_offset, bytes, merging(registers.atomic, dst.type));
 }
 
-// Checks the side in UB, whose bursts are `length` bytes every `step`. False where there is nothing to move.
+// Checks the side in UB, whose bursts are `length` bytes every `step`. False where there is nothing to move, as on a
+// cube core.
 bool fits(Instruction& instruction, const Local& tensor, int64_t count, int64_t length, int64_t step, bool writes) {
+    if (core().is_cube) return false;
     instruction.in_range("blockCount", count, 0, kMostBursts);
     if (count == 0 || length == 0) return false;
     instruction.aligned(tensor, writes ? "its destination" : "its source");
@@ -278,6 +268,7 @@ void set_pad_value(const void* value, size_t size) {
 
 void fill_global(const Global& dst, int64_t count, const void* value) {
     constexpr int64_t kPiece = 1 << 16;
+    if (core().is_cube) return;
     Instruction instruction("InitGlobalMemory", PIPE_MTE3);
     const int64_t size = bytes_of(dst.type, count);
     const Bytes bytes = staging(std::min(size, kPiece));

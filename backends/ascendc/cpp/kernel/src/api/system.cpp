@@ -4,7 +4,8 @@
 
 namespace npu_model {
 
-int64_t block_index() { return core().index; }
+int64_t block_index() { return core().index - (core().is_cube ? vector_cores() : 0); }
+int64_t cores_in_block() { return core().is_cube ? 1 : run().launch.vectors_per_block; }
 int64_t block_count() { return run().launch.block_dim; }
 uint32_t ub_bytes() { return run().launch.chip.ub_bytes; }
 uint32_t core_version() { return on_310p() ? 200 : 220; }

@@ -17,17 +17,17 @@ std::string text(const char* format, ...) {
     return {buffer, std::min<size_t>(std::max(length, 0), sizeof buffer - 1)};
 }
 
-Sites::Sites(const void* code_in_kernel) : begin_(reinterpret_cast<uintptr_t>(code_in_kernel)) {
+Sites::Library::Library(const void* code) : begin(reinterpret_cast<uintptr_t>(code)) {
     const auto find = [](dl_phdr_info* library, size_t /*size*/, void* self) {
-        auto& sites = *static_cast<Sites*>(self);
+        auto& found = *static_cast<Library*>(self);
         uintptr_t size = 0;
         for (int i = 0; i < library->dlpi_phnum; ++i) {
             const auto& segment = library->dlpi_phdr[i];
             if (segment.p_type == PT_LOAD) size = std::max<uintptr_t>(size, segment.p_vaddr + segment.p_memsz);
         }
-        if (library->dlpi_addr == 0 || sites.begin_ - library->dlpi_addr >= size) return 0;
-        sites.begin_ = library->dlpi_addr;
-        sites.size_ = size;
+        if (library->dlpi_addr == 0 || found.begin - library->dlpi_addr >= size) return 0;
+        found.begin = library->dlpi_addr;
+        found.size = size;
         return 1;
     };
     dl_iterate_phdr(find, this);
@@ -40,7 +40,8 @@ uint32_t Sites::intern(const char* instruction, const uintptr_t* addresses, int 
     if (is_new) {
         Site& site = sites_.emplace_back(Site{instruction, {}});
         for (int i = 0; i < count; ++i) {
-            if (in_kernel(addresses[i])) site.frames.push_back(addresses[i] - begin_);
+            if (vector_.holds(addresses[i])) site.frames.push_back(addresses[i] - vector_.begin);
+            if (cube_.holds(addresses[i])) site.frames.push_back((addresses[i] - cube_.begin) | uint64_t{1} << 63);
         }
     }
     return found->second;

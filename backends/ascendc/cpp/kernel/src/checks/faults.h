@@ -20,16 +20,24 @@ struct Site {
 
 class Sites {
 public:
-    explicit Sites(const void* code_in_kernel);
+    Sites(const void* vector_code, const void* cube_code) : vector_(vector_code), cube_(cube_code) {}
 
-    bool in_kernel(uintptr_t address) const { return address - begin_ < size_; }
+    bool in_kernel(uintptr_t address) const { return vector_.holds(address) || cube_.holds(address); }
     // `addresses` lie within instructions; those outside the kernel's library are dropped.
     uint32_t intern(const char* instruction, const uintptr_t* addresses, int count);
     const Site& operator[](uint32_t site) const { return sites_[site]; }
 
 private:
-    uintptr_t begin_ = 0;
-    uintptr_t size_ = 0;
+    struct Library {
+        explicit Library(const void* code);
+        bool holds(uintptr_t address) const { return address - begin < size; }
+
+        uintptr_t begin;
+        uintptr_t size = 0;
+    };
+
+    Library vector_;
+    Library cube_;
     std::vector<Site> sites_{1};
     std::unordered_map<uint64_t, uint32_t> by_hash_;
 };

@@ -12,8 +12,8 @@ void join(Clock& into, const Clock& other) {
 }  // namespace
 
 const char* name_of(pipe_t pipe) {
-    constexpr const char* kNames[] = {"S", "V", "M", "MTE1", "MTE2", "MTE3", "ALL"};
-    return pipe == PIPE_FIX ? "FIX" : kNames[pipe];
+    constexpr const char* kNames[] = {"S", "V", "M", "MTE1", "MTE2", "MTE3", "FIX", "ALL"};
+    return kNames[pipe];
 }
 
 void join(Signal& into, const Signal& other) {

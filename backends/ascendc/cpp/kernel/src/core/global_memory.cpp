@@ -46,6 +46,22 @@ uint64_t hashed(uint64_t hash, const uint8_t* begin, const uint8_t* end) {
 
 }  // namespace
 
+Instruction::Merge merging(Atomic mode, DType type) {
+    if (mode == Atomic::none) return nullptr;
+    return [mode, type](uint8_t* target, const uint8_t* source, int64_t size) {
+        const int64_t step = bytes_of(type);
+        for (int64_t at = 0; at + step <= size; at += step) {
+            const double old = load_number(type, target + at);
+            const double given = load_number(type, source + at);
+            store_wrapped(type,
+                          mode == Atomic::add   ? old + given
+                          : mode == Atomic::max ? larger(old, given)
+                                                : smaller(old, given),
+                          target + at);
+        }
+    };
+}
+
 int32_t region_at(const void* address) {
     const auto* byte = static_cast<const uint8_t*>(address);
     const Region* region = nearest_region(byte);

@@ -95,6 +95,9 @@ public:
     uint32_t site() const { return access_.site; }
     // Says that what it writes may hold junk of its own making, such as padding.
     void makes_junk(const std::string& message);
+    // For junk that one instruction keeps for another.
+    uint32_t junk_origin() const { return junk_origin_; }
+    void saw_junk(uint32_t origin, int64_t offset);
     // Lets other cores run where this read may be a wait for one of them.
     void notice_repetition(const uint8_t* address);
     void bypass_cache() { bypasses_cache_ = true; }
@@ -112,7 +115,6 @@ private:
     void record(const Local& tensor, int64_t address, int64_t size, bool writes, const uint8_t* values);
     void find_origin(const Local& tensor, int64_t address, int64_t size, int64_t offset);
     uint32_t origin(uint32_t key, const std::function<Origin()>& make);
-    void saw_junk(uint32_t origin, int64_t offset);
     void trace_nans(const Written& range);
     bool conflicts(const Access& earlier);
     void report_conflict(const Access& earlier, bool earlier_writes, bool writes, const Where& where);
@@ -131,6 +133,9 @@ private:
     int64_t junk_offset_ = INT64_MAX;
     std::vector<Written> written_;  // kept only where its junk must be traced
 };
+
+// How an atomic store joins its bytes with those in memory; null for a plain store.
+Instruction::Merge merging(Atomic mode, DType type);
 
 bool on_310p();
 // UB that no buffer holds, which is where a high-level API without a temporary buffer works.

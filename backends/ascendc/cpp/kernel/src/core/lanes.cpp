@@ -30,6 +30,7 @@ void set_mask_lanes(int64_t lanes) {
 
 Lanes::Lanes(Instruction& instruction, const Extent& extent, DType widest)
     : instruction_(instruction), per_repeat_(std::min<int64_t>(128, kRepeat * 8 / bits_of(widest))) {
+    if (core().is_cube) return;  // it skips the vector cores' part of a kernel
     Registers& registers = core().registers;
     const auto lanes = static_cast<int64_t>(extent.mask.lanes);
     if (extent.counted && extent.set_mask) {

@@ -6,6 +6,7 @@
 #include <deque>
 #include <functional>
 #include <map>
+#include <memory>
 #include <set>
 #include <string>
 #include <unordered_map>
@@ -95,7 +96,8 @@ struct Repetition {
 };
 
 struct Core {
-    uint32_t index = 0;
+    uint32_t index = 0;  // cube cores are numbered after the vector cores
+    bool is_cube = false;
     Storage storage{};
     Registers registers;
     Order order;
@@ -114,6 +116,7 @@ struct Core {
     std::map<int, uint32_t> early_waits;  // WaitFlag calls that came before their SetFlag
     std::map<int, uint8_t> event_ids;     // the ids in use, for each pair of pipes
     Repetition repetition;
+    std::map<const void*, std::shared_ptr<void>> objects;  // what the kernel's objects keep here, by their addresses
 
     ucontext_t context{};
     const uint8_t* kernel_frames = nullptr;  // the lowest address of the kernel's own stack frames
@@ -177,6 +180,7 @@ struct Run {
     std::set<uint32_t> polls = {};
     bool has_racing_read = false;
     std::map<std::tuple<int, uint64_t, int64_t>, Meeting> meetings = {};
+    std::map<std::pair<uint32_t, int64_t>, std::deque<Signal>> cross_core_flags = {};  // that are set, by core and id
     std::map<const void*, Signal> atomics = {};
     // While an element is watched: by core and site, how many stores there were, and the tick of the last.
     std::map<std::pair<uint32_t, uint32_t>, std::pair<uint32_t, uint32_t>> stores = {};
@@ -188,6 +192,8 @@ extern Core* current_core;
 
 inline Run& run() { return *current_run; }
 inline Core& core() { return *current_core; }
+inline uint32_t vector_cores() { return run().launch.block_dim * run().launch.vectors_per_block; }
+inline uint32_t cube_cores() { return run().launch.cube_entry != nullptr ? run().launch.block_dim : 0; }
 
 // The kernel's calls that led here.
 uint32_t here(const char* instruction);

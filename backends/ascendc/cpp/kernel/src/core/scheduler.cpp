@@ -73,7 +73,7 @@ void run_kernel() {
     // A copy on the core's own stack, since the kernel may touch no other memory of the host.
     uint8_t* arguments[kMostArguments];
     std::copy_n(run().launch.arguments, std::min<uint32_t>(run().launch.argument_count, kMostArguments), arguments);
-    run().launch.entry(arguments);
+    (core().is_cube ? run().launch.cube_entry : run().launch.entry)(arguments);
     finish_raw_store();
     check_end_of_core();
     core().finished = true;
@@ -82,8 +82,14 @@ void run_kernel() {
 void start(uint32_t index) {
     Core& fresh = *live.emplace_back(std::make_unique<Core>());
     fresh.index = index;
+    fresh.is_cube = index >= vector_cores();
     fresh.order = Order(index);
     fresh.storage = take_storage();
+    if (fresh.is_cube) {  // it has no UB, and the code that it shares with the vector cores reads zeros there
+        fresh.storage.touched = run().launch.chip.ub_bytes;
+        std::memset(fresh.storage.ub, 0, fresh.storage.touched);
+        std::memset(fresh.storage.junk, 0, fresh.storage.touched);
+    }
     fresh.registers.saturates = run().launch.chip.architecture == kArchitecture310P;
     getcontext(&fresh.context);
     fresh.context.uc_stack = {fresh.storage.stack, 0, Storage::kStack};
@@ -102,12 +108,26 @@ size_t resume(size_t position) {
     return position;
 }
 
+// A mixed or cube kernel takes whole AI cores, which have two vector cores each.
+uint32_t most_blocks_at_once() { return run().launch.chip.cores / (cube_cores() != 0 ? 2 : 1); }
+
+std::vector<uint32_t> cores_in_starting_order() {
+    const AscendcLaunch& launch = run().launch;
+    std::vector<uint32_t> indices;
+    for (uint32_t block = 0; block < launch.block_dim; ++block) {
+        if (cube_cores() != 0) indices.push_back(vector_cores() + block);
+        for (uint32_t i = 0; i < launch.vectors_per_block; ++i) indices.push_back(block * launch.vectors_per_block + i);
+    }
+    if (run().experiment.backwards) std::reverse(indices.begin(), indices.end());
+    return indices;
+}
+
 [[noreturn]] void stop_for_deadlock(uint32_t unstarted) {
     current_core = live.front().get();
     Fault fault{"deadlock", core().waits_for(), core().waits_at};
     if (unstarted != 0) {
         fault.message += text("; %u of the %u blocks cannot start, as the chip has %u cores", unstarted,
-                              run().launch.block_dim, run().launch.chip.cores);
+                              run().launch.block_dim, most_blocks_at_once());
     }
     std::set<uint32_t> seen{fault.site};
     for (const auto& other : live) {
@@ -118,20 +138,21 @@ size_t resume(size_t position) {
 }
 
 void schedule() {
-    const uint32_t blocks = run().launch.block_dim;
-    for (uint32_t started = 0; started < blocks || !live.empty();) {
+    const std::vector<uint32_t> indices = cores_in_starting_order();
+    const size_t per_block = indices.size() / run().launch.block_dim;
+    for (size_t started = 0; started < indices.size() || !live.empty();) {
         bool moved = false;
         for (size_t position = 0; position < live.size();) {
             const bool is_ready = live[position]->ready();
             moved |= is_ready;
             position = is_ready ? resume(position) : position + 1;
         }
-        for (; started < blocks && live.size() < run().launch.chip.cores; ++started) {
-            start(run().experiment.backwards ? blocks - 1 - started : started);
+        for (; started < indices.size() && live.size() < most_blocks_at_once() * per_block; ++started) {
+            start(indices[started]);
             resume(live.size() - 1);
             moved = true;
         }
-        if (!moved) stop_for_deadlock(blocks - started);
+        if (!moved) stop_for_deadlock((indices.size() - started + per_block - 1) / per_block);
     }
 }
 

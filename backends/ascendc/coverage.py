@@ -106,7 +106,7 @@ def _everything(project: Project) -> Coverage:
             if attempts < _MOST_VARIANTS and is_new(kinds, key):
                 attempts += 1
                 with suppress(CaseError, Unverified, NoKernelForKey):  # a key need not compile in every column
-                    built += [(kinds, key, library) for library in project.variant(kinds, key).libraries]
+                    built.extend((kinds, key, library) for library in project.variant(kinds, key).libraries)
     return Coverage(
         "",
         Reach(frozenset(key for each in keys.values() for key in each)),

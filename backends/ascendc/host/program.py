@@ -137,9 +137,8 @@ class HostProgram:
         else:
             kind, cause = "crash", f"{_CAUSES.get(number, 'crashed')} ({number.name})"
         message = f"{reply['stage']} {cause}{said if number == signal.SIGABRT else ''}"
-        (found,) = as_findings(
-            [Fault(kind, message, False, 0, (Place("", tuple(reply["frames"])),))], self.library.path
-        )
+        frames = tuple((self.library.path, offset) for offset in reply["frames"])
+        (found,) = as_findings([Fault(kind, message, False, 0, (Place("", frames),))])
         return quoting(Finding(kind, message, location=found.location, calls=found.calls))
 
 

@@ -204,6 +204,10 @@ class Call:
         operator = self.invocations[-1].operator
         return Source(operator.name, operator.file)
 
+    @property
+    def launched(self) -> tuple[Source, ...]:
+        return tuple(dict.fromkeys(kernel for call in self.invocations for kernel in call.operator.launched))
+
     def report(self, outputs: Sequence[torch.Tensor], names: Sequence[str] = ()) -> DeviceRun:
         """The outputs, with all that the checks saw."""
         if not self._results:
@@ -218,6 +222,7 @@ class Call:
             findings=(*findings, *departures(self.job.case, self.invocations, self.descriptors)),
             dropped=self._dropped(),
             kernel=self.kernel,
+            launched=self.launched,
             device_time_us=sum(times) if times else None,
         )
 

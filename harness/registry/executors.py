@@ -31,24 +31,25 @@ class _ByName:
         parameters = list(inspect.signature(function).parameters.values())[skip:]
         named = [p for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
         self._takes_any = any(p.kind == p.VAR_KEYWORD for p in parameters)
-        self._names = [p.name for p in named]
+        self.names = tuple(p.name for p in named)
         self._required = [p.name for p in named if p.default is p.empty]
 
     def asks_for(self, name: str) -> bool:
-        return name in self._names
+        return name in self.names
 
     def its_share(self, inputs: Inputs) -> Inputs:
-        return {name: value for name, value in inputs.items() if self._takes_any or name in self._names}
+        return {name: value for name, value in inputs.items() if self._takes_any or name in self.names}
 
     def __call__(self, inputs: Inputs, /, *leading: Any) -> Any:
         label = getattr(self._function, "__name__", "the function")
-        require_names(label, inputs, inputs if self._takes_any else self._names, self._required)
+        require_names(label, inputs, inputs if self._takes_any else self.names, self._required)
         return self._function(*leading, **inputs)
 
 
 class FunctionGolden(Golden):
     def __init__(self, function: Callable[..., Any], dtype_of: str | None = None, pure: bool = False) -> None:
         self._call = _ByName(function)
+        self.parameters = self._call.names
         self.dtype_of = dtype_of
         self.pure = pure
 

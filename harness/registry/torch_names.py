@@ -75,7 +75,7 @@ class TorchGolden(Golden):
 
     def __call__(self, case: Case, inputs: Inputs, mode: Mode) -> Any:
         function = self._function or resolve(self._path)
-        positional, keywords = [], {}
+        positional, by_name = [], {}
         for item in case.golden_args or self._default_arguments(case):
             keyword, _, name = item.rpartition("=")
             if name not in inputs and case.golden_args:
@@ -83,11 +83,11 @@ class TorchGolden(Golden):
             if not keyword:
                 positional.append(inputs.get(name))
             elif inputs.get(name) is not None:
-                keywords[keyword] = inputs[name]
-        return function(*positional, **keywords)
+                by_name[keyword] = inputs[name]
+        return function(*positional, **by_name)
 
     def _default_arguments(self, case: Case) -> list[str]:
-        known = _keywords(self._path.rpartition(".")[2])
+        known = keywords(self._path)
         return [
             a.name if a.positional or _holds_tensors(a.spec) else f"{known.get(_plain(a.name), a.name)}={a.name}"
             for a in case.arguments
@@ -105,9 +105,9 @@ def _plain(name: str) -> str:
 
 
 @cache
-def _keywords(name: str) -> dict[str, str]:
+def keywords(path: str) -> dict[str, str]:
     """aclnn writes `keepDim` and `kernelSize` where torch has `keepdim` and `kernel_size`."""
     import torch
 
-    schemas = torch._C._jit_get_schemas_for_operator(f"aten::{name}")
+    schemas = torch._C._jit_get_schemas_for_operator(f"aten::{path.rpartition('.')[2]}")
     return {_plain(argument.name): argument.name for schema in schemas for argument in schema.arguments}

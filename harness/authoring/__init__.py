@@ -1,0 +1,1 @@
+"""`harness new`: a first suite, from an operator's header or source."""

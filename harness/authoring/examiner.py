@@ -1,0 +1,102 @@
+"""Asking the golden and the tiling function about a case before it is written."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import torch
+
+from harness.authoring.draft import Draft, Item
+from harness.authoring.subject import Plan
+from harness.core.case import Case, Shape
+from harness.core.dtypes import DType
+from harness.core.errors import HarnessError, InvalidFiles
+from harness.core.results import Result
+from harness.registry.executors import FunctionGolden
+from harness.registry.plugins import plugin_scope
+from harness.registry.workbench import Workbench
+from harness.runner.pool import Pool
+from harness.trial.trial import Trial
+from harness.trial.verdict import meaning
+
+
+@dataclass(frozen=True)
+class Computed:
+    """What the golden made of a case."""
+
+    error: str = ""
+    shapes: tuple[Shape, ...] = ()
+    dtypes: tuple[DType, ...] = ()
+    is_finite: bool = True
+    is_constant: bool = False  # in some output of several elements
+    parameters: tuple[str, ...] = ()  # its own names for the inputs, where it takes them by name
+
+
+def compute(case: Case, workbench: Workbench) -> Computed:
+    """In a worker, since a golden may be a plugin's."""
+    names: tuple[str, ...] = ()
+    try:
+        with plugin_scope():
+            trial = Trial(case, workbench.settings)
+            golden = trial.golden.value if trial.golden else None
+            names = golden.parameters if isinstance(golden, FunctionGolden) else ()
+            found = trial.reference(trial.inputs())
+    except HarnessError:
+        raise
+    except (Exception, SystemExit) as error:
+        return Computed(meaning(error)[1], parameters=names)
+    values = [each if each.is_complex() else each.double() for each in found.expected]
+    return Computed(
+        shapes=tuple(slot.shape for slot in found.slots),
+        dtypes=tuple(slot.dtype for slot in found.slots),
+        is_finite=all(bool(torch.isfinite(each).all()) for each in values),
+        is_constant=any(each.numel() > 1 and bool((each == each.flatten()[0]).all()) for each in values),
+        parameters=names,
+    )
+
+
+@dataclass(frozen=True)
+class Answer:
+    case: Case | None = None  # None where its relations cannot be met
+    computed: Computed | None = None  # None where there is no golden yet
+    plan: Plan | None = None  # None where there is no tiling function
+
+    @property
+    def is_refused(self) -> bool:
+        return self.plan is not None and self.plan.status is not None
+
+    @property
+    def is_valid(self) -> bool:
+        """Tiling that crashes on a call which the golden takes is a fault, and its case is worth writing."""
+        return self.case is not None and not self.is_refused and not (self.computed and self.computed.error)
+
+    @property
+    def objection(self) -> str:
+        return (self.plan.refusal if self.plan else "") or (self.computed.error if self.computed else "")
+
+
+class Examiner:
+    def __init__(self, pool: Pool, plugins: Sequence[Path], has_golden: bool) -> None:
+        self._pool = pool
+        self._plugins = tuple(plugins)
+        self.has_golden = has_golden
+
+    def ask(self, draft: Draft, item: Item, column: int) -> Answer:
+        """About the one case that an item gives in this column."""
+        try:
+            (case,) = draft.cases(replace(item, columns=(column,)))
+        except InvalidFiles:
+            return Answer()
+        return self.about(draft, case, column)
+
+    def about(self, draft: Draft, case: Case, column: int) -> Answer:
+        computed = self.computed(case) if self.has_golden else None
+        shapes = computed.shapes if computed and not computed.error else None
+        tiling = draft.subject.tiling
+        return Answer(case, computed, tiling.plan(case, column, shapes) if tiling else None)
+
+    def computed(self, case: Case) -> Computed:
+        answer = self._pool.run_one(replace(case, plugins=self._plugins, id=case.name))
+        return Computed(answer.reason) if isinstance(answer, Result) else answer

@@ -51,6 +51,12 @@ class NoKernelForKey(Exception):
     """Tiling chose a key for which CANN would have built nothing."""
 
 
+def build_runtime(cache: BuildCache) -> Built:
+    sources = sorted((launch.KERNEL_SIDE / "src").rglob("*.cpp"))
+    prefix = cache.precompile(launch.KERNEL_SIDE / "src" / "prefix.h", launch.runtime_flags())
+    return cache.library(sources, [*launch.runtime_flags(), *prefix], ["-ldl", "-lrt"])
+
+
 @dataclass(frozen=True)
 class KernelTools:
     """What all kernels for one chip share."""
@@ -61,9 +67,7 @@ class KernelTools:
 
     @staticmethod
     def build(cache: BuildCache, family: Family) -> KernelTools:
-        sources = sorted((launch.KERNEL_SIDE / "src").rglob("*.cpp"))
-        prefix = cache.precompile(launch.KERNEL_SIDE / "src" / "prefix.h", launch.runtime_flags())
-        runtime = cache.library(sources, [*launch.runtime_flags(), *prefix], ["-ldl", "-lrt"])
+        runtime = build_runtime(cache)
         clang = cache.compiler.is_clang
         flags = [*launch.kernel_flags(clang), *LENIENT[clang], f"-I{glue.GLUE}", f"-I{HOST_INCLUDE}"]
         flags += [f"-D{macro}" for macro in family.macros]

@@ -55,7 +55,7 @@ class Overview:
                 times.append((result.device_time_us, result.id))
             if result.findings:
                 self.warnings.update({finding.kind for finding in result.findings if finding.warning})
-            for source in (result.golden, result.device, result.kernel):
+            for source in (result.golden, result.device, result.kernel, *result.launched):
                 if source and source.is_supplied:
                     self.suppliers[source.file].add(source.name)
         self.timed = len(times)

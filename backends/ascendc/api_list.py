@@ -10,20 +10,27 @@ from harness.backends.ascendc.source.text import read, without_comments
 from harness.backends.ascendc.toolchain import CPP
 
 MARK = "<!-- The rest of this page is written by `make api-list`. -->\n"
+_PUBLIC = re.compile(r"^namespace AscendC \{$(.*?)^\}  // namespace AscendC$", re.M | re.S)
 # Functions, classes, and the macros that stamp out an instruction's overloads, all at the margin.
 _DECLARED = re.compile(
-    r"^(?:(?:inline |constexpr )*[\w:<>*&]+ (?=[A-Z][a-z]\w*\()|(?:class|struct) |NPU_MODEL_\w+\()([A-Z]\w+)", re.M
+    r"^(?:(?:inline |constexpr )*[\w:<>*&]+ (?=[A-Z]+[a-z]\w*\()|(?:class|struct) |NPU_(?:MODEL_\w+|HOST_TILING)\(\s*)([A-Z]\w+)",
+    re.M,
 )
 
 
+def families() -> dict[str, list[str]]:
+    """The names that each header declares, by the title in its first comment."""
+    found = {}
+    host = [CPP / "host/include/npu_host" / name for name in ("tiling_api.h", "library_tiling.h")]
+    for text in map(read, [*sorted((CPP / "kernel/include/api").rglob("*.h")), *host]):
+        if names := sorted(set(_DECLARED.findall(without_comments("".join(_PUBLIC.findall(text)))))):
+            found[re.split(r"[.:](?:\s|$)|\n(?!//)", text.removeprefix("// "))[0].replace("\n// ", " ")] = names
+    return found
+
+
 def table() -> str:
-    rows = ["| Family | Names |", "|---|---|"]
-    headers = [*sorted((CPP / "kernel/include/api").rglob("*.h")), CPP / "host/include/npu_host/tiling_api.h"]
-    for text in map(read, headers):
-        if names := sorted(set(_DECLARED.findall(without_comments(text)))):
-            title = re.split(r"[.:](?:\s|$)|\n(?!//)", text.removeprefix("// "))[0].replace("\n// ", " ")
-            rows.append(f"| {title} | {', '.join(f'`{name}`' for name in names)} |")
-    return "\n" + "\n".join(rows) + "\n"
+    rows = [f"| {title} | {', '.join(f'`{name}`' for name in names)} |" for title, names in families().items()]
+    return "\n".join(["", "| Family | Names |", "|---|---|", *rows, ""])
 
 
 if __name__ == "__main__":

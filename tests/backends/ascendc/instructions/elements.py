@@ -45,6 +45,11 @@ def as_type(kind, values):
         return np.asarray(values).astype(held_as(kind))
 
 
+def saturated(kind, values):
+    """In saturation mode, which is a 310P's only one, a half is never infinite or NaN."""
+    return np.nan_to_num(as_type(kind, values)) if kind == HALF else values
+
+
 def encoded(kind, values):
     values = as_type(kind, np.ma.getdata(values)).ravel()
     if kind == BF16:

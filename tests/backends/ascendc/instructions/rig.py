@@ -13,7 +13,6 @@ run time, and scenes that differ only in those share their code.
 """
 
 import itertools
-import sys
 import zlib
 from collections import defaultdict
 from dataclasses import dataclass
@@ -153,7 +152,7 @@ def _tools():
 def _built(module):
     builds, runtime, stage, flags, model = _tools()
     entries = {body: f"scene_{i}" for i, body in enumerate(dict.fromkeys(call.body for call in calls_in(module)))}
-    text = '#include "stage.h"\nusing namespace AscendC;\n' + getattr(sys.modules[module], "PRELUDE", "")
+    text = '#include "stage.h"\nusing namespace AscendC;\n'
     text += "".join(
         f'extern "C" void {name}(uint8_t** arguments) {{\n    {body}\n}}\n' for body, name in entries.items()
     )

@@ -17,6 +17,7 @@ void Stage::finish() {
     for (int slot = 0; slot < kMostSlots; ++slot) {
         if (places_[slot].buffer == 0) continue;
         const Slot& to = slots_[slot];
-        npu_model::Bytes{to.left, to.left + to.size, to.size, false}.copy_from(instruction.read(places_[slot], 0, to.size));
+        npu_model::Bytes{to.left, to.left + to.size, to.size, false}.copy_from(
+            instruction.read(places_[slot], 0, to.size));
     }
 }

@@ -23,10 +23,11 @@ from .elements import (
     drawn,
     held_as,
     limits,
+    saturated,
     unwritten,
 )
 from .lanes import FORMS, Walk
-from .rig import CHIPS, Call, Local, Scalar, scenes
+from .rig import A2, CHIPS, Call, Local, Scalar, scenes
 
 FIVE = ("RINT", "FLOOR", "CEIL", "ROUND", "TRUNC")
 NONE = ("NONE",)
@@ -120,7 +121,8 @@ def test_rounding_and_saturation(rng, source, to, mode, chip):
     takes = mode in CONVERSIONS[source, to][CHIPS.index(chip)]
     tensors = {"dst": Local(to, np.zeros(256)), "x": Local(source, x)}
     after = yield Call(cast_by_mode(), chip=chip, takes=takes, mode=MODES.index(mode), **tensors)
-    assert_same(after.dst, np.array([converted(one, source, to, mode) for one in x.tolist()], held_as(to)))
+    expected = np.array([converted(one, source, to, mode) for one in x.tolist()], held_as(to))
+    assert_same(after.dst, expected if chip == A2 else saturated(to, expected))
 
 
 @scenes(*({"source": source, "to": to} for source, to in LACKING), mode=("NONE", "RINT"))

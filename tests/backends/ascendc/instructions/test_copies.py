@@ -55,8 +55,14 @@ def test_copy_by_count(rng, route, kind, chip):
 def test_a_count_is_rounded_down_to_blocks(rng, route, kind):
     dst, src = drawn(rng, kind, (2, 256))
     whole = 2 * per_block(kind)
-    after = yield Call("DataCopy(dst, src, count)", count=whole + per_block(kind) - 1, **ends(route, kind, dst, src))
+    after = yield Call(
+        "DataCopy(dst, src, count)",
+        finds=["misaligned"],
+        count=whole + per_block(kind) - 1,
+        **ends(route, kind, dst, src),
+    )
     assert_same(after.dst, np.append(src[:whole], dst[whole:]))
+    assert after.outcome.findings[0].warning
 
 
 @scenes(route=ROUTES, kind=SIZES, bursts=(0, 1, 5))

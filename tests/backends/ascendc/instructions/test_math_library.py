@@ -3,7 +3,23 @@
 import numpy as np
 import torch
 
-from .elements import BF16, FLOAT, FLOATS, HALF, I16, I32, U8, U16, as_type, assert_close, assert_same, drawn, unwritten, with_junk
+from .elements import (
+    BF16,
+    FLOAT,
+    FLOATS,
+    HALF,
+    I16,
+    I32,
+    U8,
+    U16,
+    as_type,
+    assert_close,
+    assert_same,
+    drawn,
+    saturated,
+    unwritten,
+    with_junk,
+)
 from .rig import A2, CHIPS, Call, Local, Scalar, scenes
 
 
@@ -73,12 +89,15 @@ def first(results, ending=", 150"):
     return np.ma.append(results[:count], unwritten(176 - count))
 
 
-@scenes(*({"kind": kind, "chip": chip} for kind in (*FLOATS, BF16) for chip in CHIPS), {"kind": I32, "chip": A2}, name=UNARY)
+@scenes(
+    *({"kind": kind, "chip": chip} for kind in (*FLOATS, BF16) for chip in CHIPS), {"kind": I32, "chip": A2}, name=UNARY
+)
 def test_functions_of_one(rng, name, kind, chip):
     formula, *bounds = UNARY[name]
     x = with_junk(drawn(rng, kind, 160, *bounds), 9)
     after = yield Call(f"{name}(dst, x, 150)", chip=chip, takes=kind in FLOATS, **tensors(kind, x=x))
-    assert_close(after.dst, first(with_junk(formula(x.data.astype(float)), 9)), kind)
+    results = formula(x.data.astype(float))
+    assert_close(after.dst, first(with_junk(results if chip == A2 else saturated(kind, results), 9)), kind)
     assert_same(after.x, x)
 
 
@@ -116,7 +135,8 @@ def test_functions_of_two(rng, name, kind, chip, ending):
     b[::2] = np.rint(b[::2])  # to which a negative base can be raised
     takes = kind in taken and (kind != BF16 or chip == A2)
     after = yield Call(f"{name}(dst, a, b{ending})", chip=chip, takes=takes, **tensors(kind, a=a, b=b))
-    assert_close(after.dst, first(formula(a.astype(float), b.astype(float)), ending), kind)
+    results = formula(a.astype(float), b.astype(float))
+    assert_close(after.dst, first(results if chip == A2 else saturated(kind, results), ending), kind)
 
 
 @scenes(kind=(*FLOATS, I32), sources=("x, 3", "3, x", "x, x"), ending=ENDINGS[1:3])
@@ -198,6 +218,7 @@ def test_a_reused_float_source_holds_junk_afterwards(rng, kind):
 
 @scenes(
     {"code": "Floor(x, x, 64)", "finds": (), "warns": False},
+    {"code": "Exp<float, false>(x, x, 64)", "finds": (), "warns": False},
     {"code": "Gelu(x, x, 64)", "finds": (), "warns": False},
     {"code": "Sin(x, x, 64)", "finds": ("misaligned",), "warns": True},
     {"code": "Floor(x[8], x, 64)", "finds": ("misaligned",), "warns": True},

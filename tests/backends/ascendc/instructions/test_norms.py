@@ -23,7 +23,9 @@ def outputs(kind, **shapes):
 
 
 def layer_norm(x, gamma, beta):
-    return functional.layer_norm(torch.tensor(x), x.shape[-1:], torch.tensor(gamma), torch.tensor(beta), EPSILON).numpy()
+    return functional.layer_norm(
+        torch.tensor(x), x.shape[-1:], torch.tensor(gamma), torch.tensor(beta), EPSILON
+    ).numpy()
 
 
 def assert_moments(after, x, axis, kind):
@@ -39,7 +41,9 @@ def test_rms_norm(rng, kind, scratch):
     code = f"RmsNorm(dst, x, gamma, {scratch}0.25, RmsNormTiling{{2, 3, 32, 29}})"
     after = yield Call(code, takes=kind in FLOATS, **tensors, **outputs(kind, dst=(6, 32)))
     x = x[:, :29]
-    assert_close(after.dst[:, :29], with_junk(x / np.sqrt((x**2).mean(1, keepdims=True) + EPSILON) * gamma[:29], 4), kind)
+    assert_close(
+        after.dst[:, :29], with_junk(x / np.sqrt((x**2).mean(1, keepdims=True) + EPSILON) * gamma[:29], 4), kind
+    )
 
 
 @scenes(kind=(*FLOATS, BF16), scratch=SCRATCH)
@@ -84,7 +88,9 @@ def test_norms_that_give_rstd(rng, kind, weights, without, name):
 def test_deep_norm(rng, kind, scratch):
     """Its worked example has the variance in the operand that is called rstd."""
     tensors, x, sublayer, gamma, beta = draws(rng, kind, x=(6, 32), sublayer=(6, 32), gamma=32, beta=32)
-    code = f"DeepNorm(dst, mean, variance, x, sublayer, beta, gamma, {scratch}-5.5, 0.25, DeepNormTiling{{2, 3, 32, 32}})"
+    code = (
+        f"DeepNorm(dst, mean, variance, x, sublayer, beta, gamma, {scratch}-5.5, 0.25, DeepNormTiling{{2, 3, 32, 32}})"
+    )
     after = yield Call(code, **tensors, **outputs(kind, dst=(6, 32), mean=16, variance=16))
     assert_close(after.dst, layer_norm(-5.5 * x + sublayer, gamma, beta), kind)
     assert_moments(after, -5.5 * x + sublayer, 1, kind)
@@ -113,7 +119,9 @@ def test_batch_norm_has_a_gamma_for_each_batch(rng, kind, scratch):
 
 @scenes(kind=FLOATS)
 def test_layer_norm_grad(rng, kind):
-    tensors, dy, x, gamma, mean, variance = draws(rng, kind, dy=(16, 32), x=(16, 32), gamma=32, mean=(16, 1), variance=(16, 1))
+    tensors, dy, x, gamma, mean, variance = draws(
+        rng, kind, dy=(16, 32), x=(16, 32), gamma=32, mean=(16, 1), variance=(16, 1)
+    )
     tensors["variance"].values = variance = abs(variance)
     code = "LayerNormGrad(dx, normalised, dy, x, variance, mean, gamma, 0.25, LayerNormGradTiling{2, 8, 32, 32}, LayerNormGradShapeInfo())"
     after = yield Call(code, **tensors, **outputs(kind, dx=x.shape, normalised=x.shape))

@@ -21,7 +21,10 @@ def test_quant(rng, rest, kind):
     tensors = {name: Local(kind, one) for name, one in {"x": x, "scales": scales, "offsets": offsets}.items()}
     tensors |= {"dst": Local(I8, unwritten(128)), "scratch": Local(U8, unwritten(256))}
     after = yield Call(f"AscendQuant(dst, x, {rest})", takes=kind in FLOATS, **tensors)
-    scale, offset = as_type(HALF, scales if "scales" in rest else 2.5), as_type(HALF, offsets if "offsets" in rest else 0.7)
+    scale, offset = (
+        as_type(HALF, scales if "scales" in rest else 2.5),
+        as_type(HALF, offsets if "offsets" in rest else 0.7),
+    )
     results = np.clip(np.rint(as_type(HALF, x) * scale + offset), -128, 127).ravel()
     assert_same(after.dst, np.ma.append(results[: QUANT[rest]], unwritten(128 - QUANT[rest])))
 
@@ -79,7 +82,12 @@ ANTIQUANT = (
 
 @scenes(
     *({"source": I8, "to": HALF, "chip": A2, "rest": rest} for rest in ANTIQUANT[1:]),
-    *({"source": s, "to": to, "chip": chip, "rest": ANTIQUANT[0]} for s in (I8, INT4) for to in (HALF, BF16, FLOAT) for chip in CHIPS),
+    *(
+        {"source": s, "to": to, "chip": chip, "rest": ANTIQUANT[0]}
+        for s in (I8, INT4)
+        for to in (HALF, BF16, FLOAT)
+        for chip in CHIPS
+    ),
     transposed=(0, 1),
 )
 def test_antiquant(rng, source, to, chip, rest, transposed):

@@ -112,8 +112,10 @@ def test_gather_mask_by_pattern(rng, kind, pattern, chip):
     dst, src = drawn(rng, kind, 640), walk.tensor(1)
     code = "GatherMask(dst, src, pattern, false, 0, GatherMaskParams(strides[1], repeats, strides[3], 0), kept)"
     operands = {"dst": Local(kind, dst), "src": Local(kind, src), "kept": Scalar(U64, 0), "pattern": pattern}
-    takes = moves(kind, chip) and (pattern, chip) != (7, P310)
-    after = yield Call(code, chip=chip, takes=takes, **operands, **walk.operands)
+    finds = ["misaligned"] if (pattern, chip) == (7, P310) else []
+    after = yield Call(code, chip=chip, takes=moves(kind, chip), finds=finds, **operands, **walk.operands)
+    if finds:
+        return
     period, place = PATTERNS[pattern]
     assert_packed(after, dst, src[walk.grids[1]][:, place::period].ravel())
 

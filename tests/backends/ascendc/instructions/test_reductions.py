@@ -147,11 +147,12 @@ def test_sum_of_everything(rng, kind, chip, form):
 
 @scenes(how=("MAX", "MIN"), kind=(*FLOATS, I32), chip=CHIPS, form=(COUNT, *REPEATED))
 def test_extreme_of_everything(rng, how, kind, chip, form):
+    """The index comes from the repeat's number and the lane, whatever the stride."""
     walk, x, arguments, operands = over_everything(rng, kind, form, how)
     after = yield Call(f"Reduce{how.title()}({arguments}, true)", chip=chip, takes=kind in FLOATS, **operands)
     lanes = lanes_of(walk, x, how).ravel()
     first = lanes.argmax() if how == "MAX" else lanes.argmin()
-    assert_same(after.dst[:2], [lanes[first], index_as(kind, walk.grids[1].ravel()[first])])
+    assert_same(after.dst[:2], [lanes[first], index_as(kind, first)])
 
 
 @scenes(name=("GetReduceRepeatSumSpr", "GetAccVal"), kind=FLOATS)

@@ -2,7 +2,27 @@
 
 import numpy as np
 
-from .elements import BF16, COMMON, FLOAT, FLOATS, HALF, I8, I16, I32, U8, U16, U32, as_type, assert_close, assert_same, drawn, padded, per_block, unwritten, with_junk
+from .elements import (
+    BF16,
+    COMMON,
+    FLOAT,
+    FLOATS,
+    HALF,
+    I8,
+    I16,
+    I32,
+    U8,
+    U16,
+    U32,
+    as_type,
+    assert_close,
+    assert_same,
+    drawn,
+    padded,
+    per_block,
+    unwritten,
+    with_junk,
+)
 from .rig import A2, CHIPS, P310, Call, Local, scenes
 from .test_reductions import tree
 
@@ -31,7 +51,13 @@ def with_padding(x, stride):
     return np.ma.concatenate([x, unwritten((len(x), stride - x.shape[1]))], axis=1)
 
 
-@scenes({"pattern": "AR", "scratch": ""}, {"pattern": "RA", "scratch": "scratch, "}, name=AXIS_REDUCTIONS, kind=(U8, HALF, FLOAT, I32), chip=CHIPS)
+@scenes(
+    {"pattern": "AR", "scratch": ""},
+    {"pattern": "RA", "scratch": "scratch, "},
+    name=AXIS_REDUCTIONS,
+    kind=(U8, HALF, FLOAT, I32),
+    chip=CHIPS,
+)
 def test_reduce_along_an_axis(rng, name, kind, chip, pattern, scratch):
     formula, taken = AXIS_REDUCTIONS[name]
     x = drawn(rng, kind, (9, 11))
@@ -48,7 +74,9 @@ def test_sum_goes_as_a_tree(rng, kind, scratch, length):
     x = with_junk(drawn(rng, kind, (5, length)), (1, 2))
     stride = padded(length, kind)
     code = f"Sum(dst, x, {scratch}SumParams{{5, stride, length}})"
-    after = yield Call(code, takes=kind in FLOATS, stride=stride, length=length, **with_result(kind, 16, x=with_padding(x, stride)))
+    after = yield Call(
+        code, takes=kind in FLOATS, stride=stride, length=length, **with_result(kind, 16, x=with_padding(x, stride))
+    )
     assert_same(after.dst, then_unwritten(with_junk(tree(x.data), 1), 16))
 
 
@@ -83,7 +111,10 @@ def test_top_k(rng, kind, largest, mode, labelled):
     places = np.take_along_axis(labels if is_small else labels[:1], order, 1) if labelled else order.copy()
     if not is_small:
         places[1] = n
-    for actual, expected, step in ((after.dst, np.take_along_axis(x, order, 1), per_block(kind)), (after.places, places, 8)):
+    for actual, expected, step in (
+        (after.dst, np.take_along_axis(x, order, 1), per_block(kind)),
+        (after.places, places, 8),
+    ):
         assert_same(actual, then_unwritten(with_padding(expected, k if is_small else step), actual.size))
 
 
@@ -91,7 +122,9 @@ def test_top_k(rng, kind, largest, mode, labelled):
 def test_select_by_bytes(rng, kind, word, sources, name):
     x, mask = with_junk(drawn(rng, kind, (3, 16)), (1, 1), (2, 2)), rng.integers(3, size=(3, 16))
     code = f"{name}(x, {sources}, mask, scratch, SelectWithBytesMaskShapeInfo{{3, 16, 32}})"
-    after = yield Call(code, takes=kind in FLOATS, mask=Local(word, with_padding(mask, 32)), **with_result(kind, 16, x=x))
+    after = yield Call(
+        code, takes=kind in FLOATS, mask=Local(word, with_padding(mask, 32)), **with_result(kind, 16, x=x)
+    )
     assert_same(after.x, np.ma.where(mask == 0, *((x, 7) if sources == "x, 7" else (7, x))))
 
 

@@ -4,7 +4,24 @@ import operator
 
 import numpy as np
 
-from .elements import BF16, COMMON, FLOAT, HALF, I8, I32, I64, U8, U16, U32, U64, as_type, assert_same, drawn, limits, unwritten
+from .elements import (
+    BF16,
+    COMMON,
+    FLOAT,
+    HALF,
+    I8,
+    I32,
+    I64,
+    U8,
+    U16,
+    U32,
+    U64,
+    as_type,
+    assert_same,
+    drawn,
+    limits,
+    unwritten,
+)
 from .rig import Array, Call, Global, Local, Scalar, scenes
 
 OPERATORS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
@@ -42,8 +59,16 @@ def run_of_sign(text):
 
 # Of a number's 64 binary digits, the highest first.
 BIT_COUNTS = {
-    **{f"{name}<{bit}>": lambda text, bit=bit: text.count(bit) for name in ("GetBitCount", "ScalarGetCountOfValue") for bit in "01"},
-    **{f"{name}<{bit}>": lambda text, bit=bit: text[::-1].find(bit) for name in ("GetSFFValue", "ScalarGetSFFValue") for bit in "01"},
+    **{
+        f"{name}<{bit}>": lambda text, bit=bit: text.count(bit)
+        for name in ("GetBitCount", "ScalarGetCountOfValue")
+        for bit in "01"
+    },
+    **{
+        f"{name}<{bit}>": lambda text, bit=bit: text[::-1].find(bit)
+        for name in ("GetSFFValue", "ScalarGetSFFValue")
+        for bit in "01"
+    },
     **dict.fromkeys(("CountLeadingZero", "ScalarCountLeadingZero"), lambda text: 64 - len(text.lstrip("0"))),
     "CountBitsCntSameAsSignBit": run_of_sign,
 }

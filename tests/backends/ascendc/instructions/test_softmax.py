@@ -2,7 +2,20 @@
 
 import numpy as np
 
-from .elements import BF16, FLOAT, FLOATS, HALF, U8, as_type, assert_close, assert_same, drawn, per_block, unwritten, with_junk
+from .elements import (
+    BF16,
+    FLOAT,
+    FLOATS,
+    HALF,
+    U8,
+    as_type,
+    assert_close,
+    assert_same,
+    drawn,
+    per_block,
+    unwritten,
+    with_junk,
+)
 from .rig import A2, CHIPS, P310, Call, Local, scenes
 
 ROWS, STRIDE, USED = 8, 48, 40
@@ -126,7 +139,9 @@ def test_flash_with_one_number_to_a_row(rng, chip):
     code = "static constexpr SoftmaxConfig config{false, 0, 0, SoftmaxMode::SOFTMAX_OUTPUT_WITHOUT_BRC};"
     code += f"SoftmaxFlashV2<float, true, false, false, false, config>(src, own, sum, max, src, decay, sum, max, SoftMaxTiling(), {SHAPE})"
     operands = {"sum": old_sum, "max": old_max, "own": unwritten((ROWS, 1)), "decay": unwritten((ROWS, 1))}
-    after = yield Call(code, chip=chip, takes=chip != P310, src=src, **{k: Local(FLOAT, v) for k, v in operands.items()})
+    after = yield Call(
+        code, chip=chip, takes=chip != P310, src=src, **{k: Local(FLOAT, v) for k, v in operands.items()}
+    )
     actual = (after.src[:, :USED], after.sum, after.max, after.decay, after.own)
     for one, expected in zip(actual, (*flash(x, old_sum, old_max, 1), x.max(1)), strict=True):
         assert_close(one, expected, FLOAT)

@@ -1,5 +1,5 @@
-// The tiling functions of the high-level APIs. Each fills either the plain struct or its twin in `optiling`, which
-// TILING_DATA_FIELD_DEF_STRUCT can hold.
+// Tiling for the high-level APIs, on the host. Each function fills either the plain struct or its twin in `optiling`,
+// which TILING_DATA_FIELD_DEF_STRUCT can hold.
 #pragma once
 
 #include "../../../kernel/include/model/library_tilings.h"

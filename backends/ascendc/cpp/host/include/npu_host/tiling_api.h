@@ -1,4 +1,4 @@
-// The host-side tiling functions of the high-level APIs.
+// Temporary buffers for sorting, on the host. This header also brings in the rest of the high-level APIs' host side.
 #pragma once
 
 #include "npu_host/core.h"

@@ -54,7 +54,8 @@ struct ArithmeticExpression {
     using IsTensorExpression = void;
 
     void assign_to(const AscendC::LocalTensor<T>& dst) const {
-        binary(op, first(dst.GetSize()), {dst.handle}, {src0}, {src1});
+        const bool counts_shorts = op == Arithmetic::And || op == Arithmetic::Or;
+        binary(op, first(counts_shorts ? dst.GetLength() / 2 : dst.GetSize()), {dst.handle}, {src0}, {src1});
     }
 
     Arithmetic op;
@@ -64,16 +65,16 @@ struct ArithmeticExpression {
 
 }  // namespace npu_model
 
-#define NPU_MODEL_UNARY(Name)                                                                                          \
-    template <typename T, bool isSetMask = true>                                                                       \
-    void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t count) {                                   \
-        npu_model::unary(npu_model::Arithmetic::Name, npu_model::first(count, isSetMask), {dst.handle}, {src.handle}); \
-    }                                                                                                                  \
-    template <typename T, bool isSetMask = true>                                                                       \
-    void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, npu_model::Mask mask, int64_t repeats,             \
-              const UnaryRepeatParams& strides) {                                                                      \
-        npu_model::unary(npu_model::Arithmetic::Name, repeated(mask, repeats, isSetMask), strides.dst(dst.handle),     \
-                         strides.src(src.handle));                                                                     \
+#define NPU_MODEL_UNARY(Name)                                                                                      \
+    template <typename T>                                                                                          \
+    void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t count) {                               \
+        npu_model::unary(npu_model::Arithmetic::Name, npu_model::first(count), {dst.handle}, {src.handle});        \
+    }                                                                                                              \
+    template <typename T, bool isSetMask = true>                                                                   \
+    void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, npu_model::Mask mask, int64_t repeats,         \
+              const UnaryRepeatParams& strides) {                                                                  \
+        npu_model::unary(npu_model::Arithmetic::Name, repeated(mask, repeats, isSetMask), strides.dst(dst.handle), \
+                         strides.src(src.handle));                                                                 \
     }
 
 // `Source` is T, or U where the sources may differ in type from the result.

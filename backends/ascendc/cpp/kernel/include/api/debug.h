@@ -30,8 +30,8 @@ struct Printed {
 };
 
 void print(const char* format, std::initializer_list<Printed> arguments);
-void dump(const Local& tensor, uint32_t label, uint32_t count, uint32_t row);
-void dump(const Global& tensor, uint32_t label, uint32_t count, uint32_t row);
+void dump(const Local& tensor, uint32_t label, uint32_t count, const AscendC::ShapeInfo& shape);
+void dump(const Global& tensor, uint32_t label, uint32_t count, const AscendC::ShapeInfo& shape);
 [[noreturn]] void fail_assertion(const char* condition, const char* format, std::initializer_list<Printed> arguments);
 
 template <typename... Arguments>
@@ -51,7 +51,7 @@ int PRINTF(const char* format, const Arguments&... arguments) {
 
 template <typename Tensor>
 void DumpTensor(const Tensor& tensor, uint32_t label, uint32_t count, const ShapeInfo& shape = {}) {
-    npu_model::dump(tensor.handle, label, count, shape.shapeDim == 0 ? 0 : shape.shape[shape.shapeDim - 1]);
+    npu_model::dump(tensor.handle, label, count, shape);
 }
 
 template <typename Tensor>

@@ -308,6 +308,12 @@ void unary(Op op, const Extent& extent, const Operand& dst, const Operand& src) 
 }
 
 void binary(Op op, const Extent& extent, const Operand& dst, const Operand& src0, const Operand& src1) {
+    // A 910B takes words for these by count, and then counts their halves.
+    const bool is_word = dst.tensor.type == DType::i32 || dst.tensor.type == DType::u32;
+    if ((op == Op::And || op == Op::Or) && is_word && extent.counted && !on_310p()) {
+        const auto halves = [](const Operand& x) { return Operand{{x.tensor.address, x.tensor.buffer, DType::u16}}; };
+        return binary(op, extent, halves(dst), halves(src0), halves(src1));
+    }
     apply(op, extent, dst, src0, &src1, nullptr, false);
 }
 

@@ -50,6 +50,7 @@ void store(Instruction& instruction, Global dst, int64_t dst_offset, const Bytes
 
 // Checks the side in UB, whose bursts are `length` bytes every `step`. False where there is nothing to move.
 bool fits(Instruction& instruction, const Local& tensor, int64_t count, int64_t length, int64_t step, bool writes) {
+    if (tensor.type == DType::bf16 && on_310p()) instruction.unsupported(name_of(tensor.type));
     instruction.in_range("blockCount", count, 0, kMostBursts);
     if (count == 0 || length == 0) return false;
     instruction.aligned(tensor, writes ? "its destination" : "its source");
@@ -202,6 +203,8 @@ void copy_to_fractals(const Local& dst, const Global& src, const AscendC::Nd2NzP
 void copy_from_fractals(const Global& dst, const Local& src, const AscendC::Nz2NdParamsFull& params) {
     constexpr int64_t kSide = 16;
     Instruction instruction("DataCopy", PIPE_MTE3);
+    if (bits_of(src.type) != 16 && bits_of(src.type) != 32)
+        instruction.unsupported(text("%s from the NZ format", name_of(src.type)));
     instruction.aligned(src, "its source");
     if (params.dValue % kSide != 0)
         instruction.broken_rule(text("needs dValue, %d, to be a multiple of 16", params.dValue));

@@ -42,16 +42,27 @@ std::string formatted(const char* format, std::initializer_list<Printed> argumen
     return result;
 }
 
-// Looking takes no part in the checks. What was never written shows as `?`.
+std::string element(DType type, const uint8_t* data) {
+    if (type != DType::i64 && type != DType::u64) return text(is_float(type) ? "%f" : "%.0f", load_number(type, data));
+    uint64_t bits = 0;
+    std::memcpy(&bits, data, sizeof bits);
+    return type == DType::u64 ? std::to_string(bits) : std::to_string(static_cast<int64_t>(bits));
+}
+
+// Looking takes no part in the checks. What was never written shows as `?`, and what the shape has past the count as
+// `-`.
 void dump(DType type, const char* position, const uint8_t* data, const uint8_t* junk, int64_t available, uint32_t label,
-          uint32_t count, uint32_t row) {
+          uint32_t count, const AscendC::ShapeInfo& shape) {
     std::string line = text("DumpTensor: desc=%u, core=%u, data_type=%s, position=%s, dump_size=%u\n[", label,
                             core().index, name_of(type), position, count);
     const int64_t size = bytes_of(type);
-    for (int64_t i = 0; i < count && (i + 1) * size <= available && line.size() < kMostPrinted; ++i) {
+    const int64_t row = shape.shapeDim == 0 ? 0 : shape.shape[shape.shapeDim - 1];
+    const int64_t shown = row == 0 ? count : AscendC::GetShapeSize(shape);
+    for (int64_t i = 0; i < shown && (i >= count || (i + 1) * size <= available) && line.size() < kMostPrinted; ++i) {
         line += i == 0 ? "" : row != 0 && i % row == 0 ? "],\n[" : ", ";
-        const bool is_junk = junk != nullptr && any_set(junk + i * size, size);
-        line += is_junk ? "?" : text(is_float(type) ? "%f" : "%.0f", load_number(type, data + i * size));
+        line += i >= count                                          ? "-"
+                : junk != nullptr && any_set(junk + i * size, size) ? "?"
+                                                                    : element(type, data + i * size);
     }
     append(line + "]\n");
 }
@@ -60,17 +71,17 @@ void dump(DType type, const char* position, const uint8_t* data, const uint8_t* 
 
 void print(const char* format, std::initializer_list<Printed> arguments) { append(formatted(format, arguments)); }
 
-void dump(const Local& tensor, uint32_t label, uint32_t count, uint32_t row) {
+void dump(const Local& tensor, uint32_t label, uint32_t count, const AscendC::ShapeInfo& shape) {
     const Storage& storage = core().storage;
     const int64_t available = tensor.address < 0 ? 0 : run().launch.chip.ub_bytes - tensor.address;
-    dump(tensor.type, "UB", storage.ub + tensor.address, storage.junk + tensor.address, available, label, count, row);
+    dump(tensor.type, "UB", storage.ub + tensor.address, storage.junk + tensor.address, available, label, count, shape);
 }
 
-void dump(const Global& tensor, uint32_t label, uint32_t count, uint32_t row) {
+void dump(const Global& tensor, uint32_t label, uint32_t count, const AscendC::ShapeInfo& shape) {
     const Region* region = tensor.region < 0 ? nullptr : &run().regions[tensor.region];
     const int64_t available =
         region == nullptr || tensor.address < region->address ? 0 : region->address + region->size - tensor.address;
-    dump(tensor.type, "GM", tensor.address, nullptr, available, label, count, row);
+    dump(tensor.type, "GM", tensor.address, nullptr, available, label, count, shape);
 }
 
 void fail_assertion(const char* condition, const char* format, std::initializer_list<Printed> arguments) {

@@ -102,7 +102,7 @@ void gather(const Extent& extent, const Operand& dst, const Local& src, const Lo
 
 void scatter(const Extent& extent, const Local& dst, const Operand& src, const Local& offsets, int64_t base) {
     Instruction instruction("Scatter", PIPE_V);
-    instruction.takes(dst.type, kNoTypes, kMovableOn310p);
+    instruction.takes(dst.type, kNoTypes, {DType::u16, DType::f16, DType::u32, DType::f32});
     const int64_t size = bytes_of(dst.type);
     Lanes lanes(instruction, extent, dst.type);
     lanes.for_each({&src}, false, [&](const Batch& batch) {

@@ -120,10 +120,7 @@ NPU_FUNCTION_OVERLOADS(Power, (npu_model::Same<T> base, const LocalTensor<T>& ex
 NPU_MODEL_CLAMP(ClampMax)
 NPU_MODEL_CLAMP(ClampMin)
 
-// A bool in place of `terms` is the instruction's isSetMask.
-NPU_MODEL_API(Exp,
-              (typename T, auto terms, bool isReuseSource = false,
-               std::enable_if_t<!std::is_same_v<decltype(terms), bool>, int> = 0),
+NPU_MODEL_API(Exp, (typename T, uint8_t terms, bool isReuseSource = false),
               (const LocalTensor<T>& dst, const LocalTensor<T>& src), (uint32_t count),
               npu_model::evaluate({npu_model::Function::Exp, scratch, count, isReuseSource&& terms != 0, dst.handle,
                                    src, double{terms}}))

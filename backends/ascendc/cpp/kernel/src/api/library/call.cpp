@@ -11,6 +11,7 @@ namespace npu_model {
 Value rounded(DType type, Value value) {
     uint64_t element = 0;
     store_number(type, value.number, &element);
+    if (core().registers.saturates) saturate(type, reinterpret_cast<uint8_t*>(&element), 1);
     return {load_number(type, &element), value.junk};
 }
 

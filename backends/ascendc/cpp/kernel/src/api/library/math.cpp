@@ -130,10 +130,11 @@ void evaluate(const FunctionCall& call) {
     const int64_t count = call.count == kWholeSource ? source.size : call.count;
     if (!api.in_range("a count", count, 0, INT32_MAX) || count == 0) return;
 
-    const bool is_in_place = source.tensor->address == call.dst.address;
+    const bool is_instruction = call.function == Function::Exp && call.y.number == 0;
+    const bool may_overlap =
+        ((description.traits & kInPlace) != 0 || is_instruction) && source.tensor->address == call.dst.address;
     const auto values_of = [&](const Argument& argument) {
         if (argument.tensor == nullptr) return Values{};
-        const bool may_overlap = (description.traits & kInPlace) != 0 && is_in_place;
         if (!may_overlap && &argument != &call.z) api.keeps_apart(call.dst, count, *argument.tensor, count);
         return api.load(*argument.tensor, count);
     };

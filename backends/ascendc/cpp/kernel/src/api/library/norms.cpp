@@ -38,18 +38,19 @@ Values means_of(const Values& x, const Layout& layout, Term term) {
     return means;
 }
 
-Values weights_of(LibraryCall& api, const Local* tensor, int64_t count, double otherwise) {
-    return tensor != nullptr ? api.load(*tensor, count) : Values(count, known(otherwise));
+Values weights_of(LibraryCall& api, DType source, const Local* tensor, int64_t count, double otherwise) {
+    if (tensor == nullptr) return Values(count, known(otherwise));
+    if (tensor->type != source && tensor->type != DType::f32) {
+        api.unsupported(text("weights of %s for a source of %s", name_of(tensor->type), name_of(source)));
+    }
+    return api.load(*tensor, count);
 }
 
 // RmsNorm is the form that takes every mean as 0.
 void normalise(LibraryCall& api, const Norm& norm, Values x, const Layout& layout, bool centres = true,
                const Moments& given = {}) {
-    if (norm.gamma != nullptr && norm.gamma->type != norm.src.type && norm.gamma->type != DType::f32) {
-        api.unsupported(text("a gamma of %s for a source of %s", name_of(norm.gamma->type), name_of(norm.src.type)));
-    }
-    const Values gamma = weights_of(api, norm.gamma, layout.weights, 1);
-    const Values beta = weights_of(api, norm.beta, layout.weights, 0);
+    const Values gamma = weights_of(api, norm.src.type, norm.gamma, layout.weights, 1);
+    const Values beta = weights_of(api, norm.src.type, norm.beta, layout.weights, 0);
     Values means(layout.sets);
     Values variances;
     if (given.mean != nullptr) {

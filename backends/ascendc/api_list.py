@@ -13,7 +13,8 @@ MARK = "<!-- The rest of this page is written by `make api-list`. -->\n"
 _PUBLIC = re.compile(r"^namespace AscendC \{$(.*?)^\}  // namespace AscendC$", re.M | re.S)
 # Functions, classes, and the macros that stamp out an instruction's overloads, all at the margin.
 _DECLARED = re.compile(
-    r"^(?:(?:inline |constexpr )*[\w:<>*&]+ (?=[A-Z]+[a-z]\w*\()|(?:class|struct) |NPU_(?:MODEL_\w+|HOST_TILING)\(\s*)([A-Z]\w+)",
+    r"^(?:(?:inline |constexpr )*[\w:<>*&]+ (?=[A-Z]+[a-z]\w*\()"
+    r"|(?:class|struct) |NPU_(?:MODEL_\w+|HOST_TILING)\(\s*)([A-Z]\w+)",
     re.M,
 )
 

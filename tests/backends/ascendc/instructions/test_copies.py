@@ -69,7 +69,7 @@ def test_a_count_is_rounded_down_to_blocks(rng, route, kind):
 def test_copy_in_bursts(rng, route, kind, bursts):
     block = per_block(kind)
     dst, src = drawn(rng, kind, (2, 40 * block))
-    length, src_gap, dst_gap = rng.permutation(4)[:3] + (1, 0, 0)
+    length, src_gap, dst_gap = rng.integers((1, 0, 0), 4)
     code = "DataCopy(dst, src, DataCopyParams(p[0], p[1], p[2], p[3]))"
     after = yield Call(code, p=[bursts, length, src_gap, dst_gap], **ends(route, kind, dst, src))
     to, at = (stretches(bursts, length * block, (length + gap) * block) for gap in (dst_gap, src_gap))
@@ -77,7 +77,8 @@ def test_copy_in_bursts(rng, route, kind, bursts):
 
 
 PADDED_IN = {
-    "ext": "DataCopyPad(dst, src[1], DataCopyExtParams(3, p[0], p[1], p[2], 0), DataCopyPadExtParams<T>(true, p[3], p[4], value))",
+    "ext": "DataCopyPad(dst, src[1], DataCopyExtParams(3, p[0], p[1], p[2], 0), "
+    "DataCopyPadExtParams<T>(true, p[3], p[4], value))",
     "bits": "DataCopyPad(dst, src[1], DataCopyParams(3, p[0], p[1], p[2]), DataCopyPadParams(true, p[3], p[4], bits))",
     "register": "SetPadValue(value); DataCopyPad(dst, src[1], {3, p[0], p[1], p[2], 0}, {false, p[3], p[4], 0})",
     "undefined": "DataCopyPad(dst, src[1], {3, p[0], p[1], p[2], 0}, {false, p[3], p[4], 0})",
@@ -141,7 +142,8 @@ def test_nz_to_nd(rng, kind):
 @scenes(route=("in", "out"))
 def test_slices_as_in_the_documents(rng, route):
     whole, parts = drawn(rng, FLOAT, (3, 87)), drawn(rng, FLOAT, (2, 48))
-    code = "SliceInfo of_whole[] = {{16, 70, 7, 3, 87}, {0, 2, 1, 1, 3}}, of_parts[] = {{0, 47, 0, 3, 48}, {0, 1, 0, 1, 2}};"
+    code = "SliceInfo of_whole[] = {{16, 70, 7, 3, 87}, {0, 2, 1, 1, 3}};"
+    code += "SliceInfo of_parts[] = {{0, 47, 0, 3, 48}, {0, 1, 0, 1, 2}};"
     dst, src = ("parts", "whole") if route == "in" else ("whole", "parts")
     code += f"DataCopy({dst}, {src}, of_{dst}, of_{src}, 2)"
     after = yield Call(code, whole=Global(FLOAT, whole), parts=Local(FLOAT, parts))
@@ -194,6 +196,7 @@ def test_atomic_copies(rng, name, kind, chip):
 @scenes()
 def test_cores_add_atomically_in_the_type_last_set(rng):
     dst, src = rng.integers(-99, 99, (2, 8))
-    code = "SetAtomicAdd<half>(); SetAtomicType<float>(); DataCopyPad(dst, src, DataCopyParams(1, 20, 0, 0)); SetAtomicNone()"
+    code = "SetAtomicAdd<half>(); SetAtomicType<float>(); DataCopyPad(dst, src, DataCopyParams(1, 20, 0, 0));"
+    code += "SetAtomicNone()"
     after = yield Call(code, cores=5, **ends("out", FLOAT, dst, src))
     assert_same(after.dst, dst + 5 * src * (np.arange(8) < 5))

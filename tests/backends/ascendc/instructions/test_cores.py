@@ -1,4 +1,4 @@
-"""Buffers, queues, flags, barriers and what a core knows of itself, used rightly. ../test_checks.py has their faults."""
+"""Buffers, queues, flags, barriers and what a core knows of itself, used rightly. Faults are in test_checks.py."""
 
 import numpy as np
 
@@ -10,7 +10,8 @@ FACTS = {
     "GetSubBlockIdx() + 10 * GetSubBlockNum() + 100 * GetTaskRatio() + 1000 * GetTaskRation()": 1110,
     "GetDataBlockSizeInBytes()": 32,
     "GetUserWorkspace(workspace) - GetSysWorkSpacePtr()": 512,  # which the rig gives the system
-    "(SetSysWorkspace(workspace), SetSysWorkSpace(workspace), SetSysWorkspaceForce(workspace), GetSysWorkSpacePtr() - workspace)": 0,
+    "(SetSysWorkspace(workspace), SetSysWorkSpace(workspace), SetSysWorkspaceForce(workspace), "
+    "GetSysWorkSpacePtr() - workspace)": 0,
     "GetTPipePtr() == &stage.pipe": 1,
     "GetShapeSize(ShapeInfo(3, sizes))": 30,
     "LocalTensor<half>(TPosition::VECCALC, 1024, 96)[16].ReinterpretCast<float>().GetSize()": 40,
@@ -35,11 +36,14 @@ def test_the_chip(rng, chip):
 @scenes(owner=("stage.pipe", "pool"))
 def test_queues_pass_tiles_in_order(rng, owner):
     x = drawn(rng, FLOAT, (4, 16))
-    code = f"""static constexpr TQueConfig config; TQue<TPosition::VECIN, 2, &config> in; TQueBind<TPosition::VECOUT, TPosition::GM, 1> out;
+    code = f"""static constexpr TQueConfig config; TQue<TPosition::VECIN, 2, &config> in;
+        TQueBind<TPosition::VECOUT, TPosition::GM, 1> out;
         TBufPool<TPosition::VECCALC> pool; stage.pipe.InitBufPool(pool, 256);
         {owner}.InitBuffer(in, 2, 64); {owner}.InitBuffer(out, 1, 64);
         for (int tile = 0; tile < 4; tile += 2) {{
-            for (int i = 0; i < 2; ++i) {{ auto a = in.AllocTensor<float>(); DataCopy(a, x[16 * (tile + i)], 16); in.EnQue(a); }}
+            for (int i = 0; i < 2; ++i) {{
+                auto a = in.AllocTensor<float>(); DataCopy(a, x[16 * (tile + i)], 16); in.EnQue(a);
+            }}
             states[0] = in.GetTensorCountInQue(); states[1] = in.VacantInQue() || in.HasIdleBuffer();
             for (int i = 0; in.HasTensorInQue(); ++i) {{
                 auto a = in.DeQue<float>(), b = out.AllocTensor<float>(); Abs(b, a, 16); in.FreeTensor(a); out.EnQue(b);
@@ -53,9 +57,11 @@ def test_queues_pass_tiles_in_order(rng, owner):
 
 @scenes()
 def test_buffers_lie_end_to_end_in_whole_blocks(rng):
-    code = """TPipe& pipe = stage.pipe; TBuf<> a, b; pipe.InitBuffer(a, 33); pipe.InitBuffer(b, 96); LocalTensor<half> rest;
+    code = """TPipe& pipe = stage.pipe; TBuf<> a, b; pipe.InitBuffer(a, 33); pipe.InitBuffer(b, 96);
+        LocalTensor<half> rest;
         PopStackBuffer<half, TPosition::LCM>(rest); LocalMemAllocator<> allocator; allocator.Alloc<float>(16);
-        at[0] = b.Get<float>().GetPhyAddr(); at[1] = b.GetWithOffset<float>(8, 32).GetPhyAddr(); at[2] = rest.GetPhyAddr();
+        at[0] = b.Get<float>().GetPhyAddr(); at[1] = b.GetWithOffset<float>(8, 32).GetPhyAddr();
+        at[2] = rest.GetPhyAddr();
         at[3] = allocator.Alloc<half, 16>().GetPhyAddr(); at[4] = allocator.GetCurAddr()"""
     after = yield Call(code, at=[0] * 5)
     assert list(after.at) == [64, 96, 160, 64, 96]
@@ -117,7 +123,8 @@ def test_cores_take_turns_in_order(rng):
 def test_a_tensor_list(rng):
     """It has the offset of the addresses, each tensor's rank and shape, and the addresses."""
     words = [48, 2 << 32 | 2, 3, 4, 1 << 32 | 1, 7, 4096, 8192]
-    code = """ListTensorDesc list(words); TensorDesc<float> second; uint64_t shape[4]; second.SetShapeAddr(shape); list.GetDesc(second, 1);
+    code = """ListTensorDesc list(words); TensorDesc<float> second; uint64_t shape[4];
+        second.SetShapeAddr(shape); list.GetDesc(second, 1);
         GlobalTensor<float> tensor = second.GetDataObj();
         seen[0] = list.GetSize(); seen[1] = uint64_t(list.GetDataPtr<float>(0)); seen[2] = second.GetDim();
         seen[3] = second.GetShape(0); seen[4] = uint64_t(second.GetDataPtr()); seen[5] = tensor.GetSize()"""

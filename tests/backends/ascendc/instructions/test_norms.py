@@ -73,7 +73,8 @@ def test_norms_that_give_rstd(rng, kind, weights, without, name):
         code += "(dst, mean, rstd, x, gamma, beta, 0.25, scratch, LayerNormPara{8, 29, 32}, LayerNormSeparateTiling())"
         moments = outputs(FLOAT, mean=8)
     else:
-        code = f"static constexpr NormalizeConfig config{{ReducePattern::AR, -1, {flags}}}; Normalize<{weights}, {kind}, false, config>"
+        code = f"static constexpr NormalizeConfig config{{ReducePattern::AR, -1, {flags}}};"
+        code += f"Normalize<{weights}, {kind}, false, config>"
         code += "(dst, rstd, mean, variance, x, gamma, beta, 0.25, NormalizePara{8, 29, 32})"
         moments = {"mean": Local(FLOAT, x.mean(1)), "variance": Local(FLOAT, x.var(1))}
     operands = tensors | weight_tensors | moments | outputs(kind, dst=(8, 32)) | outputs(FLOAT, rstd=8)
@@ -123,7 +124,8 @@ def test_layer_norm_grad(rng, kind):
         rng, kind, dy=(16, 32), x=(16, 32), gamma=32, mean=(16, 1), variance=(16, 1)
     )
     tensors["variance"].values = variance = abs(variance)
-    code = "LayerNormGrad(dx, normalised, dy, x, variance, mean, gamma, 0.25, LayerNormGradTiling{2, 8, 32, 32}, LayerNormGradShapeInfo())"
+    code = "LayerNormGrad(dx, normalised, dy, x, variance, mean, gamma, 0.25,"
+    code += "LayerNormGradTiling{2, 8, 32, 32}, LayerNormGradShapeInfo())"
     after = yield Call(code, **tensors, **outputs(kind, dx=x.shape, normalised=x.shape))
     scaled, centred, spread = dy * gamma, x - mean, variance + EPSILON
     by_variance = (-0.5 * scaled * centred * spread**-1.5).sum(1, keepdims=True)
@@ -146,7 +148,8 @@ def test_welford_gives_the_moments_of_a_row_in_pieces(rng, kind, length, by_coun
     tensors, x = draws(rng, kind, x=64)
     head = length - 48
     code = f"""for (uint32_t i = 0; i < 4; ++i)
-        WelfordUpdate<{kind}, float>(means, squares, means, squares, x[16 * i], WelfordUpdateParam{{1, 16, i < 3 ? 16 : head, 1.0F / (i + 1)}});
+        WelfordUpdate<{kind}, float>(means, squares, means, squares, x[16 * i],
+            WelfordUpdateParam{{1, 16, i < 3 ? 16 : head, 1.0F / (i + 1)}});
         WelfordFinalizePara para{{4, 16, 4, head, 3, 16 - head, 1.0F / 16, 1.0F / (48 + head)}};
         WelfordFinalize<false>(mean, variance, means, squares, {"counts, " * by_counts}scratch, para)"""
     tensors |= {name: Local(FLOAT, np.zeros(16)) for name in ("means", "squares")} | outputs(FLOAT, mean=8, variance=8)

@@ -31,7 +31,8 @@ def test_quant(rng, rest, kind):
 
 @scenes()
 def test_quant_with_a_constant_count(rng):
-    code = "static constexpr AscendQuantConfig config{32, 0, 0, 256}; AscendQuant<half, false, config>(dst, x, scratch, 2, 1)"
+    code = "static constexpr AscendQuantConfig config{32, 0, 0, 256};"
+    code += "AscendQuant<half, false, config>(dst, x, scratch, 2, 1)"
     tensors = {"dst": Local(I8, unwritten(64)), "x": Local(HALF, np.arange(64)), "scratch": Local(U8, unwritten(256))}
     after = yield Call(code, **tensors)
     assert_same(after.dst, np.ma.append(np.arange(32) * 2 + 1, unwritten(32)))

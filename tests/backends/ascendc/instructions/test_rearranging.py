@@ -177,8 +177,10 @@ def test_transpose_of_images(rng, change, shape, axes, kind):
 
 ADDRESS_LISTS = {
     "tensors": "LocalTensor<T> to[16], from[16]; EACH { to[i] = dst[dst_at[i]]; from[i] = src[src_at[i]]; }",
-    "numbers": "uint64_t to[16], from[16]; EACH { to[i] = dst[dst_at[i]].GetPhyAddr(); from[i] = src[src_at[i]].GetPhyAddr(); }",
-    "in UB": "auto to = lists, from = lists[16]; EACH { to.SetValue(i, dst[dst_at[i]].GetPhyAddr()); from.SetValue(i, src[src_at[i]].GetPhyAddr()); }",
+    "numbers": "uint64_t to[16], from[16]; EACH { to[i] = dst[dst_at[i]].GetPhyAddr(); "
+    "from[i] = src[src_at[i]].GetPhyAddr(); }",
+    "in UB": "auto to = lists, from = lists[16]; EACH { to.SetValue(i, dst[dst_at[i]].GetPhyAddr()); "
+    "from.SetValue(i, src[src_at[i]].GetPhyAddr()); }",
 }
 
 

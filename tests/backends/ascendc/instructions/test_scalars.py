@@ -106,7 +106,8 @@ def test_numeric_limits(rng, kind):
 @scenes(kind=COMMON)
 def test_single_elements(rng, kind):
     near, far = drawn(rng, kind, (2, 64))
-    code = "near[32].SetValue(1, far.GetValue(7)); far[3].SetValue(2, near.GetValue(9)); near(0) = far(1); far(2) = near(3)"
+    code = "near[32].SetValue(1, far.GetValue(7)); far[3].SetValue(2, near.GetValue(9)); near(0) = far(1);"
+    code += "far(2) = near(3)"
     after = yield Call(code, near=Local(kind, near), far=Global(kind, far))
     near[[33, 0]], far[[5, 2]] = far[[7, 1]], near[[9, 3]]
     assert_same(after.near, near)
@@ -116,7 +117,8 @@ def test_single_elements(rng, kind):
 @scenes()
 def test_the_cache_calls_change_no_value(rng):
     x = drawn(rng, U64, 8)
-    code = """DataCachePreload(x, 0); ICachePreLoad(2); WriteGmByPassDCache(x.GetPhyAddr(1), ReadGmByPassDCache(x.GetPhyAddr(5)));
+    code = """DataCachePreload(x, 0); ICachePreLoad(2);
+        WriteGmByPassDCache(x.GetPhyAddr(1), ReadGmByPassDCache(x.GetPhyAddr(5)));
         DataCacheCleanAndInvalid<uint64_t, CacheLine::SINGLE_CACHE_LINE, DcciDst::CACHELINE_OUT>(x)"""
     after = yield Call(code, x=Global(U64, x))
     assert_same(after.x, x[[0, 5, 2, 3, 4, 5, 6, 7]])

@@ -63,8 +63,10 @@ def test_softmax(rng, kind, wide, scratch, chip):
 
 SHAPE_SOURCES = {
     "argument": f"SoftMax(x, x, SoftMaxTiling(), {SHAPE})",
-    "tensor": "uint32_t stored[] = {2, 4, 48}, used[] = {2, 4, 40}; x.SetShapeInfo({3, stored, 3, used, DataFormat::ND}); SoftMax(x, x, SoftMaxTiling())",
-    "config": "static constexpr SoftmaxConfig config{true, 8, 40}; SoftMax<float, false, false, config>(x, x, SoftMaxFlashV2TilingFunc({8, 48, 8, 48}, 4, 4, 999))",
+    "tensor": "uint32_t stored[] = {2, 4, 48}, used[] = {2, 4, 40}; "
+    "x.SetShapeInfo({3, stored, 3, used, DataFormat::ND}); SoftMax(x, x, SoftMaxTiling())",
+    "config": "static constexpr SoftmaxConfig config{true, 8, 40}; "
+    "SoftMax<float, false, false, config>(x, x, SoftMaxFlashV2TilingFunc({8, 48, 8, 48}, 4, 4, 999))",
 }
 
 
@@ -137,7 +139,8 @@ def test_flash_with_one_number_to_a_row(rng, chip):
     src, x = padded_rows(rng, FLOAT)
     _, old_sum, old_max = earlier_statistics(rng, FLOAT)
     code = "static constexpr SoftmaxConfig config{false, 0, 0, SoftmaxMode::SOFTMAX_OUTPUT_WITHOUT_BRC};"
-    code += f"SoftmaxFlashV2<float, true, false, false, false, config>(src, own, sum, max, src, decay, sum, max, SoftMaxTiling(), {SHAPE})"
+    code += "SoftmaxFlashV2<float, true, false, false, false, config>"
+    code += f"(src, own, sum, max, src, decay, sum, max, SoftMaxTiling(), {SHAPE})"
     operands = {"sum": old_sum, "max": old_max, "own": unwritten((ROWS, 1)), "decay": unwritten((ROWS, 1))}
     after = yield Call(
         code, chip=chip, takes=chip != P310, src=src, **{k: Local(FLOAT, v) for k, v in operands.items()}
@@ -152,7 +155,8 @@ def test_flash_v3(rng, updates, length, chip):
     src = drawn(rng, HALF, (ROWS, length))
     earlier, old_sum, old_max = earlier_statistics(rng, FLOAT)
     old_mean = drawn(rng, FLOAT, (ROWS, 1), -0.1, 0.1).astype(float)
-    code = f"SoftmaxFlashV3<half, float, {updates}>(x, mean, sum, max, x, decay, mean, in_sum, in_max, SoftMaxTiling(), SoftMaxParams{{8, n, 8, n, 3, 8, 0.9375}})"
+    code = f"SoftmaxFlashV3<half, float, {updates}>(x, mean, sum, max, x, decay, mean, in_sum, in_max,"
+    code += "SoftMaxTiling(), SoftMaxParams{8, n, 8, n, 3, 8, 0.9375})"
     operands = {"x": Local(HALF, src), "mean": statistic(FLOAT, old_mean)} | earlier | results(HALF, FLOAT)
     after = yield Call(code, chip=chip, takes=chip == A2, n=length, **operands)
     x, weight = src.astype(float), 15

@@ -83,7 +83,7 @@ def test_repeats_of_a_merge_go_on_past_all_four_lists(rng, kind):
     code = f"auto step = GetSortLen<{kind}>(8); uint16_t lengths[] = {{8, 8, 8, 8}};"
     code += "MrgSort(dst, {x, x[step], x[2 * step], x[3 * step]}, {lengths, false, 15, 2})"
     after = yield Call(code, dst=room(kind, 64), x=Local(kind, records(scores, np.arange(64).reshape(8, 8))))
-    places = descending(scores.reshape(2, 32)) + [[0], [32]]
+    places = descending(scores.reshape(2, 32)) + np.array([[0], [32]])
     assert_records(after.dst, scores.ravel()[places], places)
 
 
@@ -92,7 +92,8 @@ def test_concat_sort_and_extract(rng, kind, chip, whole):
     group = 32 if chip == A2 else 16
     scores, indices = tied_scores(rng, kind, 160), rng.permutation(2000)[:160]
     code = f"""LocalTensor<{kind}> joined; Concat(joined, scores, room0, 10);
-        Sort<{kind}, {str(whole).lower()}>(room1, joined, indices, room2, repeats); Extract(values, places, room1, repeats)"""
+        Sort<{kind}, {str(whole).lower()}>(room1, joined, indices, room2, repeats);
+        Extract(values, places, room1, repeats)"""
     tensors = {f"room{i}": Local(kind, unwritten(160 * 8)) for i in range(3)}
     tensors |= {"values": Local(kind, unwritten(160)), "places": Local(U32, unwritten(160))}
     tensors |= {"scores": Local(kind, scores), "indices": Local(U32, indices)}

@@ -10,7 +10,7 @@ from harness.backends.ascendc.source.text import read, without_comments
 from harness.backends.ascendc.toolchain import CPP
 
 MARK = "<!-- The rest of this page is written by `make api-list`. -->\n"
-_PUBLIC = re.compile(r"^namespace AscendC \{$(.*?)^\}  // namespace AscendC$", re.M | re.S)
+_INTERNAL = re.compile(r"^namespace (npu_\w+) \{$.*?^\}  // namespace \1$", re.M | re.S)
 # Functions, classes, and the macros that stamp out an instruction's overloads, all at the margin.
 _DECLARED = re.compile(
     r"^(?:(?:inline |constexpr )*[\w:<>*&]+ (?=[A-Z]+[a-z]\w*\()"
@@ -24,7 +24,7 @@ def families() -> dict[str, list[str]]:
     found = {}
     host = [CPP / "host/include/npu_host" / name for name in ("tiling_api.h", "library_tiling.h")]
     for text in map(read, [*sorted((CPP / "kernel/include/api").rglob("*.h")), *host]):
-        if names := sorted(set(_DECLARED.findall(without_comments("".join(_PUBLIC.findall(text)))))):
+        if names := sorted(set(_DECLARED.findall(without_comments(_INTERNAL.sub("", text))))):
             found[re.split(r"[.:](?:\s|$)|\n(?!//)", text.removeprefix("// "))[0].replace("\n// ", " ")] = names
     return found
 

@@ -1,6 +1,7 @@
 // Puts a scene's operands where its code expects them. See rig.py.
 #pragma once
 
+#include "api/cube/matmul.h"
 #include "kernel_operator.h"
 
 struct Slot {

@@ -101,11 +101,13 @@ class EdgeCases:
             )
             self._variations += entries.values()
             # A value that suits only some dtypes, such as 0.5, goes apart from those that suit all.
-            groups: defaultdict[tuple[int, ...], dict[str, Fields]] = defaultdict(dict)
+            groups: defaultdict[tuple[tuple[int, ...], bool], dict[str, Fields]] = defaultdict(dict)
             for label, changes in entries.items():
-                groups[self._columns_for({label: changes})][label] = changes
-            for number, (columns, own) in enumerate(groups.items(), 1):
-                yield Item(f"other_{parameter.name}" + f"_{number}" * (number > 1), "", {}, columns, _as_axis(own))
+                is_zero = repr(*changes.values()) == "0.0" or (parameter.type == "scalar" and 0 in changes.values())
+                groups[self._columns_for({label: changes}), is_zero][label] = changes
+            for number, ((columns, is_zero), own) in enumerate(groups.items(), 1):
+                name = f"other_{parameter.name}" + f"_{number}" * (len(groups) > 1)
+                yield Item(name, "", _DEGENERATE if is_zero else {}, columns, _as_axis(own))
 
     def _small_shapes(self) -> Iterator[Item]:
         assert self._main is not None
@@ -118,7 +120,7 @@ class EdgeCases:
         )
         entries |= {"zero_d": {shape: []}} if is_elementwise else {}
         yield from self._item(
-            "smallest", "One element, none, and no axis at all.", self._valid(entries), tags="degenerate"
+            "smallest", "One element, none, and no axis at all.", self._valid(entries), **_DEGENERATE
         )
         ranks: dict[str, Fields] = {
             "rank_1": {shape: self._axes[-1:]},
@@ -276,7 +278,7 @@ class EdgeCases:
             (column,),
             _as_axis({"call": changes}),
         )
-        self._refusals.setdefault("".join(filter(str.isalpha, plan.refusal)) + label.rpartition("_")[0], item)
+        self._refusals.setdefault("".join(filter(str.isalpha, plan.refusal)), item)
 
     def _refused_calls(self) -> Iterator[Item]:
         for column, dims, plan in self._sizes.refused.values():

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -192,8 +193,10 @@ class _SourceTiling(Tiling):
                     [HostTensor(*kind, shape, shape) for shape in room[start : start + count]]
                     for kind, start, count in zip(kinds, starts, counts, strict=True)
                 ]
+                # CANN launches nothing where every output is empty.
+                launches = definition.launches_when_empty or not room or any(map(math.prod, room))
                 planned = self._project.host.plan(
-                    definition.type, (inputs, outputs), attributes, (True, True), _SECONDS
+                    definition.type, (inputs, outputs), attributes, (True, launches), _SECONDS
                 )
                 inferred = [
                     tuple(shape) for shape in planned.shapes if shape is not None and min(shape, default=0) >= 0

@@ -44,8 +44,15 @@ class SizeCases:
         for name in [width] if self.is_flat else [width, *reversed(others)]:
             yield from self._scanned(f"tiling_{name}", name, held)
         if others and not self.is_flat:
-            yield from self._scanned(
-                f"tiling_{width}_many_rows", width, {others[-1]: 2 * self._draft.subject.tiling.cores + 1}
+            known = set[int]().union(*self.keys.values())
+            rows = {others[-1]: 2 * self._draft.subject.tiling.cores + 1}
+            items = list(self._scanned(f"tiling_{width}_many_rows", width, rows))
+            first = self._draft.columns[0]
+            is_alike = known == set[int]().union(*self.keys.values())  # then one dtype will do
+            yield from (
+                [replace(item, columns=(first,)) for item in items if first in (item.columns or ())]
+                if is_alike
+                else items
             )
 
     @cached_property

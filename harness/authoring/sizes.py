@@ -19,6 +19,7 @@ _MOST_EDGES = 6
 _MOST_EXTRAS = 8
 _MOST_FIELDS = 64
 _SMALL_RUNGS = 12
+_TILE_LENGTHS = range(64, 2**17)
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,11 @@ class Scan:
                 if describe(self.plans[low]) is not None and describe(self.plans[high]) is not None:
                     sizes = tuple(size for size in (low, high) if self.plans[size].status is None)
                     chosen.update(sizes)
-                    yield Edge(sizes, f"{describe(self.plans[low])} to {describe(self.plans[high])} at {high}")
+                    change = "another tiling key" if describe == self._key else describe(self.plans[high])
+                    yield Edge(sizes, f"{change} from {high}")
+        if self._counter is None and (sizes := self._around_tiles()):
+            chosen.update(sizes)
+            yield Edge(sizes, "both sides of a tile")
         if extras := self._with_other_fields(chosen):
             yield Edge(extras, "other loop counts and tails")
 
@@ -111,6 +116,19 @@ class Scan:
             ):
                 return index, values[0]
         return None
+
+    def _around_tiles(self) -> tuple[int, ...]:
+        """Where the kernel counts tiles itself. Their length is a field that large sizes no longer change."""
+        plans = [(size, plan) for size, plan in self._accepted().items() if not plan.broke]
+        if len(plans) < _SMALL_RUNGS:
+            return ()
+        (_, before), (most, last) = plans[-2:]
+        lengths = [a for a, b in zip(_fields(before), _fields(last), strict=False) if a == b and a in _TILE_LENGTHS]
+        # The cores may share this dim out, or each take all of it.
+        cores = last.cores if last.cores > plans[0][1].cores else 1
+        tile = max(lengths, default=_ASSUMED_TILE)
+        sizes = {tile, tile + 1, cores * tile, cores * tile + 1, 2 * cores * tile + 37} if lengths else {tile + 1}
+        return tuple(sorted({min(size, most) for size in sizes} | (set() if lengths or cores == 1 else {most // 2})))
 
     def _changes(self, describe: Callable[[Plan], str | None]) -> list[tuple[int, int]]:
         """Neighbouring sizes that it tells apart, once for each pair of descriptions."""

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from harness.audit import edges
 from harness.audit.model import Gap
 from harness.core import dtypes
 from harness.core.case import (
@@ -40,8 +41,12 @@ def find_gaps(cases: Sequence[Case], specs: Mapping[str, OpSpec]) -> list[Gap]:
     for op, its_cases in by_operator.items():
         fixed = fixed_names(its_cases)
         untried = [*_constant_parameters(op, its_cases), *_optional_inputs(op, its_cases, specs.get(op))]
+        untried += edges.operator_gaps(op, its_cases, _in_all(op, its_cases))
         gaps += [gap for gap in (*untried, *_alignment(op, its_cases)) if gap.parameter not in fixed]
         gaps += _repeats(op, its_cases)
+    compared = [case for its_cases in by_operator.values() for case in its_cases]
+    refusals = [case for case in cases if case.expect and case.expect.required and case.skip is None]
+    gaps += [gap for gap in edges.file_gaps(compared, refusals) if gap.parameter not in fixed_names(cases)]
     return [*gaps, *_untried_dtypes(by_operator, specs)]
 
 

@@ -66,7 +66,7 @@ class CaseAudit:
 
 @dataclass(frozen=True, slots=True)
 class Gap:
-    kind: Literal["constant_parameter", "optional_input", "dtype", "alignment", "repeated_cases", "tiling_key"]
+    kind: Literal["constant_parameter", "optional_input", "dtype", "alignment", "repeated_cases", "strides", "length", "large_integers", "small_shapes", "special_values", "refusal", "tiling_key"]
     op: str  # empty where the gap is the whole file's
     parameter: str
     message: str

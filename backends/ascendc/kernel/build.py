@@ -46,7 +46,7 @@ _FORWARDING = {
     "securec.h": '#include "npu_host/secure.h"\n',
 }
 # Code that multiplies leaves one of these names in its object file.
-_USES_CUBE = re.compile(rb"_ZN9npu_model\d+iterate")
+_USES_CUBE = re.compile(rb"_ZN9npu_model\d+(iterate|multiply)")
 # The high-level APIs have a header each, under several generations of names.
 _LIBRARY_HEADER = re.compile(
     r"(?:lib|adv_api)/(?:kernel_api|(?:math|activation|sigmoid|softmax|gelu|swiglu|normalization|layernorm|rmsnorm"
@@ -152,7 +152,7 @@ class KernelBuilder:
         source = self._cache.write(self.file.stem + ".cpp", text)
         library = self._library(source, self._tools.precompiled)
         cores = declared_cores(survey, key, selection.kernel_type if selection else None)
-        may_use_cube = cores.cubes if cores else "npu_model::Product" in survey.text
+        may_use_cube = cores.cubes if cores else re.search(r"npu_model::Product|\bMmad\b", survey.text)
         if not (may_use_cube and self._tools.is_split):
             return Variant(library, entry, takes_workspace, arguments)
         cube = self._library(source, ["-DNPU_CUBE_CORE", "-include", str(glue.GLUE / "npu_glue.h")])

@@ -6,6 +6,7 @@
 #include "api/casts.h"
 #include "api/compare.h"
 #include "api/copies.h"
+#include "api/cube/instructions.h"
 #include "api/debug.h"
 #include "api/gather.h"
 #include "api/library/activations.h"

@@ -11,6 +11,7 @@ struct Bursts {
     int64_t length;
     int64_t src_gap;
     int64_t dst_gap;
+    bool is_by_count = false;
 };
 
 struct Padding {
@@ -190,6 +191,11 @@ namespace AscendC {
 NPU_COPY_OVERLOADS(LocalTensor, GlobalTensor)
 NPU_COPY_OVERLOADS(GlobalTensor, LocalTensor)
 NPU_COPY_OVERLOADS(LocalTensor, LocalTensor)
+
+// Into the bias table.
+inline void DataCopy(const LocalTensor<float>& dst, const LocalTensor<half>& src, const DataCopyParams& params) {
+    npu_model::copy(dst.handle, src.handle, params.bursts());
+}
 
 template <typename T>
 void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Nd2NzParams& params) {

@@ -128,6 +128,9 @@ private:
 template <TPosition position, int32_t depth, auto mask = 0>
 class TQue : public TQueBind<npu_model::route_of(position).from, npu_model::route_of(position).to, depth, mask> {};
 
+template <TPosition source, int32_t depth = 1, auto mask = 0>
+using TSCM = TQueBind<source, TPosition::TSCM, depth, mask>;
+
 template <TPosition position = TPosition::VECCALC>
 class TBuf {
 public:
@@ -239,13 +242,14 @@ class LocalMemAllocator {
 public:
     template <TPosition position, typename T>
     LocalTensor<T> Alloc(uint32_t count) {
-        if (memory != Hardware::UB) npu_model::unmodelled("a buffer in L1 or L0");
         const npu_model::Piece piece = npu_model::make_buffer(pool_, position, count * npu_model::kBits<T> / 8);
         return {piece.place, piece.bytes, position};
     }
     template <typename T>
     LocalTensor<T> Alloc(uint32_t count) {
-        return Alloc<TPosition::VECCALC, T>(count);
+        constexpr TPosition kUsual[] = {TPosition::GM, TPosition::VECCALC, TPosition::A1, TPosition::A2,
+                                        TPosition::B2, TPosition::CO1,     TPosition::C2, TPosition::C2PIPE2GM};
+        return Alloc<kUsual[static_cast<int>(memory)], T>(count);
     }
     template <TPosition position, typename T, uint32_t count>
     LocalTensor<T> Alloc() {

@@ -14,7 +14,7 @@ uint8_t* host_address(const Local& tensor);
 uint8_t* element_address(const Local& tensor, int64_t index, size_t size);
 int32_t region_at(const void* address);
 // Makes a buffer of a range that the kernel placed by itself.
-uint32_t place_buffer(uint8_t position, int64_t address, int64_t size);
+Local place_buffer(uint8_t position, int64_t address, int64_t size);
 int32_t user_tag(const Local& tensor);
 void set_user_tag(const Local& tensor, int32_t tag);
 
@@ -89,10 +89,8 @@ public:
 
     LocalTensor() = default;
     LocalTensor(TPosition position, uint32_t address, uint32_t count)
-        : handle{address, npu_model::place_buffer(static_cast<uint8_t>(position), address, bytes_of(count)),
-                 npu_model::kDType<T>},
-          bytes_(bytes_of(count)),
-          position_(position) {}
+        : LocalTensor(npu_model::place_buffer(static_cast<uint8_t>(position), address, bytes_of(count)),
+                      bytes_of(count), position) {}
     LocalTensor(const npu_model::Local& place, int64_t bytes, TPosition position)
         : handle{place.address, place.buffer, npu_model::kDType<T>}, bytes_(bytes), position_(position) {}
 

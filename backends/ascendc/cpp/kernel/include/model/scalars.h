@@ -89,6 +89,8 @@ private:
 
 using half = npu_model::Float16<npu_model::DType::f16>;
 using bfloat16_t = npu_model::Float16<npu_model::DType::bf16>;
+using float16_t = half;
+using float32_t = float;
 #define __bf16 bfloat16_t
 
 // Two of these share a byte in a tensor.

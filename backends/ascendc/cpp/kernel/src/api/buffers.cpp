@@ -1,6 +1,7 @@
 // Cutting UB into buffers.
 #include <algorithm>
 #include <cinttypes>
+#include <utility>
 
 #include "api/pipes.h"
 #include "checks/endings.h"
@@ -18,9 +19,45 @@ uint32_t add_buffer(int64_t address, int64_t size, uint32_t site) {
     return core().buffers.size() - 1;
 }
 
-void require_ub(TPosition position) {
-    const bool is_ub = position == TPosition::VECIN || position == TPosition::VECOUT || position == TPosition::VECCALC;
-    if (!is_ub) unmodelled("a buffer in L1 or L0");
+Memory memory_of(TPosition position) {
+    switch (position) {
+        case TPosition::VECIN:
+        case TPosition::VECOUT:
+        case TPosition::VECCALC:
+            return Memory::ub;
+        case TPosition::A1:
+        case TPosition::B1:
+        case TPosition::C1:
+        case TPosition::TSCM:
+            return Memory::l1;
+        case TPosition::A2:
+            return Memory::l0a;
+        case TPosition::B2:
+            return Memory::l0b;
+        case TPosition::CO1:
+            return Memory::l0c;
+        case TPosition::C2:
+            return Memory::bias_table;
+        case TPosition::C2PIPE2GM:
+            return Memory::fixpipe;
+        default:
+            unmodelled("a buffer at that TPosition");
+    }
+}
+
+// One of the cube core's memories, which a vector core lays out too and never uses.
+uint32_t add_cube_buffer(TPosition position, int64_t offset, int64_t size, uint32_t site) {
+    const Memory memory = memory_of(position);
+    if (on_310p()) unmodelled("the cube unit of a 310P");
+    if (offset + size > size_of(memory)) {
+        report({"local_memory_exceeded",
+                text("the buffers need %" PRId64 " bytes, and %s has %" PRId64, offset + size, place_of(memory).name,
+                     size_of(memory)),
+                site});
+    }
+    const uint32_t id = add_buffer(start_of(memory) + offset, size, site);
+    core().buffers[id].is_shared = position == TPosition::TSCM;
+    return id;
 }
 
 void note_use(int64_t end, uint32_t site) {
@@ -59,6 +96,7 @@ void close_pipe() {
     self.first_of_pipe = self.buffers.size();
     self.pipe_buffers = 0;
     self.ub_taken = 0;
+    self.cube_taken.clear();
     self.event_ids.clear();
 }
 
@@ -84,9 +122,13 @@ void cut_pool(Pool& from, Pool& part, int64_t size, const Pool* shared) {
 }
 
 Piece make_buffer(Pool& pool, TPosition position, int64_t size) {
-    require_ub(position);
     const uint32_t site = here("InitBuffer");
     size = round_up(size, kBlock);
+    if (const Memory memory = memory_of(position); memory != Memory::ub) {
+        if (pool.size != Pool::kWholeUb) unmodelled("a TBufPool outside UB");
+        const int64_t offset = std::exchange(core().cube_taken[memory], core().cube_taken[memory] + size);
+        return {{start_of(memory) + offset, add_cube_buffer(position, offset, size, site)}, size};
+    }
     const int64_t address = cut(pool, size, site);
     if (pool.size == Pool::kWholeUb && core().pipe != nullptr && ++core().pipe_buffers > kMostBuffers) {
         report(
@@ -96,15 +138,19 @@ Piece make_buffer(Pool& pool, TPosition position, int64_t size) {
 }
 
 Piece spare_buffer() {
-    const int64_t address = core().ub_taken;
-    return {{address, place_buffer(static_cast<uint8_t>(TPosition::VECCALC), address, spare_ub_bytes())},
+    return {place_buffer(static_cast<uint8_t>(TPosition::VECCALC), core().ub_taken, spare_ub_bytes()),
             spare_ub_bytes()};
 }
 
-uint32_t place_buffer(uint8_t position, int64_t address, int64_t size) {
-    require_ub(static_cast<TPosition>(position));
+Local place_buffer(uint8_t position, int64_t address, int64_t size) {
     const uint32_t site = here("LocalTensor");
     size = round_up(size, kBlock);
+    const Memory memory = memory_of(static_cast<TPosition>(position));
+    const auto [found, is_new] = core().placed.try_emplace({site, start_of(memory) + address, size}, 0);
+    if (memory != Memory::ub) {
+        if (is_new) found->second = add_cube_buffer(static_cast<TPosition>(position), address, size, site);
+        return {start_of(memory) + address, found->second};
+    }
     run().ub_used = std::max(run().ub_used, address + size);
     if (address + size > run().launch.chip.ub_bytes) {
         report({"local_memory_exceeded",
@@ -112,9 +158,8 @@ uint32_t place_buffer(uint8_t position, int64_t address, int64_t size) {
                      run().launch.chip.ub_bytes),
                 site});
     }
-    const auto [found, is_new] = core().placed.try_emplace({site, address, size}, 0);
     if (is_new) found->second = add_buffer(address, size, site);
-    return found->second;
+    return {address, found->second};
 }
 
 int32_t user_tag(const Local& tensor) {

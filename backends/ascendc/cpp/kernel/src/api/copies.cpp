@@ -36,10 +36,38 @@ void store(Instruction& instruction, Global dst, int64_t dst_offset, const Bytes
     instruction.write(dst, dst_offset, bytes, merging(registers.atomic, dst.type));
 }
 
-// Checks the side in UB, whose bursts are `length` bytes every `step`. False where there is nothing to move, as on a
-// cube core.
+// Each kind of core skips the copies that are for the other's memories.
+bool is_own(const Local& tensor) {
+    const Buffer* buffer = tensor.buffer < core().buffers.size() ? &core().buffers[tensor.buffer] : nullptr;
+    const bool is_cubes = buffer != nullptr && memory_at(buffer->address) != Memory::ub;
+    return is_cubes == core().is_cube || (buffer != nullptr && buffer->is_shared);
+}
+
+// The bias table takes floats, in units of two blocks, and the Fixpipe buffer takes units of four.
+void copy_from_l1(const Local& dst, const Local& src, const Bursts& blocks) {
+    const bool is_bias = memory_at(dst.address) == Memory::bias_table;
+    Instruction instruction("DataCopy", is_bias ? PIPE_MTE1 : PIPE_FIX);
+    if (!is_bias && memory_at(dst.address) != Memory::fixpipe) instruction.unsupported("those two memories");
+    const int64_t unit = blocks.is_by_count ? kBlock : is_bias ? 2 * kBlock : 4 * kBlock;
+    const int64_t growth = bytes_of(dst.type) / bytes_of(src.type);
+    for (int64_t i = 0, length = blocks.length * unit; i < blocks.count; ++i) {
+        // A last unit may reach past the values, and so past a buffer that holds only them.
+        const int64_t from = i * (length + blocks.src_gap * kBlock);
+        const Bytes source = instruction.read({src.address, kAnyBuffer, src.type}, from, length);
+        const Bytes target = instruction.write({dst.address, kAnyBuffer, dst.type},
+                                               i * (length * growth + blocks.dst_gap * unit), length * growth);
+        if (growth == 1) {
+            target.copy_from(source);
+            continue;
+        }
+        widen(src.type, source.data, reinterpret_cast<float*>(target.data), length / 2);
+        for (int64_t at = 0; at < target.size; ++at) target.junk[at] = source.junk[at / 2];
+    }
+}
+
+// Checks the side in UB, whose bursts are `length` bytes every `step`. False where there is nothing to move.
 bool fits(Instruction& instruction, const Local& tensor, int64_t count, int64_t length, int64_t step, bool writes) {
-    if (core().is_cube) return false;
+    if (!is_own(tensor)) return false;
     instruction.in_range("blockCount", count, 0, kMostBursts);
     if (count == 0 || length == 0) return false;
     instruction.aligned(tensor, writes ? "its destination" : "its source");
@@ -90,7 +118,7 @@ Bursts whole_blocks(DType type, int64_t count) {
                               static_cast<int>(bytes % kBlock), bytes),
                          true);
     }
-    return {1, bytes / kBlock, 0, 0};
+    return {1, bytes / kBlock, 0, 0, true};
 }
 
 void copy(const Local& dst, const Global& src, const Bursts& blocks) {
@@ -114,6 +142,9 @@ void copy(const Global& dst, const Local& src, const Bursts& blocks) {
 }
 
 void copy(const Local& dst, const Local& src, const Bursts& blocks) {
+    if (!is_own(src)) return;
+    if (core().is_cube) return copy_from_l1(dst, src, blocks);
+    if (src.type != dst.type) unmodelled("DataCopy between two types in UB");
     Instruction instruction("DataCopy", PIPE_V);
     const int64_t length = blocks.length * kBlock;
     const int64_t src_step = length + blocks.src_gap * kBlock;
@@ -169,6 +200,7 @@ void copy_padded(const Global& dst, const Local& src, const Bursts& bytes) {
 }
 
 void copy_to_fractals(const Local& dst, const Global& src, const AscendC::Nd2NzParams& params) {
+    if (!is_own(dst)) return;
     Instruction instruction("DataCopy", PIPE_MTE2);
     instruction.aligned(dst, "its destination");
     const int64_t element = bytes_of(dst.type);
@@ -190,6 +222,7 @@ void copy_to_fractals(const Local& dst, const Global& src, const AscendC::Nd2NzP
 }
 
 void copy_from_fractals(const Global& dst, const Local& src, const AscendC::Nz2NdParamsFull& params) {
+    if (!is_own(src)) return;
     constexpr int64_t kSide = 16;
     Instruction instruction("DataCopy", PIPE_MTE3);
     instruction.aligned(src, "its source");
@@ -210,6 +243,7 @@ void copy_from_fractals(const Global& dst, const Local& src, const AscendC::Nz2N
 
 void copy_slices(const Local& ub, const Global& global, bool to_ub, const Slices& in_ub, const Slices& in_global,
                  uint32_t axes) {
+    if (!is_own(ub)) return;
     Instruction instruction("DataCopy", to_ub ? PIPE_MTE2 : PIPE_MTE3);
     if (!instruction.in_range("dimValue", axes, 1, AscendC::K_MAX_DIM)) return;
     const int64_t element = bytes_of(ub.type);

@@ -17,6 +17,23 @@ struct Ends {
 };
 
 Ends ends_of(Route route) {
+    switch (route.to) {
+        case TPosition::A1:
+        case TPosition::B1:
+        case TPosition::TSCM:
+            return {PIPE_MTE2, PIPE_MTE1};
+        case TPosition::C1:
+            return {PIPE_MTE2, PIPE_ALL};  // a bias goes on by MTE1, and scales by FIX
+        case TPosition::A2:
+        case TPosition::B2:
+        case TPosition::C2:
+            return {PIPE_MTE1, PIPE_M};
+        case TPosition::C2PIPE2GM:
+            return {PIPE_FIX, PIPE_FIX};
+        default:
+            break;
+    }
+    if (route.from == TPosition::CO1) return {PIPE_M, PIPE_FIX};
     if (route.from == TPosition::GM) return {PIPE_MTE2, PIPE_V};
     if (route.to == TPosition::GM) return {PIPE_V, PIPE_MTE3};
     // The documents do not say what a VECCALC queue orders, so it is given the benefit of the doubt.

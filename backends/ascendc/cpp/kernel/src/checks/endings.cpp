@@ -18,6 +18,7 @@ void check_ub_fits() {
     std::vector<Total> totals;
     for (uint32_t id = self.first_of_pipe; id < self.buffers.size(); ++id) {
         const Buffer& buffer = self.buffers[id];
+        if (memory_at(buffer.address) != Memory::ub) continue;
         if (totals.empty() || totals.back().site != buffer.site) totals.push_back({0, 0, buffer.site});
         totals.back().count += 1;
         totals.back().bytes += buffer.size;

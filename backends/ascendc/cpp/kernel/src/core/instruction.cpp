@@ -77,12 +77,14 @@ int64_t Instruction::located(const Local& tensor, int64_t offset, int64_t size, 
     if (tensor.buffer == 0) {
         stop({"local_out_of_bounds", text("%s %s a tensor that was never given a buffer", name_, verb), site()});
     }
-    const bool is_outside_ub = begin < 0 || size < 0 || end > run().launch.chip.ub_bytes;
     const Buffer* buffer = tensor.buffer < core_.buffers.size() ? &core_.buffers[tensor.buffer] : nullptr;
+    const Memory memory = memory_at(buffer != nullptr ? buffer->address : core_.is_cube ? tensor.address : 0);
+    if (memory != Memory::ub && !core_.is_cube) unmodelled("a vector core's use of L1 or L0");
+    const bool is_outside = begin < start_of(memory) || size < 0 || end > start_of(memory) + size_of(memory);
     const bool leaves = buffer != nullptr && (begin < buffer->address || end > buffer->address + buffer->size);
     const bool is_freed = buffer != nullptr && buffer->state == Buffer::kFree;
-    const bool is_known = is_outside_ub && !leaves && run().faults.any("local_memory_exceeded");
-    if ((leaves || is_freed || is_outside_ub) && !is_known && !run().faults.has("local_out_of_bounds", site())) {
+    const bool is_known = is_outside && !leaves && run().faults.any("local_memory_exceeded");
+    if ((leaves || is_freed || is_outside) && !is_known && !run().faults.has("local_out_of_bounds", site())) {
         Fault fault{"local_out_of_bounds", text("%s %s ", name_, verb), site()};
         fault.message += local_range(tensor, begin, end, fault.related);
         if (is_freed && !leaves) {
@@ -91,7 +93,7 @@ int64_t Instruction::located(const Local& tensor, int64_t offset, int64_t size, 
         }
         report(fault);
     }
-    if (is_outside_ub) end_launch();
+    if (is_outside) end_launch();
     core_.storage.touched = std::max(core_.storage.touched, end);
     return begin;
 }
@@ -201,8 +203,8 @@ uint64_t Instruction::give_register(uint64_t value, uint64_t junk_bits) {
 void Instruction::aligned(const Local& tensor, const char* operand, int64_t multiple) {
     if (tensor.address % multiple == 0 || tensor.buffer == 0) return;
     Fault fault{"misaligned", "", site(), 0, {}, false, operand};
-    fault.message = text("%s needs %s at a multiple of %" PRId64 " bytes, and it is at UB offset %" PRId64, name_,
-                         operand, multiple, tensor.address);
+    fault.message = text("%s needs %s at a multiple of %" PRId64 " bytes, and it is at offset %" PRId64, name_, operand,
+                         multiple, tensor.address - start_of(memory_at(tensor.address)));
     if (tensor.buffer < core_.buffers.size()) {
         const Buffer& buffer = core_.buffers[tensor.buffer];
         fault.message += text(", byte %" PRId64 " of %s", tensor.address - buffer.address, described(buffer).c_str());

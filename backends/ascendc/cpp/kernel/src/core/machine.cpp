@@ -56,8 +56,12 @@ void report_narrowed(const char* what, int64_t given, int bits) {
 
 uint64_t tiling_key() { return run().launch.tiling_key; }
 
+int64_t size_of(Memory memory) { return memory == Memory::ub ? run().launch.chip.ub_bytes : place_of(memory).size; }
+
 std::string described(const Buffer& buffer) {
-    return text("the %" PRId64 "-byte buffer at UB offset %" PRId64, buffer.size, buffer.address);
+    const MemoryPlace& place = place_of(memory_at(buffer.address));
+    return text("the %" PRId64 "-byte buffer at %s offset %" PRId64, buffer.size, place.name,
+                buffer.address - place.start);
 }
 
 Place allocation_of(const Buffer& buffer) { return {"the buffer is allocated here", buffer.site}; }

@@ -16,6 +16,7 @@
 #include "checks/faults.h"
 #include "checks/history.h"
 #include "checks/order.h"
+#include "core/memories.h"
 #include "core/numbers.h"
 #include "launch.h"
 
@@ -39,6 +40,7 @@ struct Buffer {
     int event_id = -1;       // that the call took, and from which pool
     int event_pool = 0;
     int32_t tag = 0;
+    bool is_shared = false;  // in L1, where a vector core may fill it
 };
 
 struct Queue {
@@ -76,14 +78,15 @@ struct Registers {
 
 // A core's memory, which is kept for the next block and the next launch.
 struct Storage {
-    static constexpr int64_t kMostUb = 256 * 1024;
+    static constexpr int64_t kSize = kEndOfMemories;
     static constexpr size_t kStack = 8 << 20;
 
     uint8_t* ub;  // at a multiple of 2^32
     uint8_t* junk;
     uint32_t* origins;  // of the junk in each block; 0 where it was never written
     uint8_t* stack;
-    int64_t touched = kMostUb;
+    int64_t touched = 0;
+    int64_t filled = 0;  // with junk, up to here
 };
 
 // The same read of global memory, over and over, may be a wait for another core.
@@ -110,6 +113,7 @@ struct Core {
     size_t pipe_buffers = 0;
     std::map<std::tuple<uint32_t, int64_t, int64_t>, uint32_t> placed;  // buffers by site, address and size
     int64_t ub_taken = 0;
+    std::map<Memory, int64_t> cube_taken;
     uint32_t outgrown_at = 0;  // the first InitBuffer that did not fit, until it is reported
 
     std::map<int, std::deque<RaisedFlag>> flags;
@@ -124,6 +128,13 @@ struct Core {
     std::function<bool()> ready;
     std::function<std::string()> waits_for;
     uint32_t waits_at = 0;
+
+    template <typename T>
+    T& kept(const void* owner) {
+        std::shared_ptr<void>& object = objects[owner];
+        if (object == nullptr) object = std::make_shared<T>();
+        return *static_cast<T*>(object.get());
+    }
 };
 
 struct Region : AscendcRegion {
@@ -201,6 +212,7 @@ void report(Fault fault);
 // Reports, and ends the launch.
 [[noreturn]] void stop(Fault fault);
 
+int64_t size_of(Memory memory);
 std::string described(const Buffer& buffer);
 Place allocation_of(const Buffer& buffer);
 

@@ -47,21 +47,22 @@ uint8_t* mapped_ub() {
     static uintptr_t hint = uintptr_t{16} << 32;
     for (;;) {
         hint += uintptr_t{1} << 32;
-        uint8_t* memory = mapped(hint, Storage::kMostUb);
+        uint8_t* memory = mapped(hint, Storage::kSize);
         if (static_cast<uint32_t>(reinterpret_cast<uintptr_t>(memory)) == 0 || hint >> 46 != 0) return memory;
-        munmap(memory, Storage::kMostUb);
+        munmap(memory, Storage::kSize);
     }
 }
 
-Storage take_storage() {
+Storage take_storage(int64_t needed) {
     if (spare.empty()) {
         uint8_t* guard = mapped(0, kGuard + Storage::kStack);
         mprotect(guard, kGuard, PROT_NONE);
-        auto* origins = reinterpret_cast<uint32_t*>(mapped(0, Storage::kMostUb / kBlock * sizeof(uint32_t)));
-        spare.push_back({mapped_ub(), mapped(0, Storage::kMostUb), origins, guard + kGuard});
+        auto* origins = reinterpret_cast<uint32_t*>(mapped(0, Storage::kSize / kBlock * sizeof(uint32_t)));
+        spare.push_back({mapped_ub(), mapped(0, Storage::kSize), origins, guard + kGuard});
     }
     Storage storage = spare.back();
     spare.pop_back();
+    if (needed > storage.filled) storage.touched = storage.filled = needed;
     std::memset(storage.ub, kJunkByte, storage.touched);
     std::memset(storage.junk, 0xFF, storage.touched);
     std::fill_n(storage.origins, round_up(storage.touched, kBlock) / kBlock, 0);
@@ -84,7 +85,7 @@ void start(uint32_t index) {
     fresh.index = index;
     fresh.is_cube = index >= vector_cores();
     fresh.order = Order(index);
-    fresh.storage = take_storage();
+    fresh.storage = take_storage(fresh.is_cube ? Storage::kSize : run().launch.chip.ub_bytes);
     if (fresh.is_cube) {  // it has no UB, and the code that it shares with the vector cores reads zeros there
         fresh.storage.touched = run().launch.chip.ub_bytes;
         std::memset(fresh.storage.ub, 0, fresh.storage.touched);

@@ -1,25 +1,12 @@
 // Matmul. `MatmulImpl` works on a cube core. `Matmul` is called on a vector core, for which a cube core does the work.
 #pragma once
 
+#include "api/cube/instructions.h"
 #include "api/cube/matmul_config.h"
 #include "api/pipes.h"
 #include "api/system.h"
 
 namespace npu_model {
-
-// A matrix in global memory or in UB.
-struct Matrix {
-    bool is_given = false;
-    bool is_local = false;
-    Global global{};
-    Local local{};
-    bool transposed = false;
-
-    Matrix() = default;
-    Matrix(const Global& place, bool flipped = false) : is_given(true), global(place), transposed(flipped) {}
-    Matrix(const Local& place, bool flipped = false)
-        : is_given(true), is_local(true), local(place), transposed(flipped) {}
-};
 
 struct MatrixKind {
     DType type;

@@ -9,7 +9,6 @@
 namespace npu_model {
 namespace {
 
-constexpr int64_t kSide = 16;  // of a fractal
 constexpr int64_t kLongestRow = 65535;
 
 struct Finished {
@@ -17,14 +16,13 @@ struct Finished {
     int64_t taken = 0;
 };
 
-Finished& finished(const Product& product) {
-    std::shared_ptr<void>& kept = core().objects[&product];
-    if (kept == nullptr) kept = std::make_shared<Finished>();
-    return *static_cast<Finished*>(kept.get());
-}
+Finished& finished(const Product& product) { return core().kept<Finished>(&product); }
 
 // Both kinds of core run the same code, and each skips the other's part.
 bool is_idle(const Product& product) { return !on_310p() && product.is_remote == core().is_cube; }
+
+// An operand that is in L1 already goes on from there.
+pipe_t reading_pipe(const Product& product) { return product.a.is_local || product.b.is_local ? PIPE_MTE1 : PIPE_MTE2; }
 
 // A vector core's request goes out behind its earlier stores. To that core, the cube core is one more pipe.
 pipe_t start_on(const Product& product, pipe_t on_cube) {
@@ -32,7 +30,7 @@ pipe_t start_on(const Product& product, pipe_t on_cube) {
     const pipe_t pipe = core().is_cube ? on_cube : PIPE_M;
     if (!core().is_cube) order.acquire(pipe, order.release(PIPE_MTE3));
     if (on_cube == PIPE_FIX) {
-        order.acquire(pipe, order.release(product.is_remote ? PIPE_M : PIPE_MTE2));
+        order.acquire(pipe, order.release(core().is_cube ? reading_pipe(product) : PIPE_M));
         order.barrier(pipe);
     }
     return pipe;
@@ -129,12 +127,9 @@ void add_product(Instruction& instruction, const Product& product, const Storing
     multiply_into(sum, a, b, is_integer(product));
 }
 
-// A scale is a float cut to 19 bits, with a 9-bit offset at bit 37 for a result of 8 bits.
 void quantise(Instruction& instruction, const Product& product, Tile& tile) {
     const DType type = product.c_kind.type;
-    if (product.config.enableRelu) {
-        for (double& value : tile.values) value = larger(value, 0.0);
-    }
+    if (product.config.enableRelu) apply_relu(tile);
     if (type == DType::i32 || (!is_integer(product) && is_float(type))) return;
     if (!product.has_scale && !product.scales.is_given) {
         stop({"uninitialised_read",
@@ -148,14 +143,7 @@ void quantise(Instruction& instruction, const Product& product, Tile& tile) {
             std::fill(tile.junk.begin(), tile.junk.end(), 1);
         std::memcpy(scales.data(), given.data, given.size);
     }
-    for (size_t at = 0; at < tile.values.size(); ++at) {
-        const uint64_t word = scales[at % tile.columns];
-        const double scaled =
-            static_cast<float>(tile.values[at]) * bit_cast<float>(static_cast<uint32_t>(word) & 0xFFFFE000U);
-        const int64_t offset = static_cast<int64_t>(word << 18) >> 55;
-        tile.values[at] =
-            is_float(type) ? scaled : std::clamp(std::rint(scaled), -256.0, 255.0) + static_cast<double>(offset);
-    }
+    apply_scales(tile, scales, type);
 }
 
 void deliver(const char* name, const Product& product, const Matrix& c, const Storing& storing, Tile tile, int atomic,
@@ -163,6 +151,7 @@ void deliver(const char* name, const Product& product, const Matrix& c, const St
     Order& order = core().order;
     const pipe_t pipe = start_on(product, PIPE_FIX);
     // A result for UB comes by way of the workspace, and the vector core loads it.
+    if (c.is_local && core().is_cube) unmodelled("MatmulImpl with its result in L1 or L0C");
     if (c.is_local) order.acquire(PIPE_MTE2, order.release(pipe));
     Instruction instruction(name, c.is_local ? PIPE_MTE2 : pipe);
     if (c.is_local) instruction.aligned(c.local, "its destination");
@@ -188,7 +177,7 @@ Tile tile_at(const Product& product, int64_t position, int64_t down, int64_t acr
 
 void multiply_share(const char* name, const Product& product, const Storings& operands, const Matrix& c,
                     const Storing& result, int atomic) {
-    Instruction instruction(name, start_on(product, PIPE_MTE2));
+    Instruction instruction(name, start_on(product, reading_pipe(product)));
     if (!check(instruction, product)) return;
     Tile sum(product.tiling.singleCoreM, product.tiling.singleCoreN);
     add_product(instruction, product, operands, sum, true);
@@ -236,7 +225,7 @@ void set_tiling(Product& product, const AscendC::tiling::TCubeTiling* tiling) {
 
 bool iterate(Product& product, bool waits, bool accumulates) {
     if (is_idle(product)) return false;
-    Instruction instruction("Iterate", start_on(product, PIPE_MTE2));
+    Instruction instruction("Iterate", start_on(product, reading_pipe(product)));
     const auto& t = product.tiling;
     if (!check(instruction, product) || !instruction.in_range("baseM", t.baseM, 1, INT32_MAX) ||
         !instruction.in_range("baseN", t.baseN, 1, INT32_MAX))

@@ -1,6 +1,7 @@
 #include "api/cube/tiles.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace npu_model {
 namespace {
@@ -44,6 +45,13 @@ void accumulate(Tile& sum, const Tile& a, const Tile& b) {
 }
 
 }  // namespace
+
+CubeRegisters& cube_registers() { return core().kept<CubeRegisters>(nullptr); }
+
+bool is_on_cube() {
+    if (on_310p()) unmodelled("the cube unit of a 310P");
+    return core().is_cube;
+}
 
 Tile load_tile(Instruction& instruction, const Matrix& matrix, const Storing& storing, const Window& window) {
     Tile tile(window.rows, window.columns);
@@ -93,6 +101,21 @@ Tile transposed(const Tile& tile) {
         }
     }
     return result;
+}
+
+void apply_relu(Tile& tile) {
+    for (double& value : tile.values) value = larger(value, 0.0);
+}
+
+void apply_scales(Tile& tile, const std::vector<uint64_t>& scales, DType result) {
+    for (size_t at = 0; at < tile.values.size(); ++at) {
+        const uint64_t word = scales[at % tile.columns];
+        const double scaled =
+            static_cast<float>(tile.values[at]) * bit_cast<float>(static_cast<uint32_t>(word) & 0xFFFFE000U);
+        const int64_t offset = static_cast<int64_t>(word << 18) >> 55;
+        tile.values[at] =
+            is_float(result) ? scaled : std::clamp(std::rint(scaled), -256.0, 255.0) + static_cast<double>(offset);
+    }
 }
 
 void multiply_into(Tile& sum, const Tile& a, const Tile& b, bool are_integers) {

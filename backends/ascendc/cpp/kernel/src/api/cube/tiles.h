@@ -1,10 +1,24 @@
 // Matrices as numbers, and their way to and from memory.
 #pragma once
 
-#include "api/cube/matmul.h"
+#include "api/cube/instructions.h"
 #include "core/instruction.h"
 
 namespace npu_model {
+
+constexpr int64_t kSide = 16;      // of a fractal, in rows
+constexpr int64_t kFractal = 512;  // bytes
+
+struct CubeRegisters {
+    Unfolding map;
+    uint32_t padding = 0;
+    AscendC::FixpipeParamsV220 unloading;
+    Local scales;
+};
+
+CubeRegisters& cube_registers();
+// A vector core skips the cube core's instructions.
+bool is_on_cube();
 
 // A double holds any element and any int32 sum exactly.
 struct Tile {
@@ -38,6 +52,9 @@ Tile load_tile(Instruction& instruction, const Matrix& matrix, const Storing& st
 void store_tile(Instruction& instruction, const Matrix& matrix, const Storing& storing, int64_t row, int64_t column,
                 const Tile& tile, Atomic atomic);
 Tile transposed(const Tile& tile);
+void apply_relu(Tile& tile);
+// A scale for each column: a float cut to 19 bits, with a 9-bit offset at bit 37 for a result of 8 bits.
+void apply_scales(Tile& tile, const std::vector<uint64_t>& scales, DType result);
 // Adds a times b to `sum`: in order of K, in fp32 or, for integers, in 32 bits.
 void multiply_into(Tile& sum, const Tile& a, const Tile& b, bool are_integers);
 

@@ -78,7 +78,7 @@ void LibraryCall::works_in(const Local& source, int64_t count) {
 
 bool LibraryCall::takes_rows(DType type, const Rows& rows) {
     whole_blocks("each row", type, rows.stride);
-    return rows.count != 0 && in_range("a number of rows", rows.count, 1, Storage::kMostUb) &&
+    return rows.count != 0 && in_range("a number of rows", rows.count, 1, size_of(Memory::ub)) &&
            in_range("a row's length", rows.columns, 1, rows.stride);
 }
 

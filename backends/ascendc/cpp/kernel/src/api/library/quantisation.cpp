@@ -41,7 +41,7 @@ void quantise(const Local& dst, const Argument& src, const Argument& scale, cons
     if (config.calcCount != 0 && config.workLocalSize != 0) count = config.calcCount;
     if (count == kWholeSource) count = src.size;
     if (channels == kWholeSource) channels = scale.size;
-    if (!api.in_range("a count", count, 0, INT32_MAX) || !api.in_range("scaleCount", channels, 1, Storage::kMostUb))
+    if (!api.in_range("a count", count, 0, INT32_MAX) || !api.in_range("scaleCount", channels, 1, size_of(Memory::ub)))
         return;
     if (scale.tensor != nullptr && (channels % 32 != 0 || count % channels != 0)) {
         api.broken_rule("needs scaleCount to be a multiple of 32 that divides the count");

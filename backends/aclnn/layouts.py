@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import torch
 
-from harness.core.case import Case, Layout, contiguous_strides
+from harness.core.case import Case, Layout, Shape, contiguous_strides
 
 FORMATS_BY_RANK = {3: "NCL", 4: "NCHW", 5: "NCDHW"}  # as torch_npu sends them; any other rank is ND
 _PLAIN_FORMATS = (None, "ND", "NC", "NCL", "NCHW", "NHWC", "HWCN", "NCDHW", "NDHWC")
@@ -18,10 +18,20 @@ def layout_of(tensor: torch.Tensor, layout: Layout, strided: bool) -> Layout:
         return layout
     if not tensor.is_contiguous():
         return replace(layout, strides=tuple(tensor.stride()))
-    # A storage shape or a blocked format fixes where the elements are.
-    if strided and layout.storage_shape is None and layout.format in _PLAIN_FORMATS:
-        return replace(layout, strides=tuple(2 * s for s in contiguous_strides(tuple(tensor.shape))))
-    return replace(layout, strides=None) if layout.strides else layout
+    layout = replace(layout, strides=None) if layout.strides else layout
+    return spread_out(tuple(tensor.shape), layout) if strided else layout
+
+
+def may_be_strided(layout: Layout) -> bool:
+    """Not where strides, a storage shape or a blocked format fix where the elements are."""
+    return layout.strides is None and layout.storage_shape is None and layout.format in _PLAIN_FORMATS
+
+
+def spread_out(shape: Shape, layout: Layout) -> Layout:
+    """With a gap after each element."""
+    if not may_be_strided(layout):
+        return layout
+    return replace(layout, strides=tuple(2 * stride for stride in contiguous_strides(shape)))
 
 
 def takes_formats_by_rank(case: Case) -> bool:

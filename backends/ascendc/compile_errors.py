@@ -35,7 +35,8 @@ _BUILT_INTO_CANN = re.compile(
     r"asc_\w+|__(simt|simd|VEC|local_mem|no_simd)\w*|vector_[usfb]\w+|(copy|load)_\w+_to_\w+|(set|get)_(vector_mask|mask_\w+"
     r"|ctrl|atomic_\w+|cmpmask|ffts_\w+|va_reg\w*|rsvd_cnt|acc_val|deqscale|block_\w+|subblock\w+)|ffts_\w+|wait_flag_dev"
     r"|v(abs|add|adds|and|axpy|brcb|cadd|cgadd|cgmax|cmax|cmin|cmpv?s?_\w+|conv_\w+|copy|div|exp|gather|ln|max|maxs|min"
-    r"|mins|mla|mul|muls|not|or|rec|reducev2|relu|rsqrt|sel|shl|shr|sqrt|sub|transpose|ector_dup)|\w*fp[48]\w*_t|hifloat8_t"
+    r"|mins|mla|mul|muls|not|or|rec|reducev2|relu|rsqrt|sel|shl|shr|sqrt|sub|transpose|ector_dup)|\w*fp[48]\w*_t|Order_t"
+    r"|hifloat8_t"
     r"|aclrt[A-Z]\w+|acl(Create|Destroy|Get)\w+|rt[A-Z]\w+|Nnopbase\w+|ACL(NN)?_[A-Z_]+|GRAPH_[A-Z_]+|(Broadcast|Elewise)Base\w+|Reduce(Op|Tiling)\w+"
 )
 _HOST_SCOPES = (

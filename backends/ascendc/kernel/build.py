@@ -43,6 +43,7 @@ _FORWARDING = {
         expanded("{lib,adv_api}/{matmul_intf,matmul/matmul_intf,matmul/matmul,matmul/tiling,matmul/matmul_client}.h"),
         '#include "api/cube/matmul.h"\n',
     ),
+    **dict.fromkeys(expanded("{op_common/,}op_kernel/{math,platform}_util.h"), '#include "npu_host/rounding.h"\n'),
     "securec.h": '#include "npu_host/secure.h"\n',
 }
 # Code that multiplies leaves one of these names in its object file.

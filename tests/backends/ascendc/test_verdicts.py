@@ -45,7 +45,7 @@ CASES = {
         how: probe(how)
         for how in ["refuse", "print", "null", "throw", "exit", "no_cores", "odd_key", "misinfer", "no_shape"]
     },
-    **{how: probe(how) for how in ("overrun", "trap", "dirt")},
+    **{how: probe(how) for how in ("overrun", "trap", "dirt", "ub")},
     **{
         op: {"op": op, "golden": "twice", "inputs": X}
         for op in ["Future", "Unsound", "Networked", "Mistyped", "Unfinished"]
@@ -95,6 +95,7 @@ def results(tmp_path_factory):
         ("expected", "passed", "as expected"),
         ("null_input", "passed", "x is NULL"),
         ("refuse", "failed", f"tiling failed: will not do 7 ({place('op_host/probe.cpp', 'refuses')})"),
+        ("ub", "failed", "UB has 196352 bytes"),
         ("print", "failed", 'tiling failed: no "good"'),
         ("no_shape", "failed", "561001 (ACLNN_ERR_INNER_INFERSHAPE_ERROR): shape inference failed"),
         ("other_shape", "failed", "y has the shape [8], and shape inference gives [16]"),

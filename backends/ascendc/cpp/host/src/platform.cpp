@@ -92,7 +92,9 @@ uint32_t PlatformAscendC::GetCoreNumVector() const {
 }
 
 void PlatformAscendC::GetCoreMemSize(const CoreMemType& type, uint64_t& size) const {
-    size = memory_size(*figures_, static_cast<size_t>(type)) - (type == CoreMemType::UB ? reserved_ : 0);
+    // Tilings that were recorded on a 910B show 196352 bytes of UB and 524032 of L1, and kernels count on the rest.
+    const uint64_t kept = is_split(*figures_) && (type == CoreMemType::UB || type == CoreMemType::L1) ? 256 : 0;
+    size = memory_size(*figures_, static_cast<size_t>(type)) - kept - (type == CoreMemType::UB ? reserved_ : 0);
 }
 
 void PlatformAscendC::GetCoreMemBw(const CoreMemType& type, uint64_t& bytes_per_cycle) const {

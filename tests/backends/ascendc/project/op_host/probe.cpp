@@ -21,6 +21,9 @@ static ge::graphStatus Tiling(gert::TilingContext* context) {
     const platform_ascendc::PlatformAscendC platform(context->GetPlatformInfo());
     volatile int zero = 0;
     OP_CHECK_IF(how == "refuse", OP_LOGE(context, "will not do %d", 7), return ge::GRAPH_FAILED);  // refuses
+    uint64_t ub = 0;
+    platform.GetCoreMemSize(platform_ascendc::CoreMemType::UB, ub);
+    OP_CHECK_IF(how == "ub", OP_LOGE(context, "UB has %lu bytes", ub), return ge::GRAPH_FAILED);
     if (how == "print") return std::printf("no \"good\"\n");
     if (how == "null") return context->GetInputShape(5)->GetStorageShape().GetDimNum();  // dereferences null
     if (how == "throw") throw std::runtime_error("out of ideas");                        // throws

@@ -5,31 +5,9 @@
 #include <type_traits>
 
 #include "npu_host/log.h"
+#include "npu_host/rounding.h"
 
 namespace Ops::Base {
-
-template <typename T>
-std::enable_if_t<std::is_integral_v<T>, T> FloorDiv(T value, T divisor) {
-    return divisor == 0 ? value : value / divisor;
-}
-
-template <typename T>
-std::enable_if_t<std::is_integral_v<T>, T> CeilDiv(T value, T divisor) {
-    if (divisor == 0) {
-        return value;
-    }
-    return value / divisor + (value % divisor != 0 && (value > 0) == (divisor > 0) ? 1 : 0);
-}
-
-template <typename T>
-std::enable_if_t<std::is_integral_v<T>, T> FloorAlign(T value, T unit) {
-    return FloorDiv(value, unit) * unit;
-}
-
-template <typename T>
-std::enable_if_t<std::is_integral_v<T>, T> CeilAlign(T value, T unit) {
-    return CeilDiv(value, unit) * unit;
-}
 
 template <typename T>
 std::enable_if_t<std::is_floating_point_v<T>, bool> IsFloatEqual(T first, T second) {
@@ -37,8 +15,6 @@ std::enable_if_t<std::is_floating_point_v<T>, bool> IsFloatEqual(T first, T seco
 }
 
 // Any context will do for these, since a run has one chip.
-inline uint32_t GetUbBlockSize(const void* /*context*/) { return 32; }
-inline uint32_t GetVRegSize(const void* /*context*/) { return 256; }
 inline uint32_t GetCacheLineSize(const void* /*context*/) { return 256; }
 inline uint32_t GetSectorCacheLineSize(const void* /*context*/) { return 128; }
 inline uint32_t GetNddmaDcacheSize(const void* /*context*/) { return 8192; }

@@ -16,7 +16,7 @@ static ge::graphStatus Tiling(gert::TilingContext* context) {
     if (scene == "across_first") matmul.SetTraverse(matmul_tiling::MatrixTraverse::FIRSTN);
     if (scene == "batches") matmul.SetBatchInfoForNormal(2, 1, 16, 32, 48);
     context->SetBlockDim(1);
-    context->SetTilingKey(scene.rfind("cube_", 0) == 0 ? 2 : 1);
+    context->SetTilingKey(scene.rfind("cube_", 0) == 0 ? 2 : scene.rfind("raw", 0) == 0 ? 3 : 1);
     context->GetWorkspaceSizes(1)[0] = (16 << 20) + 8192;
     return matmul.GetTiling(tiling->cube) == 0 ? ge::GRAPH_SUCCESS : ge::GRAPH_FAILED;
 }

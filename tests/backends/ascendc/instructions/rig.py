@@ -15,7 +15,7 @@ run time, and scenes that differ only in those share their code.
 import itertools
 import zlib
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
@@ -71,7 +71,8 @@ class Call:
     and the scene ends there.
     """
 
-    def __init__(self, code, *, chip=A2, takes=True, finds=(), ends=False, cores=1, **operands):
+    def __init__(self, code, *, chip=A2, takes=True, finds=(), ends=False, cores=1, on_cube=False, **operands):
+        self.on_cube = on_cube
         self.code, self.chip, self.takes, self.finds, self.ends, self.cores = code, chip, takes, finds, ends, cores
         self.operands = {name: _as_operand(value) for name, value in operands.items()}
 
@@ -187,6 +188,8 @@ def _run(call, model, library, entries):
     workspace = given["workspace"].ctypes.data if "workspace" in given else None
     options = launch.Options(time_limit=20)
     asked = launch.Launch(figures, call.cores, [table.ctypes.data], regions, workspace=workspace, options=options)
+    if call.on_cube:
+        asked = replace(asked, vectors_per_block=0, cube_kernel=library)
     after = SimpleNamespace(outcome=model.launch(library, entries[call.body], asked))
     for name, one in call.operands.items():
         data, junk = np.split(left[name], 2)

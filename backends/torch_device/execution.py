@@ -50,7 +50,7 @@ def execute(job: Job, device: torch.device) -> DeviceRun:
     executor = _executor(job)
     if executor.value is not job.golden and job.golden:
         job = replace(job, inputs=job.golden.device_inputs(job))
-    return _Execution(job, device, executor.value).run(executor.source)
+    return Execution(job, device, executor.value).run(executor.source)
 
 
 def _executor(job: Job) -> Entry:
@@ -84,7 +84,7 @@ def _output_names(job: Job, count: int) -> tuple[str, ...]:
     return (*(["out"] if count == 1 else (f"out{index}" for index in range(count))), *gradients)
 
 
-class _Execution:
+class Execution:
     def __init__(self, job: Job, device: torch.device, executor: Golden) -> None:
         self._job = job
         self._device = device
@@ -92,7 +92,7 @@ class _Execution:
         self._warnings: list[Finding] = []
         self._streams: Any = None if device.type == "cpu" else getattr(torch, device.type)
 
-    def run(self, source: Source) -> DeviceRun:
+    def run(self, source: Source | None) -> DeviceRun:
         settings = self._job.settings
         try:
             placement = Placement(self._job, self._device)

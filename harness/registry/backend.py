@@ -97,6 +97,10 @@ class Golden(ABC):
     @abstractmethod
     def __call__(self, case: Case, inputs: Inputs, mode: Mode) -> Any: ...
 
+    def built_inputs(self, case: Case, inputs: Inputs, registry: Registry) -> Inputs:
+        """The inputs of both sides, where the golden's plugin makes some in its own way. `inputs` may be modified."""
+        return inputs
+
     def device_inputs(self, job: Job) -> Inputs:
         """What the device side gets. A golden that rewrites its inputs first must rewrite these alike."""
         return job.inputs

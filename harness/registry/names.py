@@ -18,8 +18,9 @@ from harness.core.opspec import OpSpec
 from harness.core.results import BUILT_IN, Source
 
 # golden and torch: a Golden; device: a DeviceExecutor; kernel: the emulator's Kernel,
-# under its operator's name; standard: a function from a Case and a StandardSpec to a Standard.
-Kind = Literal["golden", "device", "torch", "kernel", "standard"]
+# under its operator's name; standard: a function from a Case and a StandardSpec to a Standard;
+# inputs: what another tool's plugin makes data with, which only that tool's goldens look up.
+Kind = Literal["golden", "device", "torch", "kernel", "standard", "inputs"]
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,8 @@ class Registry:
     def get(self, kind: Kind, name: str) -> Entry:
         if entry := self.find(kind, name):
             return entry
-        raise CaseError(unknown(kind if kind != "device" else "device executor", name, self.names(kind)))
+        problem = unknown(kind if kind != "device" else "device executor", name, self.names(kind))
+        raise CaseError(f"{problem} (a plugin that lies elsewhere needs -p)")
 
     def names(self, kind: Kind) -> list[str]:
         inherited = self._parent.names(kind) if self._parent else []

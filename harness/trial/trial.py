@@ -22,6 +22,7 @@ from harness.core.errors import (
     Skipped,
     Unverified,
     describe,
+    skip_if_out_of_memory,
 )
 from harness.core.results import BUILT_IN, TORCH, Comparison, Finding, Source
 from harness.core.settings import Settings
@@ -85,7 +86,18 @@ class Trial:
         return self._standards.get(output.partition("[")[0], self.standard)
 
     def inputs(self) -> Inputs:
-        return data.generate(self.case, self.settings.seed)
+        inputs = data.generate(self.case, self.settings.seed)
+        golden = self.registry.find("golden", self.case.golden or self.spec.golden or "")
+        if not (golden and self.registry.names("inputs")):
+            return inputs
+        data.seed_globals(self.case, self.settings.seed)
+        try:
+            return golden.value.built_inputs(self.case, inputs, self.registry)
+        except (CaseError, Skipped):
+            raise
+        except (Exception, SystemExit) as error:
+            skip_if_out_of_memory(error)
+            raise CaseError(f"the plugin failed to make the inputs: {describe(error)}") from error
 
     def reference(self, inputs: Inputs) -> Reference:
         if self.golden is None:

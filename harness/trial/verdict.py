@@ -47,7 +47,8 @@ def _on_refusal(refusal: Refusal, expect: Expectation | None) -> tuple[Status, s
     if expect is None or refusal.malformed:
         return "failed", str(refusal)
     status_matches = expect.status is None or expect.status == refusal.status
-    if status_matches and (expect.message is None or re.search(expect.message, str(refusal))):
+    message = expect.message
+    if status_matches and (message is None or message in str(refusal) or re.search(message, str(refusal))):
         return "passed", f"as expected, {refusal}"
     return "failed", f"expected {_wanted(expect)}, but {refusal}"
 

@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 import json
+import os
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from harness.cases.formats import Format, Suite
-from harness.compat.atk.entries import as_whole
+from harness.compat.atk.entries import IsRegistered, as_whole
 from harness.compat.atk.evaluated import name_problem
-from harness.compat.atk.reader import CaseReader
+from harness.compat.atk.executor_names import BUILT_IN_EXECUTORS
+from harness.compat.atk.reader import FIELDS, CaseReader
 from harness.core.case import Case
 from harness.core.errors import InvalidFiles, Problem
+from harness.registry.plugins import plugins_for
 
 MAX_FILE_MB = 256
 MAX_NESTING = 32
@@ -38,7 +43,8 @@ class AtkFormat(Format):
         return bool(_OPENS_A_CASE.match(head) and b'"inputs"' in head and _CASE_KEYS.search(head))
 
     def read(self, path: Path, suite: Suite) -> list[Case]:
-        reader = CaseReader(path)
+        is_registered = partial(_is_registered, suite)
+        reader = CaseReader(path, is_registered)
         cases = []
         problems = []
         ids: Counter[str] = Counter()
@@ -64,7 +70,45 @@ class AtkFormat(Format):
             problems.append(Problem(path, "the file holds no cases", 1))
         if problems:
             raise InvalidFiles(problems)
-        return cases
+        cases = _under_one_operator(cases)
+        return _awaiting_plugins(cases, path, is_registered) if _is_generated(path) else cases
+
+
+def _is_registered(suite: Suite, name: str) -> bool:
+    """By any `register` of ATK's, which the plugins' syntax does not tell apart."""
+    return suite.declared.has_unknown_names or suite.declared.registry.find("golden", name) is not None
+
+
+def _is_generated(path: Path) -> bool:
+    """Whether `atk case` put it there, which is away from the project's plugins."""
+    stem = path.stem.removeprefix("all_")
+    return path.resolve().parts[-4:] == ("result", stem, "json", f"all_{stem}.json")
+
+
+def _awaiting_plugins(cases: list[Case], path: Path, is_registered: IsRegistered) -> list[Case]:
+    names = {name for case in cases for name in (case.golden, case.device) if name} - set(BUILT_IN_EXECUTORS)
+    missing = {name for name in names if not is_registered(name)}
+    project = Path(os.path.normpath(path / "../../../.."))
+    flags = " ".join(f"-p {plugin}" for plugin in plugins_for(project / path.name, ())) or "-p PLUGIN"
+    reason = f"'atk case' generated it, and its executor lies elsewhere: run it with {flags}"
+    return [replace(case, skip=reason) if {case.golden, case.device} & missing else case for case in cases]
+
+
+def _under_one_operator(cases: list[Case]) -> list[Case]:
+    """A `name` that differs among one executor's cases is a label. With no aclnn_name, the executor is the operator."""
+    names = defaultdict(set)
+    for case in cases:
+        if case.op == case.api and case.golden not in BUILT_IN_EXECUTORS:
+            names[case.golden].add(case.op)
+    labelled = {golden for golden, ops in names.items() if len(ops) > 1}
+    return [
+        replace(case, op=case.golden) if case.golden and case.golden in labelled and _is_label(case) else case
+        for case in cases
+    ]
+
+
+def _is_label(case: Case) -> bool:
+    return case.op == case.api and not json.loads(dict(case.extra)[FIELDS]).get("aclnn_name")
 
 
 def _elements(path: Path) -> Iterator[tuple[Any, int]]:

@@ -19,10 +19,11 @@ from harness.compat.atk.environment import environment_for, is_plugin
 from harness.compat.atk.golden import ATK_KEYS, AtkGolden, construct, copies_of, dataset_of, device_task
 from harness.compat.atk.influence import Replay, shows_stale_elements, unmoved_elements
 from harness.compat.atk.memory import Memory, Mirror, Reading, ReplayedMemory
+from harness.compat.atk.own_call import run_own_call
 from harness.compat.atk.pyaclnn import PyAclnnBackend, ReplayedBackend
 from harness.core import dtypes
 from harness.core.dtypes import DType
-from harness.core.errors import CaseError
+from harness.core.errors import CaseError, Refusal, Unverified
 from harness.core.results import Finding
 from harness.registry.backend import DeviceExecutor, DeviceRun, Job, Slot
 from harness.tensors import data
@@ -39,7 +40,13 @@ class AtkDevice(DeviceExecutor):
     def __call__(self, call: Call, job: Job) -> DeviceRun:
         plugin_runs = is_plugin(self._class) or (isinstance(job.golden, AtkGolden) and job.golden.is_plugin)
         memory = Memory(call, plugin_runs)
-        outputs = self._execute(PyAclnnBackend, call, memory, plugin_runs)
+        try:
+            outputs = self._execute(PyAclnnBackend, call, memory, plugin_runs)
+        except (Unverified, Refusal) as error:
+            # There is no such operator, or the case's inputs are not its arguments.
+            if is_plugin(self._class) or (isinstance(error, Refusal) and (error.fatal or not error.malformed)):
+                raise
+            return _in_the_goldens_shapes(run_own_call(call, job, error), job.slots)
         return _report(call, memory, outputs, partial(self._replay, call, memory))
 
     def _replay(

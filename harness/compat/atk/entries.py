@@ -4,12 +4,21 @@ from __future__ import annotations
 
 import json
 import marshal
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from harness.compat.atk.evaluated import holds_a_call
-from harness.compat.atk.ranges import first_of, keyword_of, read_attr_range, read_range, read_tensor_range
+from harness.compat.atk.ranges import (
+    first_of,
+    keyword_of,
+    read_attr_range,
+    read_outliers,
+    read_range,
+    read_tensor_range,
+)
 from harness.core import dtypes
 from harness.core.case import AttrSpec, Constant, ScalarSpec, Shape, Spec, TensorSpec
 from harness.core.dtypes import DType
@@ -49,8 +58,25 @@ class Written(NamedTuple):
     dtype: str
     range_values: str  # as JSON
 
+    @property
+    def is_custom(self) -> bool:
+        return _is_custom(self.type, self.dtype)
+
+
+IsRegistered = Callable[[str], bool]  # whether a plugin may supply a type or dtype of this name
+
 
 _written: dict[tuple[str, str, bytes], Written] = {}
+
+
+@cache
+def _is_custom(type_name: str, dtype_name: str) -> bool:
+    if type_name not in KINDS or KINDS[type_name] == "attr" or dtype_name == "non_param":
+        return type_name not in KINDS or dtype_name not in ATTR_TYPES
+    with suppress(ValueError):
+        element_type(dtype_name)
+        return False
+    return True
 
 
 def key_of(value: Any) -> bytes:
@@ -58,7 +84,7 @@ def key_of(value: Any) -> bytes:
     return marshal.dumps(value, 2)
 
 
-def read_entry(entry: Any, backward: bool) -> tuple[Spec, Written]:
+def read_entry(entry: Any, backward: bool, is_registered: IsRegistered) -> tuple[Spec, Written]:
     if not isinstance(entry, dict):
         raise ValueError(f"must be an object with a type, a dtype and range_values, not {json.dumps(entry)[:60]}")
     type_name, dtype_name, values = entry.get("type"), entry.get("dtype"), entry.get("range_values")
@@ -68,10 +94,16 @@ def read_entry(entry: Any, backward: bool) -> tuple[Spec, Written]:
     written = _written.get(key)
     if written is None:
         written = _written[key] = _as_written(type_name.strip().lower(), dtype_name.strip().lower(), values)
+    if written.is_custom and is_registered(type_name if written.type not in KINDS else dtype_name):
+        # The entry stands in for its data until the plugin makes that.
+        return AttrSpec(Constant(json.dumps(entry))), written._replace(type=type_name, dtype=dtype_name)
     if KINDS.get(written.type) != "tensor":
         return _spec(written, (), False), written
     shape = () if entry.get("shape") is None and keyword_of(values) else _shape(entry.get("shape"))
-    return _spec(written, shape, backward and bool(entry.get("backward", True))), written
+    spec = _spec(written, shape, backward and bool(entry.get("backward", True)))
+    if entry.get("outlier_values") and isinstance(spec, TensorSpec):
+        spec = replace(spec, specials=read_outliers(entry["outlier_values"], spec))
+    return spec, written
 
 
 def _as_written(type_name: str, dtype_name: str, values: Any) -> Written:

@@ -8,8 +8,8 @@ from typing import Any
 import torch
 
 from harness.compat.atk.base_api import AclnnBaseApi, BaseApi
+from harness.compat.atk.reader import non_params
 from harness.compat.atk.task import InputDataset
-from harness.core.case import AttrSpec
 from harness.core.errors import CaseError
 from harness.registry.torch_names import resolve
 from harness.tensors.nested import leaves
@@ -71,8 +71,7 @@ def _name(api: BaseApi) -> str:
 
 
 def _apply(api: BaseApi, function: Callable[..., Any], input_data: InputDataset) -> Any:
-    case = api.task_result.case
-    hidden = {a.name for a in case.arguments if isinstance(a.spec, AttrSpec) and a.spec.type == "hidden"}
+    hidden = non_params(api.task_result.case)
     result = function(*input_data.args, **{k: value for k, value in input_data.kwargs.items() if k not in hidden})
     if api.output is None:
         return result

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import random
+import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -15,23 +17,26 @@ from harness.compat.atk.base_api import BaseApi
 from harness.compat.atk.environment import as_in_atk, environment_for, is_plugin
 from harness.compat.atk.evaluated import check_case
 from harness.compat.atk.npu import is_named_in
-from harness.compat.atk.reader import keyword_name
+from harness.compat.atk.reader import keyword_name, non_params
 from harness.compat.atk.task import InputDataset, OutputData, TaskResult
 from harness.core.case import Case, Inputs, ListSpec, Spec, TensorSpec, contiguous_strides
 from harness.core.errors import CaseError
 from harness.registry.backend import Golden, Job, Mode, Slot
 from harness.registry.gradients import followed_by_gradients
+from harness.registry.names import Registry
 from harness.tensors.nested import leaves, map_leaves
 
 ATK_KEYS = ("api", "positional", "constructor", "receiver", "result_from", "compute_times", "extra")
 _NODE_NAMES = {"cuda": "gpu"}
+_TOO_MANY = r"expected at most \d+ argument|takes no keyword arguments|keyword argument"
 
 
 class AtkGolden(Golden):
     reads = (*ATK_KEYS, "backward")
 
-    def __init__(self, api_class: type[BaseApi]) -> None:
-        self._class = api_class
+    def __init__(self, api_class: type[BaseApi], node: str | None = None) -> None:
+        self._class, self._node = api_class, node
+        self.device_functions: set[str] = set()  # of other packages, which it has called on a device node alone
         self.is_plugin = is_plugin(api_class)
         self._edits_inputs = api_class.init_by_input_data is not BaseApi.init_by_input_data
 
@@ -41,9 +46,37 @@ class AtkGolden(Golden):
         files = [namespace.get("__file__") for namespace in _plugin_namespaces(self._class)]
         return not files or any(file is None or is_named_in(Path(file).parent) for file in files)
 
+    def on_node(self, node: str) -> AtkGolden:
+        """The same executor with `node` as its `device`, wherever its tensors lie."""
+        return AtkGolden(self._class, node)
+
+    def built_inputs(self, case: Case, inputs: Inputs, registry: Registry) -> Inputs:
+        from harness.compat.atk.design.custom_types import with_custom_data  # pydantic is slow to import
+
+        with as_in_atk():
+            return with_custom_data(case, inputs, registry)
+
     def __call__(self, case: Case, inputs: Inputs, mode: Mode) -> Any:
+        hidden = non_params(case) if self.is_plugin else set()
+        if not hidden:
+            return self._call(case, inputs, mode, hidden)
+        # Only trying tells whether `**kwargs` goes to a function that wants the `non_param` inputs, or to torch.
+        spare, states = copies_of(inputs), (random.getstate(), np.random.get_state(), torch.get_rng_state())
+        try:
+            return self._call(case, inputs, mode, ())
+        except (TypeError, RuntimeError) as error:
+            if not re.search(
+                "|".join([_TOO_MANY, *(rf"'{name}'|\b{name}=" for name in map(re.escape, hidden))]), str(error)
+            ):
+                raise
+        random.setstate(states[0])
+        np.random.set_state(states[1])
+        torch.set_rng_state(states[2])
+        return self._call(case, spare, mode, hidden)
+
+    def _call(self, case: Case, inputs: Inputs, mode: Mode, hidden: Collection[str]) -> Any:
         family, _, card = mode.device.partition(":")
-        task = TaskResult(case, _NODE_NAMES.get(family, family), int(card or 0))
+        task = TaskResult(case, self._node or _NODE_NAMES.get(family, family), int(card or 0))
         task.is_get_output_task = mode.shapes_only
         task.is_benchmark_task = mode.raised and "double_benchmark" in case.standard.name
         with environment_for(self.is_plugin, self._names_the_npu):
@@ -51,6 +84,8 @@ class AtkGolden(Golden):
                 api, input_data = self._prepare_then_widen(task, inputs)
             else:
                 api, input_data = self.prepare(task, inputs)
+            if hidden:
+                input_data.hide(hidden)
             with_output = True  # by position, since executors name this parameter freely
             result = map_leaves(_as_tensor, api(input_data, with_output))
             return _with_gradients(result, input_data) if case.backward else result

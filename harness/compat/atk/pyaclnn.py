@@ -16,7 +16,7 @@ from harness.backends.aclnn.call import Call
 from harness.backends.aclnn.invocation import Invocation
 from harness.compat.atk.acl_types import AclTensorlistStruct, AclTensorStruct, number_of
 from harness.compat.atk.base_api import BaseApi
-from harness.compat.atk.entries import ATTR_TYPES, element_type
+from harness.compat.atk.entries import ATTR_TYPES, Written, element_type
 from harness.compat.atk.environment import unwatched
 from harness.compat.atk.memory import Memory
 from harness.compat.atk.task import InputDataset, TaskResult
@@ -173,6 +173,7 @@ class PyAclnnBackend:
         return None
 
     def _number_or_text(self, data: Any, declared: tuple[str, str] | None) -> list[Any]:
+        declared = None if declared and Written(*declared, "").is_custom else declared
         type_name, spelling = declared or ("attr", _ATTR_BY_VALUE.get(type(data), type(data).__name__))
         if spelling == "non_param":
             return []

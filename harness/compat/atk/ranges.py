@@ -8,7 +8,7 @@ import sys
 from typing import Any, NamedTuple
 
 from harness.core import dtypes
-from harness.core.case import Constant, Data, FullRange, Normal, Number, Uniform
+from harness.core.case import Constant, Data, FullRange, Normal, Number, TensorSpec, Uniform
 from harness.core.dtypes import DType
 
 
@@ -33,6 +33,7 @@ _FLOAT_LIMITS = {
     "complex128": _FP64,
 }
 _INTERVAL = re.compile(r"\s*([(\[])([^,]+),([^,]+)([)\]])\s*")
+MAX_OUTLIERS = 1024
 _INT32_MAX = 2**31 - 1
 _DEFAULT_MEAN = [-100, 100]
 _DEFAULT_STD = [1, 25]
@@ -75,6 +76,26 @@ def read_tensor_range(values: Any, dtype: DType) -> Data:
         return data
     could_be_indexes = max(-data.low, data.high) < _INT32_MAX and data != Uniform(-1, 1)
     return _truncated(data, values) if could_be_indexes else data
+
+
+def read_outliers(values: Any, spec: TensorSpec) -> tuple[Number, ...]:
+    """`[share, factor]`: that share of the elements, and at least one, are so many times a usual value."""
+    if not (isinstance(values, list) and len(values) == 2 and 0 <= _number(values[0], dtypes.FP64) <= 1):
+        raise ValueError(f"outlier_values: must be a share from 0 to 1 and a factor, not {values!r:.60}")
+    share, factor = (_number(value, dtypes.FP64) for value in values)
+    if isinstance(spec.data, Normal):
+        mean, deviation = sum(spec.data.mean) / 2, sum(spec.data.std) / 2
+        low, high = mean - 2 * deviation, mean + 2 * deviation
+    elif isinstance(spec.data, Uniform) and spec.dtype.kind != "bool":
+        low, high = spec.data.low, spec.data.high
+    else:
+        return ()
+    largest = _number("max_value", spec.dtype)
+    low, high = max(low, -largest), min(high, largest)
+    # Steps of the golden ratio spread any number of them evenly over the range.
+    places = (1 - step * 0.618034 % 1 for step in range(min(math.ceil(share * spec.elements), MAX_OUTLIERS)))
+    outliers = ((low * (1 - place) + high * place) * factor for place in places)
+    return tuple(_as_element(min(max(value, -largest), largest), spec.dtype) for value in outliers)
 
 
 def _truncated(data: Data, values: Any) -> Data:

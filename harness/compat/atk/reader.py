@@ -8,8 +8,8 @@ import sys
 from pathlib import Path
 from typing import Any, Literal
 
-from harness.compat.atk.entries import KINDS, Written, key_of, read_entry
-from harness.core.case import Argument, Case, Expectation, ListSpec, Spec, StandardSpec
+from harness.compat.atk.entries import KINDS, IsRegistered, Written, key_of, read_entry
+from harness.core.case import Argument, AttrSpec, Case, Expectation, ListSpec, Spec, StandardSpec
 
 # Keys of Case.extra: the case's other fields as JSON, and a Written for each entry of each argument.
 FIELDS = "atk_fields"
@@ -22,8 +22,8 @@ INPUT_KEYS: dict[str, Use] = {"tensor_input": "receiver", "method_inputs": "cons
 class CaseReader:
     """Reads the cases of one file, which share whatever parts are equal."""
 
-    def __init__(self, file: Path) -> None:
-        self._file = file
+    def __init__(self, file: Path, is_registered: IsRegistered = lambda _: False) -> None:
+        self._file, self._is_registered = file, is_registered
         self._headers: dict[bytes, tuple[dict[str, Any], tuple[str, str]]] = {}
         self._arguments: dict[tuple[Any, ...], tuple[Argument, tuple[Written, ...]]] = {}
         self._extras: dict[Any, Any] = {}
@@ -62,7 +62,7 @@ class CaseReader:
                 key = (key_of(parameter), len(arguments), use, backward)
                 try:
                     if key not in self._arguments:
-                        self._arguments[key] = _argument(parameter, len(arguments), use, backward)
+                        self._arguments[key] = _argument(parameter, len(arguments), use, backward, self._is_registered)
                     argument, entries = self._arguments[key]
                     if argument.name in arguments:
                         raise ValueError(f"the name '{argument.name}' is used twice")
@@ -84,6 +84,10 @@ def operator_name(fields: dict[str, Any]) -> str:
 def keyword_name(argument: Argument) -> str:
     """The name that an executor knows an argument by."""
     return argument.name.removeprefix(f"{argument.use}.")
+
+
+def non_params(case: Case) -> set[str]:
+    return {a.name for a in case.arguments if isinstance(a.spec, AttrSpec) and a.spec.type == "hidden"}
 
 
 def _header(fields: dict[str, Any]) -> dict[str, Any]:
@@ -138,8 +142,8 @@ def _expectation(pattern: str | None) -> Expectation | None:
         return None
     try:
         re.compile(pattern)
-    except (re.error, OverflowError, RecursionError) as error:
-        raise ValueError(f"expected_error_msg: is not a regular expression: {error}") from None
+    except (re.error, OverflowError, RecursionError):  # it was meant as plain text
+        pattern = re.escape(pattern).replace("\\ ", " ")
     return Expectation(message=pattern, required=False)
 
 
@@ -150,24 +154,26 @@ def _parameters(fields: dict[str, Any], key: str) -> list[Any]:
     return _typed(fields, key, list, "a list") or []
 
 
-def _argument(parameter: Any, position: int, use: Use, backward: bool) -> tuple[Argument, tuple[Written, ...]]:
-    given, spec, written = _parameter(parameter, backward)
+def _argument(
+    parameter: Any, position: int, use: Use, backward: bool, is_registered: IsRegistered
+) -> tuple[Argument, tuple[Written, ...]]:
+    given, spec, written = _parameter(parameter, backward, is_registered)
     # A layer and its call may both have an argument of one name.
     name = f"arg{position}" if not given else given if use == "call" else f"{use}.{given}"
     return Argument(sys.intern(name), spec, not given, use), written
 
 
-def _parameter(parameter: Any, backward: bool) -> tuple[str, Spec, tuple[Written, ...]]:
+def _parameter(parameter: Any, backward: bool, is_registered: IsRegistered) -> tuple[str, Spec, tuple[Written, ...]]:
     """An entry, or a group of entries that is one list: its name, its spec and its own words."""
     group = parameter if isinstance(parameter, list) else [parameter]
     if not group:
         return "", ListSpec(()), ()
-    specs, written = zip(*[read_entry(entry, backward) for entry in group], strict=True)
+    specs, written = zip(*[read_entry(entry, backward, is_registered) for entry in group], strict=True)
     name = _typed(group[0], "name", str, "text") or ""
     type_name = written[0].type
-    if group is not parameter and KINDS[type_name] == type_name:
+    if group is not parameter and KINDS.get(type_name, type_name) == type_name:
         return name, specs[0], written
-    if len({KINDS[entry.type] for entry in set(written)}) > 1:
+    if len({KINDS.get(entry.type) for entry in set(written)}) > 1:
         raise ValueError(f"one list mixes the types {', '.join(sorted({entry.type for entry in written}))}")
     if not any(specs):
         return name, None, written

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property
@@ -22,7 +23,38 @@ class TaskType(str, Enum):
     PERFORMANCE_E2E = "performance_e2e"
     PERFORMANCE_DEVICE = "performance_device"
     MEMORY_DEVICE = "memory_device"
+    PERFORMANCE_DEVICE_PTA = "performance_device_pta"
+    PERFORMANCE_CAMODEL = "performance_camodel"
     RUN = "run"
+
+
+@dataclass(frozen=True)
+class Request:
+    """What ATK's command line asked for."""
+
+    tasks: tuple[str, ...] = ("accuracy",)
+    disable_id_seed: bool = False
+
+
+requested = ContextVar("requested", default=Request())  # noqa: B039  (it is frozen)
+
+
+class Keywords(dict[str, Any]):
+    """Gives the `hidden` ones by name, and leaves them out of `**`."""
+
+    hidden: dict[str, Any]
+
+    def __missing__(self, name: str) -> Any:
+        return self.hidden[name]
+
+    def __contains__(self, name: object) -> bool:
+        return super().__contains__(name) or name in self.hidden
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return self[name] if name in self else default  # noqa: SIM401  (this is `get`)
+
+    def pop(self, name: str, *default: Any) -> Any:
+        return self.hidden.pop(name) if name in self.hidden else super().pop(name, *default)
 
 
 @dataclass
@@ -38,6 +70,11 @@ class InputDataset:
     def values(self) -> Iterator[Any]:
         """Every argument, with the items of lists in the lists' place."""
         return leaves([self.tensor_args, self.method_args, self.method_kwargs, self.args, self.kwargs])
+
+    def hide(self, names: Collection[str]) -> None:
+        keywords = Keywords({name: value for name, value in self.kwargs.items() if name not in names})
+        keywords.hidden = {name: value for name, value in self.kwargs.items() if name in names}
+        self.kwargs = keywords
 
     def convert(self, function: Callable[[Any], Any]) -> None:
         """Replace each of `values()` by what the function makes of it."""
@@ -94,6 +131,8 @@ class TaskResult:
     save_data: Any = None
     run_status: Any = None
     failed_message: Any = None
+    task_type: list[TaskType] = field(default_factory=lambda: list(map(TaskType, requested.get().tasks)))
+    disable_id_seed: bool = field(default_factory=lambda: requested.get().disable_id_seed)
 
     @cached_property
     def case_config(self) -> CaseConfig:

@@ -54,8 +54,7 @@ def _picks(kind: str, drawer: Drawer, dtype: str) -> list[Pick]:
     elif kind == "has_upper_border":
         shapes = [_with([1] * (rank - 1), axis, UPPER_BORDER) for rank in ranks for axis in range(rank)]
     else:
-        budget = drawer.shapes.budget
-        shapes = [_with(drawer.shapes.within(rank - 1, budget), axis, 0) for rank in ranks for axis in range(rank)]
+        shapes = [drawer.shapes.empty_along(axis, rank) for rank in ranks for axis in range(rank)]
     return [drawer.any_pick(dtype, valid_only=True)._replace(shape=shape) for shape in shapes]
 
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import math
 import random
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from harness.cases import yaml_values as read
-from harness.core.errors import Problem
-from harness.core.yaml_nodes import Invalid, Node, Problems
+from harness.compat.atk.notes import Notes
+from harness.core.yaml_nodes import Invalid, Node
 
 MAX_CHOICES = 10_000
 DEFAULT_NORMAL = {"name": "nd", "mean": [-100, 100], "std": [1, 25]}
@@ -25,6 +25,7 @@ class RandomConfig:
     weights: list[float] | None = None
     type: str = "choices"
     invalid_values: list[Any] = field(default_factory=list)
+    outlier_shares: tuple[float, ...] = (0, 0)  # of the uniform and of the normal tensors
 
     def weighted(self) -> list[tuple[Any, float]]:
         """The values that can come up."""
@@ -37,26 +38,6 @@ class RandomConfig:
         if isinstance(value, list) and len(value) == 2 and all(type(end) in (int, float) for end in value):
             return random.randint(*sorted(value)) if set(map(type, value)) == {int} else random.uniform(*value)
         return value
-
-
-class Notes(Problems):
-    """A design's problems, and warnings of what in it will have no effect."""
-
-    warnings: tuple[Problem, ...] = ()
-
-    def warn(self, node: Node, message: str, suggestion: str = "") -> None:
-        self.warnings += (Problem(self.file, message, node.line, node.key, suggestion),)
-
-    def fields(self, node: Node, known: Collection[str], example: str) -> dict[str, Node]:
-        """A mapping's known keys. One that is left empty counts as absent."""
-        written = read.mapping(node, example)
-        self.check_keys(written, known)
-        return {key: value for key, value in written.items() if key in known and not value.is_null}
-
-    def each(self, fields: dict[str, Node], readers: dict[str, Callable[[Node], Any]]) -> dict[str, Any]:
-        """What the readers make of their keys, without those that are absent or wrong."""
-        values = {key: self.attempt(reader, fields[key]) for key, reader in readers.items() if key in fields}
-        return {key: value for key, value in values.items() if value is not None}
 
 
 def draw(pairs: Sequence[tuple[Any, float]], rng: random.Random) -> Any:
@@ -118,7 +99,9 @@ def read_range_block(node: Node, default: RandomConfig, notes: Notes) -> RandomC
     kinds = [_random_type(item, notes) for item in _items(fields.get("random_types"))]
     normals = [kind for kind in kinds if kind]
     if "custom_dist_ratio" in fields:
-        _mix(block, normals or [DEFAULT_NORMAL], *_group_shares(fields["custom_dist_ratio"], notes))
+        groups = _groups(fields["custom_dist_ratio"])
+        _mix(block, normals or [DEFAULT_NORMAL], *map(sum, groups))
+        block.outlier_shares = tuple(group[-1] / sum(group) if group[1:] and group[-1] else 0 for group in groups)
     elif len(kinds) == len(block.values):
         block.values = [kind or value for kind, value in zip(kinds, block.values, strict=True)]
     elif normals:
@@ -171,14 +154,12 @@ def _moment(node: Node) -> list[float]:
     return ends
 
 
-def _group_shares(node: Node, notes: Notes) -> tuple[float, float]:
+def _groups(node: Node) -> list[list[float]]:
     example = "[[0.5, 0], [0.5, 0]]"
     groups = [[weight(item) for item in read.sequence(group, example)] for group in read.sequence(node, example)]
     if len(groups) != 2 or not any(map(any, groups)):
         raise Invalid(node, "expected the shares of a uniform and of a normal group", f"write it like {example}")
-    if any(len(group) > 1 and group[-1] for group in groups):
-        notes.warn(node, "outliers are not supported, so their share gets data without them")
-    return sum(groups[0]), sum(groups[1])
+    return groups
 
 
 def _mix(block: RandomConfig, normals: list[dict[str, Any]], uniform_share: float, normal_share: float) -> None:

@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from harness.cases import yaml_values as read
-from harness.compat.atk.design.choices import Notes, RandomConfig, plain, weight
+from harness.compat.atk.design.choices import RandomConfig, plain, weight
 from harness.compat.atk.design.inputs import InputDesignConfig, read_input
 from harness.compat.atk.entries import element_type
+from harness.compat.atk.notes import Notes
 from harness.core.text import read_text
-from harness.core.yaml_nodes import Invalid, Node, parse
+from harness.core.yaml_nodes import Invalid, Node, Problems, parse
 
 DEFAULT_SEED = 1234
 MAX_INPUTS = 256
@@ -123,7 +124,9 @@ class DesignConfig:
         return read_input(node.value[0] if node.is_list else node, self.notes)
 
     def _standard(self, node: Node) -> Any:
-        fields = self.notes.fields(node, ("acc", "perf", "mem"), "{acc: single_bm, perf: not_key}")
+        known, example = ("acc", "perf", "mem"), "{acc: single_bm, perf: not_key}"
+        Problems.check_keys(self.notes, read.mapping(node, example), known)  # any key here is about the verdict
+        fields = self.notes.fields(node, known, example)
         return self.standard.model_copy(update={key: plain(value) for key, value in fields.items()})
 
     def _size_quota(self, node: Node) -> Quota:

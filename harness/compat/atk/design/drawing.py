@@ -14,6 +14,8 @@ from harness.compat.atk.design.inputs import InputDesignConfig
 from harness.compat.atk.design.shapes import BLOCK_BYTES, Shapes, Wish, intervals
 from harness.core.yaml_nodes import Invalid
 
+DEFAULT_OUTLIERS = (0.001, 1000)
+
 Weighted = list[tuple[Any, float]]
 
 
@@ -101,8 +103,14 @@ class Drawer:
             range_values=range_values if is_tensor else values.concrete(range_values, dtype, self.rng),
             backward=design.backward and is_tensor,
             align_32B=pick.aligned,
-            outlier_values=values.resolved(design.outlier_values, None),
+            outlier_values=self._outliers(pick) if is_tensor else None,
         )
+
+    def _outliers(self, pick: Pick) -> list[float] | None:
+        valid = self.design.ranges.valid
+        share = valid.outlier_shares[isinstance(pick.range, dict)]
+        is_drawn = share and pick.shape is None and pick.range in valid.values and self.rng.random() < share
+        return list(self.design.outlier_values or DEFAULT_OUTLIERS) if is_drawn else None
 
     def _shape(self, pick: Pick, sharers: int, window: Window, element_bytes: int) -> list[int]:
         if pick.shape is not None:

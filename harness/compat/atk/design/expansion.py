@@ -168,7 +168,7 @@ def _place(error: BaseException, files: tuple[Path, ...]) -> tuple[Path | None, 
 
 def _check(cases: list[Record], config: DesignConfig) -> None:
     """Each case must read back. Only now can that be judged, since a hook may replace any value."""
-    reader = CaseReader(config.notes.file)
+    reader = CaseReader(config.notes.file, (registries.PARAMETER_REGISTRY | registries.DATATYPE_REGISTRY).__contains__)
     specs = set()
     for case in cases:
         if isinstance(case["name"], str) and (problem := name_problem(case["name"])):
@@ -177,26 +177,13 @@ def _check(cases: list[Record], config: DesignConfig) -> None:
         if (defect := parsed.defect) is None:
             specs.add(parsed.standard)
             continue
-        node = _source_of(defect, config)
-        if any(_is_custom(entry) for entry in records.entries(case)):
-            config.notes.warn(
-                node, "a plugin's own type or dtype is written for ATK; 'harness run' cannot draw its data"
-            )
-        else:
-            config.notes.add(node, f"case {case['id']} is not valid: {defect}")
+        config.notes.add(_source_of(defect, config), f"case {case['id']} is not valid: {defect}")
     config.notes.raise_any(())
     for spec in sorted(specs, key=repr):
         try:
             standards.resolve(spec)
         except ValueError as error:
             config.notes.warn(config.node_of("standard"), f"unless a plugin supplies it at run time: {error}")
-
-
-def _is_custom(entry: Record) -> bool:
-    return (
-        str(entry.get("type")) in registries.PARAMETER_REGISTRY
-        or str(entry.get("dtype")) in registries.DATATYPE_REGISTRY
-    )
 
 
 def _source_of(defect: str, config: DesignConfig) -> Node:

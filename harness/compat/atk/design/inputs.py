@@ -8,9 +8,10 @@ from functools import partial
 from typing import Any
 
 from harness.cases import yaml_values as read
-from harness.compat.atk.design.choices import DEFAULT_NORMAL, Notes, RandomConfig, read_block, read_range_block, weight
+from harness.compat.atk.design.choices import DEFAULT_NORMAL, RandomConfig, read_block, read_range_block, weight
 from harness.compat.atk.design.registries import DATATYPE_REGISTRY, PARAMETER_REGISTRY
 from harness.compat.atk.entries import ATTR_TYPES, KINDS, MAX_RANK, element_type
+from harness.compat.atk.notes import Notes
 from harness.core.errors import suggest
 from harness.core.yaml_nodes import Invalid, Node, Reported
 
@@ -45,7 +46,10 @@ class RangesConfig:
 @dataclass
 class ShapesConfig:
     dim_numbers: RandomConfig = field(default_factory=lambda: RandomConfig(list(range(1, 9))))
-    dim_values: RandomConfig = field(default_factory=lambda: RandomConfig(copy.deepcopy(DEFAULT_SIZES)))
+    # A list has a block for each axis, and its last serves any further axes.
+    dim_values: RandomConfig | list[RandomConfig] = field(
+        default_factory=lambda: RandomConfig(copy.deepcopy(DEFAULT_SIZES))
+    )
     max_length: int = 2**32
     has_default_sizes: bool = True
 
@@ -117,18 +121,16 @@ def read_input(node: Node, notes: Notes) -> InputDesignConfig:
 
 def _check_placement(design: InputDesignConfig, fields: dict[str, Node], notes: Notes) -> None:
     if design.kind and not design.is_list and "tuple_numbers" in fields:
-        notes.add(fields["tuple_numbers"], f"a {design.type} is not a list", f"remove it, or use type: {design.type}s")
+        notes.warn(fields["tuple_numbers"], f"has no effect on a {design.type}", f"a list has type: {design.type}s")
     if design.kind in ("scalar", "attr"):
-        if "boundary" in fields:
-            notes.add(fields["boundary"], "only tensors have boundary cases", "remove it")
-        for key in ("shapes", "align_32B"):
+        for key in ("shapes", "align_32B", "boundary"):
             if key in fields:
                 notes.warn(fields[key], f"has no effect on the type {design.type}")
     for key in ("aclnn_name", "expected_error_msg"):
         if key in fields:
             notes.warn(fields[key], "has no effect on an input", "give it at the top of the file")
-    if "outlier_values" in fields:
-        notes.warn(fields["outlier_values"], "is copied to the cases, but their data gets no outliers")
+    if "outlier_values" in fields and not (design.kind == "tensor" and any(design.ranges.valid.outlier_shares)):
+        notes.warn(fields["outlier_values"], "has no effect without a tensor's outlier share in custom_dist_ratio")
 
 
 def _name(node: Node) -> str | None:
@@ -168,11 +170,23 @@ def _sizes(least: int, most: int, node: Node) -> int | list[int]:
 def _shapes(notes: Notes, node: Node) -> ShapesConfig:
     readers: dict[str, Any] = {
         "dim_numbers": lambda block: read_block(block, partial(_sizes, 0, MAX_RANK), notes),
-        "dim_values": lambda block: read_block(block, partial(_sizes, 0, 2**62), notes),
+        "dim_values": partial(_dim_values, notes),
         "max_length": _max_length,
     }
     fields = notes.fields(node, readers, "{dim_numbers: {values: [1, 2]}}")
-    return ShapesConfig(**notes.each(fields, readers), has_default_sizes="dim_values" not in fields)
+    values = notes.each(fields, readers)
+    if isinstance(values.get("dim_values"), list):
+        values.setdefault("dim_numbers", RandomConfig([len(values["dim_values"])]))
+    return ShapesConfig(**values, has_default_sizes="dim_values" not in fields)
+
+
+def _dim_values(notes: Notes, node: Node) -> RandomConfig | list[RandomConfig]:
+    size = partial(_sizes, 0, 2**62)
+    if not (node.is_list and any(item.is_mapping for item in node.value)):
+        return read_block(node, size, notes)
+    if len(node.value) > MAX_RANK:
+        raise Invalid(node, f"{len(node.value):,} axes are more than the limit of {MAX_RANK}")
+    return [read_block(axis, size, notes) if axis.is_mapping else RandomConfig([size(axis)]) for axis in node.value]
 
 
 def _max_length(node: Node) -> int:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from harness.compat.atk.design.choices import RandomConfig, draw
 from harness.compat.atk.design.inputs import ShapesConfig
+from harness.compat.atk.entries import MAX_RANK
 
 BLOCK_BYTES = 32
 # Where a design says nothing about sizes, its cases stay quick to run.
@@ -46,8 +47,10 @@ def intervals(block: RandomConfig) -> list[tuple[tuple[int, int], float]]:
 class Shapes:
     def __init__(self, config: ShapesConfig, has_quotas: bool, rng: random.Random) -> None:
         self._rng = rng
-        self._sizes = intervals(config.dim_values)
-        self._smallest = max(1, min(low for (low, _), _ in self._sizes))
+        self._is_by_axis = isinstance(config.dim_values, list)
+        blocks = config.dim_values if isinstance(config.dim_values, list) else [config.dim_values]
+        self._sizes = [intervals(blocks[min(axis, len(blocks) - 1)]) for axis in range(MAX_RANK)]
+        self._smallest = [max(1, min(low for (low, _), _ in sizes)) for sizes in self._sizes]
         self._misses: Counter[Any] = Counter()
         self.budget = config.max_length
         if config.has_default_sizes and not has_quotas:
@@ -58,7 +61,7 @@ class Shapes:
                 self.ranks[rank] = self.ranks.get(rank, 0) + weight / (high - low + 1)
 
     def fitting_ranks(self, budget: float) -> list[tuple[int, float]]:
-        return [(rank, weight) for rank, weight in self.ranks.items() if self._smallest**rank <= budget]
+        return [(rank, weight) for rank, weight in self.ranks.items() if math.prod(self._smallest[:rank]) <= budget]
 
     def draw(self, rank: int | None, budget: int, wish: Wish) -> list[int]:
         """The best of some draws. At least one rank must fit the budget; one that does not is replaced."""
@@ -79,16 +82,22 @@ class Shapes:
     def within(self, rank: int, budget: int) -> list[int]:
         """Free draws keep the design's weights. Where they overshoot, each size is drawn from what still fits."""
         for _ in range(_FREE_DRAWS):
-            shape = [self._size(math.inf) for _ in range(rank)]
+            shape = [self._size(axis, math.inf) for axis in range(rank)]
             if math.prod(shape) <= budget:
                 return shape
         shape = []
-        for remaining in reversed(range(rank)):
-            shape.append(self._size(max(budget // self._smallest**remaining, self._smallest)))
+        for axis in range(rank):
+            room = budget // math.prod(self._smallest[axis + 1 : rank])
+            shape.append(self._size(axis, max(room, self._smallest[axis])))
             budget //= max(shape[-1], 1)
-        self._rng.shuffle(shape)
+        if not self._is_by_axis:
+            self._rng.shuffle(shape)
         return shape
 
-    def _size(self, limit: float) -> int:
-        low, high = draw([pair for pair in self._sizes if pair[0][0] <= limit], self._rng)
+    def empty_along(self, axis: int, rank: int) -> list[int]:
+        shape = self.within(rank if self._is_by_axis else rank - 1, self.budget)
+        return [*shape[:axis], 0, *shape[axis + self._is_by_axis :]]
+
+    def _size(self, axis: int, limit: float) -> int:
+        low, high = draw([pair for pair in self._sizes[axis] if pair[0][0] <= limit], self._rng)
         return self._rng.randint(low, int(min(high, limit)))

@@ -39,7 +39,7 @@ class CannRuntime(Runtime):
         _show_kernels(installation)
         self.acl = Acl(installation)
         self.stream = c_void_p()
-        self._card = card
+        self.card = card
         self._search = OperatorSearch(installation)
         self._events: list[c_void_p] = []
         try:
@@ -76,7 +76,7 @@ class CannRuntime(Runtime):
         while self._events:
             self.acl.attempt("aclrtDestroyEvent", self._events.pop())
         self.acl.attempt("aclrtDestroyStream", self.stream)
-        self.acl.attempt("aclrtResetDevice", self._card)
+        self.acl.attempt("aclrtResetDevice", self.card)
         if self._owns_acl:
             self.acl.attempt("aclFinalize")
 
@@ -192,9 +192,9 @@ class CannRuntime(Runtime):
 
     def _take_card(self) -> None:
         count = self.card_count
-        if count is not None and not 0 <= self._card < count:
+        if count is not None and not 0 <= self.card < count:
             raise CaseError(f"this machine has {count} NPU card{'s' * (count != 1)}, numbered from 0")
-        self.acl.call("aclrtSetDevice", self._card)
+        self.acl.call("aclrtSetDevice", self.card)
 
     def _create_events(self) -> None:
         for event in (c_void_p(), c_void_p()):

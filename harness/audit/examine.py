@@ -10,6 +10,7 @@ import torch
 
 from harness.audit import mutants, probes
 from harness.audit.model import MUTANTS, Accepted, CaseAudit
+from harness.cases import formats
 from harness.comparison.ascend import Random
 from harness.comparison.judge import judge
 from harness.core.case import Case, Output
@@ -38,7 +39,7 @@ def examine(case: Case, workbench: Workbench) -> Examined:
     op_spec = None
     try:
         with plugin_scope():
-            trial = Trial(case, workbench.settings)
+            trial = Trial(formats.bound(case, workbench), workbench.settings)
             op_spec = trial.registry.spec(case.op)
             return Examined(_audit(trial, op_spec), op_spec)
     except HarnessError:

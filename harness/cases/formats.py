@@ -63,6 +63,10 @@ class Format(ABC):
     def read(self, path: Path, suite: Suite) -> list[Case]:
         """The file's cases, or InvalidFiles with all its problems."""
 
+    def plugins_of(self, path: Path) -> tuple[Path, ...]:
+        """Those that load by themselves, besides the usual ones beside the file."""
+        return ()
+
     def prepare(self, notify: Callable[[str], None]) -> None:  # noqa: B027  (optional hook)
         """One-off work before the workers start, which no case's time limit should count."""
 
@@ -86,6 +90,10 @@ def suffixes() -> list[str]:
 
 def format_of(path: Path) -> Format | None:
     return _by_suffix(path.suffix.lower())
+
+
+def bound(case: Case, workbench: Workbench) -> Case:
+    return (format_of(case.file) or Format).bind(case, workbench)
 
 
 @cache

@@ -33,8 +33,9 @@ def load_cases(paths: Iterable[Path], settings: Settings, thorough: bool = False
     suite_with = cache(partial(Suite, settings=settings, thorough=thorough))
     for file, label in _labels(list(files.values())).items():
         try:
+            own = file_format.plugins_of(file) if (file_format := formats.format_of(file)) else ()
             with collector_paused():
-                cases += read_file(file, label, suite_with(plugins.plugins_for(file, given_plugins)))
+                cases += read_file(file, label, suite_with(plugins.plugins_for(file, (*own, *given_plugins))))
         except InvalidFiles as invalid:
             problems += invalid.problems
         except OSError as error:

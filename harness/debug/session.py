@@ -8,12 +8,12 @@ from dataclasses import asdict, dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from harness.cases import selection
+from harness.cases import formats, selection
 from harness.cases.loader import load_cases
 from harness.comparison import names as standards
 from harness.core import codec
 from harness.core.case import Case, StandardSpec
-from harness.core.errors import HarnessError
+from harness.core.errors import CaseError, HarnessError, Skipped, Unverified
 from harness.core.results import BackendLabel, Result
 from harness.core.settings import Settings
 from harness.debug import offline
@@ -87,6 +87,7 @@ class Debugger:
         planner = Planner(settings, label.name)
         with folder.claim(settings.out):
             order = planner.order(case)
+            case = self._bound(case, backend) if isinstance(order, Order) and case.extra else case
             result, explanation, use = (
                 (order, Explanation(), None) if isinstance(order, Result) else self._run(case, backend)
             )
@@ -138,6 +139,13 @@ class Debugger:
         cases = selection.shard(selection.select(named or loaded, settings, failed), settings)
         _require_one([case.id for case in cases], [case.id for case in loaded], text)
         return cases[0]
+
+    def _bound(self, case: Case, backend: Backend | None) -> Case:
+        """Experiments edit the case, so a worker completes it first. If that fails, the run will say why."""
+        prepare([case], backend, self._say)
+        with Pool(replace(self._settings, jobs=1), backend, _bound_if_possible) as pool:
+            answer = pool.run_one(case)
+        return answer if isinstance(answer, Case) else case
 
     def _run(self, case: Case, backend: Backend | None) -> tuple[Result, Explanation, DeviceUse | None]:
         """The verdict and the examination run apart, so that no experiment can cost the verdict."""
@@ -227,6 +235,13 @@ class Debugger:
         self._say(f"\n{title}", "bold")
         for line in lines:
             self._say(f"  {line}")
+
+
+def _bound_if_possible(case: Case, workbench: Workbench) -> Case:
+    try:
+        return formats.bound(case, workbench)
+    except (CaseError, Skipped, Unverified):
+        return case
 
 
 def _verdict_lines(result: Result) -> list[str]:

@@ -91,6 +91,9 @@ class Golden(ABC):
     dtype_of: str | None = None
     # A golden that leaves its inputs alone is given them uncopied.
     pure = False
+    # Its own tool runs it on the inputs as they are, so only `strict` and a double benchmark widen them.
+    prefers_declared_dtypes = False
+    ignored_hooks: tuple[str, ...] = ()  # of its plugin, which its own tool would call
     # Those of a case's optional keys for goldens, such as `golden_args` and `backward`, that it acts on.
     reads: tuple[str, ...] = ()
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from harness.core.errors import CaseError, HarnessError
 from harness.core.signature import Signature
+from harness.registry import ttk_plugins
 from harness.registry.names import Kind, Registry, program_registry
 from harness.registry.operators import declare_operator
 
@@ -36,6 +37,8 @@ def read_declarations(plugins: tuple[Path, ...]) -> Declarations:
                 continue
             for function, arguments, keywords in _calls(tree):
                 _take(found, str(file), function, arguments, keywords)
+            for key, name in ttk_plugins.table_keys(tree, (ttk_plugins.GOLDENS, ttk_plugins.SPECS)).items():
+                ttk_plugins.add_golden(found.registry, key, name, None, str(file))
     return found
 
 

@@ -58,7 +58,9 @@ def _load(plugins: tuple[Path, ...]) -> Registry | CaseError:
             registry = layers[folder] = Registry(registry)
         try:
             with plugin_scope(), registering_into(layers[folder], plugin):
-                import_file(plugin)
+                module = import_file(plugin)
+                for read in extensions.load_all("plugin_readers"):
+                    read(module)
         except (Exception, SystemExit) as error:
             failure = CaseError(f"plugin {plugin} failed to import: {describe(error)}")
             failure.__cause__ = error

@@ -17,6 +17,7 @@ from harness.core.errors import CaseError, Skipped, Unverified, describe, skip_i
 from harness.core.results import Finding
 from harness.registry.backend import Golden, Mode, Slot
 from harness.tensors import data
+from harness.tensors.arrays import from_numpy
 from harness.tensors.nested import leaves, map_leaves
 from harness.trial.arithmetic import rounded_number
 
@@ -147,7 +148,7 @@ def _as_tensor(value: Any) -> torch.Tensor:
     if isinstance(value, torch.Tensor):
         return value.detach() if value.requires_grad else value
     if isinstance(value, np.ndarray | np.generic | bool | int | float | complex):
-        return torch.from_numpy(np.array(value))
+        return from_numpy(value)
     raise CaseError(f"the golden must return tensors, not a {type(value).__name__}")
 
 

@@ -69,7 +69,10 @@ class Trial:
 
     @property
     def precision(self) -> Precision:
-        return max((s.precision for s in (self.standard, *self._standards.values())), key=_PRECISIONS.index)
+        used: tuple[Standard, ...] = (self.standard, *self._standards.values())
+        if self.golden and self.golden.value.prefers_declared_dtypes:
+            used = tuple(each for each in used if isinstance(each, Strict) or each.needs_benchmark)
+        return max((each.precision for each in used), key=_PRECISIONS.index, default="declared")
 
     @property
     def needs_benchmark(self) -> bool:

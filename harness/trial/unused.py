@@ -21,8 +21,10 @@ _READERS = {
 
 
 def unused_keys(trial: Trial, backend: Backend | None) -> Iterator[Finding]:
-    """For a YAML case. The readers of other formats fill in such fields by themselves."""
+    """A case's own keys count in YAML alone. The readers of other formats fill in such fields by themselves."""
     case = trial.case
+    for hook in trial.golden.value.ignored_hooks if trial.golden else ():
+        yield no_effect(f"the plugin's `{hook}`", "the case's standard judges the outputs")
     if case.file.suffix.lower() not in (".yaml", ".yml"):
         return
     for key in _given(case):

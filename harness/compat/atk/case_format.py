@@ -13,13 +13,14 @@ from pathlib import Path
 from typing import Any
 
 from harness.cases.formats import Format, Suite
-from harness.compat.atk.entries import IsRegistered, as_whole
+from harness.compat.atk.entries import as_whole
 from harness.compat.atk.evaluated import name_problem
 from harness.compat.atk.executor_names import BUILT_IN_EXECUTORS
 from harness.compat.atk.reader import FIELDS, CaseReader
 from harness.core.case import Case
-from harness.core.errors import InvalidFiles, Problem
-from harness.registry.plugins import plugins_for
+from harness.core.errors import InvalidFiles, Problem, Unverified
+from harness.registry.plugins import load_registry, plugins_for
+from harness.registry.workbench import Workbench
 
 MAX_FILE_MB = 256
 MAX_NESTING = 32
@@ -43,8 +44,7 @@ class AtkFormat(Format):
         return bool(_OPENS_A_CASE.match(head) and b'"inputs"' in head and _CASE_KEYS.search(head))
 
     def read(self, path: Path, suite: Suite) -> list[Case]:
-        is_registered = partial(_is_registered, suite)
-        reader = CaseReader(path, is_registered)
+        reader = CaseReader(path, partial(_is_registered, suite))
         cases = []
         problems = []
         ids: Counter[str] = Counter()
@@ -70,8 +70,17 @@ class AtkFormat(Format):
             problems.append(Problem(path, "the file holds no cases", 1))
         if problems:
             raise InvalidFiles(problems)
-        cases = _under_one_operator(cases)
-        return _awaiting_plugins(cases, path, is_registered) if _is_generated(path) else cases
+        return _under_one_operator(cases)
+
+    @staticmethod
+    def bind(case: Case, workbench: Workbench) -> Case:
+        if case.file.name.startswith("all_") and _is_generated(case.file):
+            registry = load_registry(case.plugins)
+            if not (registry.find("golden", case.golden or "") and registry.find("device", case.device or "")):
+                project = Path(os.path.normpath(case.file / "../../../.."))
+                flags = " ".join(f"-p {plugin}" for plugin in plugins_for(project / "cases", ())) or "-p PLUGIN"
+                raise Unverified(f"'atk case' generated it, and its executor lies elsewhere: run it with {flags}")
+        return case
 
 
 def _is_registered(suite: Suite, name: str) -> bool:
@@ -83,15 +92,6 @@ def _is_generated(path: Path) -> bool:
     """Whether `atk case` put it there, which is away from the project's plugins."""
     stem = path.stem.removeprefix("all_")
     return path.resolve().parts[-4:] == ("result", stem, "json", f"all_{stem}.json")
-
-
-def _awaiting_plugins(cases: list[Case], path: Path, is_registered: IsRegistered) -> list[Case]:
-    names = {name for case in cases for name in (case.golden, case.device) if name} - set(BUILT_IN_EXECUTORS)
-    missing = {name for name in names if not is_registered(name)}
-    project = Path(os.path.normpath(path / "../../../.."))
-    flags = " ".join(f"-p {plugin}" for plugin in plugins_for(project / path.name, ())) or "-p PLUGIN"
-    reason = f"'atk case' generated it, and its executor lies elsewhere: run it with {flags}"
-    return [replace(case, skip=reason) if {case.golden, case.device} & missing else case for case in cases]
 
 
 def _under_one_operator(cases: list[Case]) -> list[Case]:

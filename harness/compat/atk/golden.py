@@ -24,6 +24,7 @@ from harness.core.errors import CaseError
 from harness.registry.backend import Golden, Job, Mode, Slot
 from harness.registry.gradients import followed_by_gradients
 from harness.registry.names import Registry
+from harness.tensors.arrays import from_numpy
 from harness.tensors.nested import leaves, map_leaves
 
 ATK_KEYS = ("api", "positional", "constructor", "receiver", "result_from", "compute_times", "extra")
@@ -179,11 +180,7 @@ def _at_declared_dtype(value: Any, spec: Spec) -> Any:
 
 
 def _as_tensor(value: Any) -> Any:
-    if isinstance(value, np.ndarray | np.generic):
-        if value.dtype.name == "bfloat16":  # from ml_dtypes, which torch does not read
-            return torch.from_numpy(np.array(value, np.float32)).bfloat16()
-        return torch.from_numpy(np.array(value, order="C"))
-    return value
+    return from_numpy(value) if isinstance(value, np.ndarray | np.generic) else value
 
 
 def _with_gradients(result: Any, input_data: InputDataset) -> tuple[Any, ...]:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection
 from typing import Any
 
 from harness.cases import yaml_values as read
-from harness.core.errors import Problem, suggest
+from harness.core.errors import Problem
 from harness.core.yaml_nodes import Node, Problems
 
 # Without one of these a default would decide what runs or how it is judged, so a misspelling is refused.
@@ -35,7 +35,7 @@ class Notes(Problems):
             if meant and meant[0] in _DECISIVE:
                 slips[key] = fields[key]
             elif all(warning.message != message for warning in self.warnings):
-                self.warn(fields[key], message, suggest(key, meant) if meant else "")
+                self.warn(fields[key], message, f"did you mean '{meant[0]}'?" if meant else "")
         return super().check_keys(slips, known)
 
     def fields(self, node: Node, known: Collection[str], example: str) -> dict[str, Node]:

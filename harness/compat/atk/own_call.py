@@ -7,12 +7,14 @@ from __future__ import annotations
 
 import sys
 from dataclasses import replace
+from typing import Any, cast
 
 import torch
 
 from harness.backends.aclnn.call import Call
 from harness.backends.torch_device.backend import TorchBackend
 from harness.backends.torch_device.execution import Execution
+from harness.comparison.standard import Precision
 from harness.compat.atk import npu
 from harness.compat.atk.golden import AtkGolden
 from harness.compat.atk.watching import computing_functions
@@ -60,7 +62,7 @@ def _run(call: Call, job: Job) -> DeviceRun:
     device = torch.device("cpu")
     if _has_card(call):
         backend = TorchBackend("torch:npu", job.settings)
-        backend.open(call.runtime.card)
+        backend.open(cast(Any, call.runtime).card)
         device = backend.device
     return Execution(job, device, job.golden).run(None)
 
@@ -83,7 +85,7 @@ def _from_package(run: DeviceRun, function: str, call: Call) -> DeviceRun:
 def _not_on_the_cpu(reached: set[str], golden: AtkGolden, job: Job) -> set[str]:
     if reached and not reached & golden.device_functions:
         with computing_functions(known=set()) as shared:
-            precision = "fp32" if job.raised else "declared"
+            precision: Precision = "fp32" if job.raised else "declared"
             reference.call(job.case, golden, job.inputs, Mode(raised=job.raised), precision, job.settings.seed)
         golden.device_functions |= reached - shared
     return reached & golden.device_functions

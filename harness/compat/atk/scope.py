@@ -1,4 +1,4 @@
-"""Makes `atk` importable while a plugin is imported or run, and at no other time."""
+"""Makes `atk` and `ttk` importable while a plugin is imported or run, and at no other time."""
 
 from __future__ import annotations
 
@@ -45,6 +45,8 @@ MODULES = {
     "atk.tasks.run_modes.base_run_mode": ("run_modes", "BaseRunMode"),
     "atk.tasks.api_execute.customs.Onnx.utils": ("onnx_utils", "*"),
     "tasks.api_execute.customs.Onnx.utils": ("onnx_utils", "*"),
+    "ttk.utilities": (".ttk.utilities", "*"),
+    "ttk.utilities.dtypes": (".ttk.utilities", "*"),
 }
 _PACKAGES = {name.rsplit(".", depth)[0] for name in MODULES for depth in range(name.count(".") + 1)}
 
@@ -54,7 +56,7 @@ def _atk_module(name: str) -> ModuleType:
     module = ModuleType(name)
     if name in MODULES:
         supplier_name, exported = MODULES[name]
-        supplier = importlib.import_module(f"{__package__}.{supplier_name}")
+        supplier = importlib.import_module(f".{supplier_name}", __package__)
         names = supplier.__all__ if exported == "*" else exported.split()
         vars(module).update({name: getattr(supplier, name) for name in names})
     return module
@@ -69,15 +71,15 @@ class _StandIns(MetaPathFinder, Loader):
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
         root = name.partition(".")[0]
-        if root not in ("atk", "tasks", "torch_npu") or (name != root and root not in self._served):
+        if root not in ("atk", "tasks", "ttk", "torch_npu") or (name != root and root not in self._served):
             return None
         if root == "torch_npu":
             from harness.compat.atk import npu
 
             ours = name in npu.MODULES and not npu.real_one_in_use()
         else:
-            # `tasks` is a common name, so a module of the user's own comes first.
-            ours = name in _PACKAGES and not (name == "tasks" and PathFinder.find_spec(name))
+            # `tasks` is a common name, so a module of the user's own comes first. So does TTK itself.
+            ours = name in _PACKAGES and not (name in ("tasks", "ttk") and PathFinder.find_spec(name))
         return ModuleSpec(name, self, is_package=True) if ours else None
 
     def create_module(self, spec: ModuleSpec) -> ModuleType:

@@ -102,14 +102,8 @@ def _output(parameter: Parameter, spec: Spec) -> Output:
 
 def _attributes(cells: Cells, signature: Signature) -> dict[str, Any]:
     """By the signature's own names, which headers of different releases spell with small differences."""
-    names = {_plain_name(parameter.name): parameter.name for parameter in signature.parameters}
-    attributes: dict[str, Any] = {}
-    for column in ATTRIBUTES:
-        entries = cells.get(column) or {}
-        if not isinstance(entries, dict):
-            raise ValueError(f"{column}: must be a dict such as {{'dim': 0}}")
-        for key, value in entries.items():
-            attributes[names.get(_plain_name(key)) or key] = value
+    names = {plain_name(parameter.name): parameter.name for parameter in signature.parameters}
+    attributes = {names.get(plain_name(key)) or key: value for key, value in attributes_of(cells).items()}
     # Rows may carry settings for a TTK golden, so only a name that looks like a slip is refused.
     absent = [name for name in names.values() if name not in attributes]
     for key in attributes:
@@ -118,7 +112,17 @@ def _attributes(cells: Cells, signature: Signature) -> dict[str, Any]:
     return attributes
 
 
-def _plain_name(name: str) -> str:
+def attributes_of(cells: Cells) -> dict[str, Any]:
+    attributes: dict[str, Any] = {}
+    for column in ATTRIBUTES:
+        entries = cells.get(column) or {}
+        if not isinstance(entries, dict):
+            raise ValueError(f"{column}: must be a dict such as {{'dim': 0}}")
+        attributes |= entries
+    return attributes
+
+
+def plain_name(name: str) -> str:
     return name.lower().replace("_", "").removesuffix("optional")
 
 

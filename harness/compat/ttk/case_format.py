@@ -1,4 +1,4 @@
-"""TTK's aclnn CSV: a header, then one case a row. docs/ttk.md describes it. Importing this does not import torch."""
+"""TTK's CSV: a header, then one case a row. docs/ttk.md describes it. Importing this does not import torch."""
 
 from __future__ import annotations
 
@@ -10,16 +10,19 @@ from typing import Any
 from harness.cases.formats import Format, Suite
 from harness.compat.ttk import literals, table
 from harness.compat.ttk.binding import bind
+from harness.compat.ttk.kernel_rows import INPUT_COUNT, as_aclnn_cells
 from harness.compat.ttk.table import Cells
 from harness.compat.ttk.tensors import as_tuple, is_flat, read_tensors
 from harness.core.case import Argument, Case, StandardSpec
-from harness.core.errors import CaseError, InvalidFiles, Problem, Skipped, Unverified
+from harness.core.errors import CaseError, InvalidFiles, Problem, Skipped
 from harness.core.signature import Signature
 from harness.core.text import read_text, skim
+from harness.registry import ttk_plugins
+from harness.registry.plugins import plugin_scope
 from harness.registry.workbench import Workbench
 
 STANDARD = "ttk_default"
-# Key of Case.extra: the cells, as one literal, of a row whose operator has no spec.
+# Key of Case.extra: the cells, as one literal, of a row that a worker has to complete.
 UNBOUND = "ttk_cells"
 
 _SKIMMED_BYTES = 2**16
@@ -29,26 +32,38 @@ class TtkFormat(Format):
     def claims(self, path: Path) -> bool:
         text = skim(path, _SKIMMED_BYTES)
         found = table.header(text)
-        if _other_mode(text) or not found:
+        if _is_end_to_end(text) or not found:
             return False
+        if table.is_kernel_mode(found[2]):
+            return set(table.KERNEL_REQUIRED) <= set(found[2]) and bool(self.plugins_of(path))
         # An inventory of operators may have an `api_name` column too.
         return any(name.startswith("tensor_") for name in found[2])
 
+    def plugins_of(self, path: Path) -> tuple[Path, ...]:
+        return ttk_plugins.serving(path)
+
     def read(self, path: Path, suite: Suite) -> list[Case]:
         text = read_text(path)
-        if mode := _other_mode(text[:_SKIMMED_BYTES]):
-            raise InvalidFiles([Problem(path, f"these are TTK's {mode} cases", 1, "", "only its aclnn cases are read")])
+        if _is_end_to_end(text[:_SKIMMED_BYTES]):
+            advice = "only its aclnn and kernel cases are read"
+            raise InvalidFiles([Problem(path, "these are TTK's end-to-end cases", 1, "", advice)])
         problems: list[Problem] = []
         cases: dict[str, Case] = {}
         for number, (line, cells) in enumerate(table.rows(text, path, problems), 1):
-            spec = suite.spec(cells.get("api_name", ""))
+            spec = suite.spec(
+                ttk_plugins.operator_of(cells["op_name"]) if "op_name" in cells else cells.get("api_name", "")
+            )
+            golden = suite.declared.registry.find("golden", spec.name)
+            is_known = not ("op_name" in cells or suite.settings.sources)
             spec = spec if spec.signature else suite.source_spec(spec.name, path) or spec
             op = spec.name
             name = cells.get("testcase_name", f"{op}_{number}")
             if name in cases:
                 message = f"repeated case name '{name}', first on line {cases[name].line}"
                 problems.append(Problem(path, message, line, "testcase_name", "rename one"))
-            cases.setdefault(name, _case(Case(name, path, op, line=line), cells, spec.signature))
+            cases.setdefault(
+                name, _case(Case(name, path, op, line=line), cells, spec.signature if is_known else None, bool(golden))
+            )
         if problems or not cases:
             raise InvalidFiles(problems or [Problem(path, "the file has no cases", 1)])
         return list(cases.values())
@@ -59,42 +74,26 @@ class TtkFormat(Format):
         cells = dict(case.extra).get(UNBOUND)
         if cells is None:
             return case
-        signature = _signature_in_worker(case, workbench)
-        if signature is None:
-            raise Unverified(f"the signature of {case.op} is not known, and a TTK row does not name its tensors")
-        bound = _case(replace(case, extra=()), literals.parse(cells), signature)
-        if bound.skip or bound.defect:
-            raise Skipped(bound.skip) if bound.skip else CaseError(bound.defect)
-        return bound
+        from harness.compat.ttk.completion import completed  # imports torch
+
+        try:
+            with plugin_scope():
+                return completed(case, literals.parse(cells), workbench)
+        except ValueError as error:
+            raise CaseError(str(error)) from None
 
 
-def _other_mode(text: str) -> str | None:
-    """TTK keeps its kernel and end-to-end cases in CSV files too."""
+def _is_end_to_end(text: str) -> bool:
     _, _, names = table.header(text) or (0, "", [])
-    if "op_name" in names and "api_name" not in names:
-        return "kernel"
-    if "api_name" in names and re.search(r"""[,;\t]["' ]*torch(?:_npu)?\.""", text) and not _names_aclnn(text):
-        return "end-to-end"
-    return None
+    names_torch = re.search(r"""[,;\t]["' ]*torch(?:_npu)?\.""", text) is not None
+    return "api_name" in names and names_torch and not _names_aclnn(text)
 
 
 def _names_aclnn(text: str) -> bool:
     return re.search(r"""(?:^|[,;\t])["' ]*aclnn[a-z0-9]+["' ]*(?:$|[,;\t\r])""", text, re.I | re.M) is not None
 
 
-def _signature_in_worker(case: Case, workbench: Workbench) -> Signature | None:
-    from harness.backends.aclnn.backend import AclnnBackend
-    from harness.registry.plugins import load_registry
-
-    registry = load_registry(case.plugins)
-    if declared := registry.spec(case.op).signature:
-        return declared
-    backend = workbench.backend
-    operator = backend.runtime.operator(case.op, registry) if isinstance(backend, AclnnBackend) else None
-    return operator.signature if operator else None
-
-
-def _case(case: Case, cells: Cells, signature: Signature | None) -> Case:
+def _case(case: Case, cells: Cells, signature: Signature | None, has_ttk_golden: bool) -> Case:
     """A row that cannot be run costs that case alone."""
     case = replace(case, standard=StandardSpec(STANDARD), tags=_tags(cells))
     try:
@@ -102,8 +101,10 @@ def _case(case: Case, cells: Cells, signature: Signature | None) -> Case:
         case = replace(case, standard=_standard(cells))
         if signature:
             arguments, outputs = bind(cells, case.op, signature)
-            return replace(case, arguments=arguments, outputs=outputs)
-        unnamed = tuple(Argument(f"arg{at}", spec) for at, spec in enumerate(read_tensors(cells)))
+            return replace(case, arguments=arguments, outputs=outputs, extra=((UNBOUND, repr(cells)),) * has_ttk_golden)
+        cells = as_aclnn_cells(cells) if "op_name" in cells else cells
+        specs = read_tensors(cells)[: cells.get(INPUT_COUNT)]
+        unnamed = tuple(Argument(f"arg{at}", spec) for at, spec in enumerate(specs))
         return replace(case, arguments=unnamed, extra=((UNBOUND, repr(cells)),))
     except Skipped as reason:
         return replace(case, skip=str(reason))

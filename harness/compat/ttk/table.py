@@ -21,10 +21,12 @@ DEFECT = "defect"
 MAX_ROWS = 200_000
 MAX_PROBLEMS = 1000
 REQUIRED = ("api_name", "tensor_view_shapes", "tensor_dtypes")
+KERNEL_REQUIRED = ("op_name", "input_shapes", "input_dtypes", "output_shapes", "output_dtypes")
 ATTRIBUTES = ("attributes", *(f"attributes{number}" for number in range(1, 10)))
 # Columns that change what a row tests, in ways that are not implemented.
 UNSUPPORTED = (
     "manual_tensor_binaries",
+    "manual_input_binaries",
     "manual_golden_binaries",
     "batch_seed",
     "batch_axis",
@@ -50,8 +52,18 @@ _LITERAL = (
     "is_enabled",
     *ATTRIBUTES,
 )
+_OF_KERNELS = tuple(
+    f"{side}_{column}"
+    for side in ("input", "output")
+    for column in ("shapes", "dtypes", "formats", "ori_shapes", "ori_formats")
+)
 _COLUMNS = (*_TEXT, *_LITERAL, *UNSUPPORTED)
-_HEADER = re.compile(r"\b(?:testcase.?name|api.?name|tensor.?view.?shapes|tensor.?dtypes)\b", re.IGNORECASE)
+_KERNEL_COLUMNS = (
+    "op_name",
+    *_OF_KERNELS,
+    *(name for name in _COLUMNS if not name.startswith(("tensor_", "scalar_", "api_"))),
+)
+_HEADER = re.compile(r"\b(?:testcase.?name|api.?name|op.?name|tensor.?view.?shapes|tensor.?dtypes)\b", re.IGNORECASE)
 
 
 def header(text: str) -> tuple[int, str, list[str]] | None:
@@ -62,6 +74,14 @@ def header(text: str) -> tuple[int, str, list[str]] | None:
         if _HEADER.search(line) and sum(map(bool, names)) > 1:
             return number, delimiter, names
     return None
+
+
+def is_kernel_mode(names: list[str]) -> bool:
+    return "op_name" in names and "api_name" not in names
+
+
+def _columns(names: list[str]) -> tuple[str, ...]:
+    return _KERNEL_COLUMNS if is_kernel_mode(names) else _COLUMNS
 
 
 def rows(text: str, path: Path, problems: list[Problem]) -> Iterator[tuple[int, Cells]]:
@@ -95,26 +115,28 @@ def rows(text: str, path: Path, problems: list[Problem]) -> Iterator[tuple[int, 
 
 def _header_problems(names: list[str], path: Path, line: int) -> Iterator[Problem]:
     """TTK's columns vary between its revisions, so only an unknown one that looks like a slip is refused."""
-    absent = [column for column in _COLUMNS if column not in names]
+    columns = _columns(names)
+    absent = [column for column in columns if column not in names]
     for name in dict.fromkeys(filter(None, names)):
-        if name in _COLUMNS and names.count(name) > 1:
+        if name in columns and names.count(name) > 1:
             yield Problem(path, "the column is repeated", line, name, "keep one")
-        elif name not in _COLUMNS and (meant := difflib.get_close_matches(name, absent, n=1, cutoff=0.85)):
+        elif name not in columns and (meant := difflib.get_close_matches(name, absent, n=1, cutoff=0.85)):
             absent.remove(meant[0])
             yield Problem(path, "unknown column", line, name, f"did you mean '{meant[0]}'?")
-    for name in REQUIRED:
+    for name in KERNEL_REQUIRED if is_kernel_mode(names) else REQUIRED:
         if name in absent:
-            yield Problem(path, "the column is missing", line, name, "a TTK aclnn case file needs it")
+            yield Problem(path, "the column is missing", line, name, "a TTK case file needs it")
 
 
 def _cells(names: list[str], texts: list[str], path: Path, line: int, problems: list[Problem]) -> Cells:
     cells: Cells = {}
+    columns = _columns(names)
     if any(texts[len(names) :]):
         cells[DEFECT] = f"the row has {len(texts)} cells and the header {len(names)}; quote a cell that holds commas"
     for name, text in zip(names, texts, strict=False):
-        if text and name in _COLUMNS:
+        if text and name in columns:
             try:
-                cells[name] = literals.parse(text) if name in _LITERAL else text
+                cells[name] = literals.parse(text) if name in _LITERAL or name in _OF_KERNELS else text
             except literals.HoldsCode as error:
                 problems.append(Problem(path, str(error), line, name, "write the value itself"))
             except ValueError as error:

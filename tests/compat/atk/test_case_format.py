@@ -168,13 +168,12 @@ def test_files_as_people_save_them_read_alike(tmp_path):
         (case(attr("mode", "string", "__import__('os').getcwd()")), "would run code"),
         (case(inputs=None), "inputs"),
         (case(standard={"acc": [1]}), "standard.acc"),
-        (case(expected_error_msg="("), "regular expression"),
         (case(id=0), "same id"),
         (case(id=[1]), "whole number"),
     ],
 )
 def test_an_odd_case_spoils_only_itself(tmp_path, odd, words):
-    before, read, after = AtkFormat().read(write_suite(tmp_path, [case(), odd, case()]), ())
+    before, read, after = AtkFormat().read(write_suite(tmp_path, [case(), odd, case()]), Suite())
     assert words in read.defect
     assert before.defect is after.defect is None
     assert len({before.name, read.name, after.name}) == 3
@@ -253,7 +252,7 @@ def test_other_json_is_passed_over(tmp_path, content, claimed):
 
 
 def test_equal_parts_of_cases_are_shared(tmp_path):
-    first, second = AtkFormat().read(write_suite(tmp_path, [case(), case()]), ())
+    first, second = AtkFormat().read(write_suite(tmp_path, [case(), case()]), Suite())
     assert first.arguments[0] is second.arguments[0]
     assert first.extra is second.extra
 

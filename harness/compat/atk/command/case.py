@@ -27,6 +27,8 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\n")
 
 def generate(flags: Subcommand) -> int:
     flags.last("log", one_of(LEVELS))
+    for warning in flags.ignored.values():
+        case_files.warn(warning)
     if prototype := flags.last("api_info", str):
         if others := sorted(flags.values.keys() - {"api_info", "log"}):
             raise HarnessError(f"--api_info writes a design, and cannot be combined with --{others[0]}")

@@ -1,4 +1,4 @@
-"""The flags of ATK's subcommands: those that we take, and why we refuse the others."""
+"""The flags of ATK's subcommands: those that we take, and why we ignore or refuse the others."""
 
 from __future__ import annotations
 
@@ -62,6 +62,11 @@ _RUNNING = (
     Flag("-sp --single_process", "", "one worker"),
     Flag("-cp --cpp_func_signature_type_path", "", "always on: calls are checked against the signature"),
     Flag("-sd --syc_dataset", "", "always on: all nodes get the same data"),
+    Flag("--gm_init_flag", "", "always on: outputs and workspace are prefilled"),
+    Flag("-ms --mssanitizer", "", "always on: the harness's own memory checks, which see the most with --source"),
+    Flag("--disable_id_seed", "", "shown to executors; the harness still seeds each case"),
+    Flag("--source", "DIR", "run this Ascend C source on the model of the chip; repeatable (not a flag of ATK)"),
+    Flag("--soc", "NAME", "the chip for --source (not a flag of ATK)"),
     Flag("-bd --bm_device", "cpu", "where a double benchmark's truth is computed"),
     _LOG,
 )
@@ -81,11 +86,14 @@ REFUSED_ON_NODE = {
     "--is_bm --dist_backend": "communication operators cannot be run",
     "--fusion_flag": "fusion rules cannot be tested",
 }
-_REFUSED_ON_TASK = {
+_REFUSED_ON_TASK = {"-bmo --bm_output_path": "accuracy_load finds the stored truth beside the other outputs"}
+REFUSED = {"node": REFUSED_ON_NODE, "case": {}} | dict.fromkeys(("task", "aclnn", "pytorch"), _REFUSED_ON_TASK)
+
+# These cannot change a verdict, so they give a warning.
+IGNORED = {
     "--print_data": "use --save_data input:txt or output:txt",
-    "--fuzz_num --fuzz_time --fuzz_queue_size": "generate cases with 'harness gen --seed' instead",
-    "-ms --mssanitizer -msl --ms_log_path": "guard bands around every tensor are checked without it",
-    "-bmo --bm_output_path": "accuracy_load finds the stored truth beside the other outputs",
+    "--fuzz_num --fuzz_time --fuzz_queue_size": "see 'harness fuzz'",
+    "-msl --ms_log_path": "what the memory checks find is in the reports",
     "-rn_32b --random_align_32b_nums": "use -rn, or align_32B in the design",
     "-dt --db_timeout": "there is no task database",
     "--bind_cpu_type": "use taskset",
@@ -93,4 +101,8 @@ _REFUSED_ON_TASK = {
     "--trace -ecp --experimental_config_path": "there is no profiler",
     "-tup --triton_ut_path -xw --xrun_whl -ap --atb_api_path": "Triton, xrun and ATB operators cannot be run",
 }
-REFUSED = {"node": REFUSED_ON_NODE, "case": {}} | dict.fromkeys(("task", "aclnn", "pytorch"), _REFUSED_ON_TASK)
+# An unknown flag with one of these words is about the comparison or its data, and is refused.
+DECISIVE_WORDS = {
+    *("acc", "accuracy", "precision", "standard", "threshold", "tolerance", "rtol", "atol", "compare"),
+    *("bm", "benchmark", "golden", "input", "dtype"),
+}

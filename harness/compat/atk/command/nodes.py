@@ -11,9 +11,10 @@ from typing import Any
 from harness.cases import yaml_values as read
 from harness.compat.atk.command.flags import REFUSED_ON_NODE
 from harness.compat.atk.command.syntax import Subcommand, listed, one_of, whole
+from harness.compat.atk.notes import Notes
 from harness.core.errors import HarnessError
 from harness.core.text import read_text
-from harness.core.yaml_nodes import Invalid, Problems, parse
+from harness.core.yaml_nodes import Invalid, parse
 from harness.core.yaml_nodes import Node as YamlNode
 
 # ATK's backend -> ours.
@@ -89,7 +90,7 @@ def nodes_of(links: list[Subcommand], task: Subcommand) -> list[Node]:
             "a task needs its nodes either as 'node --backend ...' before it, or in a file given with -n"
         )
     else:
-        nodes = _from_file(file) if file else [_from_flags(link) for link in links]
+        nodes = _from_file(file, task) if file else [_from_flags(link) for link in links]
     tasks = task.last("task", read_tasks) or ("accuracy",)
     named: list[Node] = []
     for node in nodes:
@@ -112,8 +113,8 @@ def _from_flags(flags: Subcommand) -> Node:
     return _node({key: flags.last(key, reader) for key, reader in _READERS.items()})
 
 
-def _from_file(file: Path) -> list[Node]:
-    problems = Problems(file)
+def _from_file(file: Path, task: Subcommand) -> list[Node]:
+    problems = Notes(file)
     root = parse(read_text(file), problems)
     items = root.value.get("nodes") if root and root.is_mapping else None
     if not (root and items and items.is_list and items.value):
@@ -121,10 +122,11 @@ def _from_file(file: Path) -> list[Node]:
     problems.check_keys(root.value, ["nodes"])
     nodes = [problems.attempt(_from_mapping, item, problems) for item in items.value]
     problems.raise_any(())
+    task.ignored |= {warning.key: str(warning) for warning in problems.warnings}
     return [node for node in nodes if node]
 
 
-def _from_mapping(item: YamlNode, problems: Problems) -> Node | None:
+def _from_mapping(item: YamlNode, problems: Notes) -> Node | None:
     fields = read.mapping(item, "{backend: cpu}")
     before = problems.count
     problems.check_keys(fields, [*_READERS, *_REFUSED_KEYS])

@@ -18,7 +18,7 @@ DETERMINISM_RUNS = 50
 DEFAULT_TIMEOUT = 650
 
 _TIMED = "performance_device"
-_SAVED_KINDS = ("input", "input_final", "output")
+_SAVED_KINDS = ("input", "input_final", "output", "profile")
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,7 @@ class Plan:
     stored_outputs: Path | None  # a folder for each case, in place of running the golden
     stored_inputs: Path | None
     saved: dict[str, frozenset[str]]  # the forms in which each kind of data is to be kept
+    disable_id_seed: bool
 
     @property
     def is_timed(self) -> bool:
@@ -68,9 +69,8 @@ def make_plan(nodes: list[Node], flags: Subcommand) -> Plan:
     settings |= {node: _for_node(node, replace(common, out=root / node.label), flags) for node in rivals}
     compares = wants_verdict and golden.is_compare and not is_alone
     stored_inputs = flags.last("input_data", lambda text: _input_folder(Path(text).expanduser(), file))
-    return Plan(
-        file, root, tested, golden, rivals, settings, compares, stored.get(golden), stored_inputs, _saved(flags)
-    )
+    rest = stored.get(golden), stored_inputs, _saved(flags), "disable_id_seed" in flags
+    return Plan(file, root, tested, golden, rivals, settings, compares, *rest)
 
 
 def _settings(flags: Subcommand, tasks: set[str], root: Path, is_alone: bool) -> Settings:
@@ -80,6 +80,8 @@ def _settings(flags: Subcommand, tasks: set[str], root: Path, is_alone: bool) ->
     return make_settings(
         out=root,
         plugins=flags.all("plugin_path", str),
+        sources=flags.all("source", str),
+        soc=flags.last("soc", str),
         golden_only=is_alone,
         repeat=DETERMINISM_RUNS if "accuracy_dc" in tasks else 1,
         strided=bool(flags.last("slice_input", one_of(["non_contiguous"]))),
@@ -93,9 +95,14 @@ def _settings(flags: Subcommand, tasks: set[str], root: Path, is_alone: bool) ->
 
 def _for_node(node: Node, common: Settings, flags: Subcommand) -> Settings:
     settings = replace(common, backend=BACKENDS[node.backend], devices=node.devices)
+    if settings.sources and not settings.golden_only:
+        if node.backend not in ("pyaclnn", "aclnn", "npu"):
+            raise HarnessError(f"--source takes the place of an NPU, and {node.label} is none")
+        settings = replace(settings, backend="ascendc")
     backend = backend_for(settings)
     if settings.perf and backend and (backend.emulated or node.backend == "cpu"):
-        where = "the emulator, since CANN is not installed" if backend.emulated else "the CPU"
+        model = "a model of the chip" if settings.sources else "the emulator, since CANN is not installed"
+        where = model if backend.emulated else "the CPU"
         raise HarnessError(f"the task {_TIMED} needs a device, and {node.label} would run on {where}")
     most = flags.last("max_task", positive)
     jobs = 1 if "single_process" in flags else default_jobs(settings, backend)

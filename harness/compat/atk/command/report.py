@@ -11,6 +11,7 @@ from typing import Any
 
 from harness.compat.atk.command.log import now
 from harness.compat.atk.command.nodes import Node
+from harness.compat.atk.command.performance import Speed
 from harness.compat.atk.command.plan import Plan
 from harness.compat.atk.command.selection import Chosen
 from harness.compat.atk.command.sheets import Row, write_workbook
@@ -24,7 +25,10 @@ _RAN, _FAILED, _TIMEOUT, _SKIPPED = "SUCCESS", "FAILED", "TIMEOUT", "SKIPPED"
 
 
 class TaskReport:
-    def __init__(self, plan: Plan, chosen: Sequence[Chosen], reports: dict[Node, Report]) -> None:
+    def __init__(
+        self, plan: Plan, chosen: Sequence[Chosen], reports: dict[Node, Report], speeds: dict[Node, Speed]
+    ) -> None:
+        self._speeds = speeds
         self._plan = plan
         self._chosen = chosen
         self._reports = reports
@@ -53,6 +57,7 @@ class TaskReport:
         return [
             f"Total Task: {len(self._results)}, success {self.ran}, failed {failed}{not_run}",
             f"{counts_text(self._report.summary)}; {self._report.backend_line}",
+            *(f"perf_pass_result:{speed.verdict}, against {node.label}" for node, speed in self._speeds.items()),
             f"acc_pass_result:{self.verdict}",
         ]
 
@@ -103,6 +108,7 @@ class TaskReport:
         for node, report in self._reports.items() if plan.is_timed else ():
             microseconds = report.cases[position].device_time_us
             row[f"{node.label}_Device性能（us）"] = microseconds if math.isfinite(microseconds or 0) else None
+        row |= {f"{node.label}_Device性能比": speed.ratios[position] for node, speed in self._speeds.items()}
         return row | {"用例json信息": json.dumps(record, ensure_ascii=False), "status": result.status}
 
     def _details(self, result: Result) -> str | None:
@@ -130,5 +136,6 @@ class TaskReport:
             "通过用例个数": len(passed),
             "通过率": rate,
             "精度通过率": rate,
+            **{f"{node.label}_Device性能是否达标": speed.verdict for node, speed in self._speeds.items()},
             "backend": self._report.backend_line.removeprefix("backend: "),
         }

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import difflib
 import re
 from collections import deque
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from harness.compat.atk.command.flags import FLAGS, REFUSED, Flag
-from harness.core.errors import HarnessError, suggest, unknown
+from harness.compat.atk.command.flags import DECISIVE_WORDS, FLAGS, IGNORED, REFUSED, Flag
+from harness.core.errors import HarnessError, unknown
 
 T = TypeVar("T")
 
@@ -20,6 +21,7 @@ class Subcommand:
 
     name: str
     values: dict[str, list[str]] = field(default_factory=dict)
+    ignored: dict[str, str] = field(default_factory=dict)  # flags as they were written, each with a warning
 
     def __contains__(self, key: str) -> bool:
         return key in self.values
@@ -62,6 +64,11 @@ def _take_flag(word: str, remaining: deque[str], subcommand: Subcommand) -> None
     joined = re.fullmatch(r"([^=]+)=(.*)", word, re.DOTALL) or re.fullmatch(r"(-[a-z])(\d+)", word)
     written, value = joined.groups() if joined else (word, None)
     flag = _find(written, subcommand.name)
+    if isinstance(flag, str):
+        subcommand.ignored[written] = f"{written} is ignored: {flag}"
+        while value is None and remaining and _is_a_value(remaining[0], subcommand):
+            remaining.popleft()
+        return
     if value is not None and not flag.metavar:
         raise HarnessError(f"{written} takes no value")
     if value is None and flag.metavar:
@@ -71,7 +78,13 @@ def _take_flag(word: str, remaining: deque[str], subcommand: Subcommand) -> None
     subcommand.values.setdefault(flag.key, []).append(value or "")
 
 
-def _find(written: str, subcommand: str) -> Flag:
+def _is_a_value(word: str, subcommand: Subcommand) -> bool:
+    is_the_case = subcommand.name in ("aclnn", "pytorch") and "case" not in subcommand and word.endswith(".json")
+    return not (re.match(r"--?[^\d.]", word) or word in FLAGS or is_the_case)
+
+
+def _find(written: str, subcommand: str) -> Flag | str:
+    """The flag, or why it is ignored."""
     spelling = written[:2] + written[2:].replace("-", "_")
     flags = {name: flag for flag in FLAGS[subcommand] for name in flag.spellings.split()}
     if spelling in flags:
@@ -79,9 +92,16 @@ def _find(written: str, subcommand: str) -> Flag:
     for spellings, advice in REFUSED[subcommand].items():
         if spelling in spellings.split():
             raise HarnessError(f"{written} is not supported: {advice}")
-    hint = suggest(spelling, flags)
-    hint = hint if hint.startswith("did you mean") else f"see 'harness atk {subcommand} --help'"
-    raise HarnessError(f"{written} is not supported by 'atk {subcommand}'; {hint}")
+    if advice := next((advice for spellings, advice in IGNORED.items() if spelling in spellings.split()), ""):
+        return advice
+    problem = f"{written} is not supported by 'atk {subcommand}'"
+    if meant := difflib.get_close_matches(spelling.lower(), flags, n=1, cutoff=0.8):
+        raise HarnessError(f"{problem}; did you mean '{meant[0]}'?")
+    if owners := [name for name, own in FLAGS.items() if any(spelling in flag.spellings.split() for flag in own)]:
+        raise HarnessError(f"{problem}; it belongs after '{owners[0]}'")
+    if DECISIVE_WORDS & set(spelling.lower().lstrip("-").split("_")):
+        raise HarnessError(f"{problem}, and could change a verdict; see 'harness atk {subcommand} --help'")
+    return f"'atk {subcommand}' has no such flag here"
 
 
 def describe(subcommand: str) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from harness.compat.atk.command import selection
+from harness.compat.atk.command import performance, selection
 from harness.compat.atk.command.log import LEVELS, Log
 from harness.compat.atk.command.nodes import Node, nodes_of
 from harness.compat.atk.command.plan import Plan, make_plan
@@ -18,12 +18,13 @@ def run_task(links: list[Subcommand], flags: Subcommand) -> int:
     level = flags.last("log", one_of(LEVELS)) or "info"
     plan = make_plan(nodes_of(links, flags), flags)
     chosen = selection.choose(plan.file, flags, plan.settings[plan.tested])
+    limits = [performance.limits_of(item) for item in chosen] if plan.is_timed and plan.rivals else []
     worker.import_torch()  # in its own way, before the next two modules do
     from harness.compat.atk.command.report import TaskReport
     from harness.compat.atk.command.trial import run_on_node
 
     log = Log(plan.root / "log" / "atk.log", level)
-    for warning in _warnings(plan, flags):
+    for warning in _warnings(plan, links, flags, limits):
         log.write("warning", warning)
     reports: dict[Node, Report] = {}
     for node, settings in plan.settings.items():
@@ -32,21 +33,35 @@ def run_task(links: list[Subcommand], flags: Subcommand) -> int:
         reports[node] = run_cases([item.case for item in chosen], settings, log, partial(run_on_node, plan, node))
         if not reports[node].complete:
             break
-    task_report = TaskReport(plan, chosen, reports)
+    timed = [reports[node] for node in plan.rivals if limits and node in reports]
+    speeds = {
+        node: performance.judge(limits, reports[plan.tested], report)
+        for node, report in zip(plan.rivals, timed, strict=False)
+    }
+    for node, speed in speeds.items():
+        for problem in speed.problems:
+            log.write("error", f"against {node.label}: {problem}")
+    task_report = TaskReport(plan, chosen, reports, speeds)
     task_report.write()
     for line in (f"reports: {plan.root}", *task_report.closing_lines()):
         log.note(line)
     statuses = [report.exit_status for report in reports.values()]
+    statuses += [FAILED for speed in speeds.values() if speed.problems]
     if bad := [status for status in (INTERRUPTED, FAILED) if status in statuses]:
         return bad[0]
     # A task that was only to run the cases has done its job once they ran.
     return statuses[0] if plan.compares else GOOD if task_report.ran else NOTHING_VERIFIED
 
 
-def _warnings(plan: Plan, flags: Subcommand) -> list[str]:
-    warnings = [f"--{key} has no effect beside --white_list" for key in selection.overruled(flags)]
-    if plan.is_timed:
-        warnings.append("device times are reported, and not judged against standard.perf")
-    elif "performance_data" in flags:
+def _warnings(plan: Plan, links: list[Subcommand], flags: Subcommand, limits: list[performance.Limits]) -> list[str]:
+    warnings = list(dict.fromkeys(warning for link in (*links, flags) for warning in link.ignored.values()))
+    warnings += [f"--{key} has no effect beside --white_list" for key in selection.overruled(flags)]
+    if "profile" in plan.saved:
+        warnings.append("--save_data profile is ignored: there is no profiler")
+    if any(each is performance.ASSUMED for each in limits):
+        warnings.append(f"where standard.perf gives no ratios, {list(performance.ASSUMED)} are assumed")
+    if plan.is_timed and not plan.rivals:
+        warnings.append("device times are only reported: standard.perf needs a second device node to compare with")
+    elif "performance_data" in flags and not plan.is_timed:
         warnings.append("--performance_data has no effect without the task performance_device")
     return warnings

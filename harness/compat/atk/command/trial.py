@@ -13,7 +13,7 @@ from harness.compat.atk.command.nodes import Node
 from harness.compat.atk.command.plan import Plan
 from harness.compat.atk.environment import as_in_atk
 from harness.compat.atk.golden import AtkGolden, copies_of
-from harness.compat.atk.task import TaskResult
+from harness.compat.atk.task import Request, TaskResult, requested
 from harness.core import dtypes
 from harness.core.case import Case, Inputs
 from harness.core.results import Comparison, Observations, Result
@@ -29,6 +29,7 @@ RAN_ONLY = "it ran, and the task compares nothing"
 
 
 def run_on_node(plan: Plan, node: Node, case: Case, workbench: Workbench) -> Result:
+    requested.set(Request(node.task, plan.disable_id_seed))
     result = run_case(case, workbench, partial(_NodeTrial, plan, node))
     return replace(result, reason=RAN_ONLY) if result.reason == Observations.why_not_compared else result
 

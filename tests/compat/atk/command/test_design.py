@@ -1,11 +1,15 @@
 """What a design expands to."""
 
 import math
+import re
 from collections import Counter
 from pathlib import Path
 
 import pytest
 from compat.atk.command.designs import attr, column, tensor
+
+import harness
+from harness.tensors import data
 
 
 def test_each_dtype_gets_its_number_of_cases_and_every_combination(gen):
@@ -75,7 +79,43 @@ def test_normal_distributions(gen):
     outcome = gen(x, y)
     assert set(map(str, column(outcome.cases, "range_values"))) == {"[0, 1]", str(normal)}
     assert all(values["name"] == "nd" for values in column(outcome.cases, "range_values", 1))
-    assert "outliers are not supported" in outcome.err
+
+
+@pytest.mark.parametrize(("dtype", "largest"), [("fp32", 2000), ("int8", 127)])
+def test_outliers_reach_the_data_of_their_share_of_the_cases(gen, dtype, largest):
+    x = tensor("x", [dtype], ranks=[1], sizes=[300], valid=[[1, 2]], outlier_values=[0.01, 1000])
+    x["ranges"]["valid"]["custom_dist_ratio"] = [[0.5, 0.5], [0, 0]]
+    outcome = gen(x)
+    assert (outcome.err, set(map(str, column(outcome.cases, "outlier_values")))) == ("", {"None", "[0.01, 1000]"})
+    for case, outliers in zip(harness.load("cases.json"), column(outcome.cases, "outlier_values"), strict=True):
+        values = data.generate(case, 0)["x"]
+        assert (int((values > 2).sum()), values.max() == largest) == ((3, True) if outliers else (0, False))
+
+
+def test_sizes_for_each_axis(gen):
+    x = tensor(max_length=400, boundary={"has_upper_border": False})
+    x["shapes"] |= {"dim_numbers": None, "dim_values": [{"values": [[1, 5]]}, {"values": [128]}]}
+    cases = gen(x, extra_numbers="all", dtype_numbers=40).cases
+    shapes = {tuple(shape) for shape in column(cases, "shape")}
+    assert {shape for shape in shapes if 0 not in shape} == {(1, 128), (2, 128), (3, 128), (), (1, 1)}
+    assert (0, 128) in shapes
+
+
+def test_an_unknown_key_is_one_warning_and_changes_nothing(gen):
+    x = tensor()
+    plain = gen(x, x).cases
+    x["shapes"]["min_length"] = 4
+    x["shapes"]["dim_numbers"]["max_length"] = x["shapes"]["dim_values"]["max_length"] = 8
+    outcome = gen(x, x, owner="me", extra_number=3)
+    assert outcome.cases == plain
+    assert sorted(re.findall(r"unknown key '(\w+)'", outcome.err)) == [
+        "extra_number",
+        "max_length",
+        "min_length",
+        "owner",
+    ]
+    assert "did you mean 'extra_numbers'?" in outcome.err
+    assert gen(tensor(tuple_numbers=[2]), attr("n", ["int"], [1], boundary={})).err.count("has no effect") == 2
 
 
 def test_max_length_holds_and_lists_share_it(gen):
@@ -153,14 +193,13 @@ def test_a_design_with_all_defaults_runs_in_both_formats(gen, cli, run):
 @pytest.mark.parametrize(
     ("inputs", "keys", "words"),
     [
-        ([tensor()], {"dtype_number": 3}, "dtype_number: unknown key 'dtype_number'; did you mean 'dtype_numbers'?"),
+        ([tensor()], {"standart": {}}, "standart: unknown key 'standart'; did you mean 'standard'?"),
+        ([tensor()], {"standard": {"rtol": 0.1}}, "unknown key 'rtol'"),
         ([tensor(type="tenser")], {}, "design.yaml:6: inputs[0].type: unknown type 'tenser'; did you mean 'tensor'?"),
         ([tensor(dtypes=["fp61"])], {}, "inputs[0].dtypes.values[0]: unknown dtype 'fp61'"),
         ([{"type": "tensor"}], {}, "inputs[0].dtypes: is missing"),
         ([tensor(dtypes=[])], {}, "nothing to choose from"),
-        ([tensor(tuple_numbers=[2])], {}, "a tensor is not a list"),
         ([tensor(type="tensors", tuple_numbers=[0])], {}, "must be from 1"),
-        ([attr("n", ["int"], [1], boundary={"has_empty": True})], {}, "only tensors have boundary cases"),
         ([tensor(ranges={"valid": {"values": [1], "weights": [1, 2]}})], {}, "2 weights for 1 values"),
         ([tensor(valid=["many"])], {}, "design.yaml:5: inputs[0]: case 0 is not valid"),
         ([tensor(sizes=[9], max_length=8)], {}, "no shape fits max_length"),
@@ -173,7 +212,6 @@ def test_a_design_with_all_defaults_runs_in_both_formats(gen, cli, run):
         ([tensor()], {"generate": "mine"}, "pass the plugin that registers it with -p"),
         ([tensor()], {"generate": "catccos"}, "catccos is not supported"),
         ([tensor()], {"name": "print('hello')"}, "write a dotted name"),
-        ([tensor()], {"expected_error_msg": "("}, "not a regular expression"),
         ([tensor()], {"shape_distributions": [[1, 0.8], [9, 0.8]]}, "add up to 1.6"),
         ([tensor()], {"flags": ["-df", "fp32"]}, "leaves none of these"),
         ([tensor()], {"flags": ["-en", "some"]}, "--extra_numbers some: expected a whole number"),

@@ -136,5 +136,4 @@ def test_a_plugins_own_type_and_dtype(gen, cli):
     outcome = gen(attr(None, ["int"], [1, 2], type="pair"), attr(None, ["even"], [3]), dtype_numbers=3, plugin=plugin)
     assert column(outcome.cases, "range_values") == [1, 2, 0]
     assert column(outcome.cases, "dtype", 1) == ["even"] * 3
-    assert outcome.err.count("'harness run' cannot draw its data") == 1
     assert "only be written as .json" in cli("gen", "design.yaml", "-p", "generator.py", "-o", "x.yaml").err

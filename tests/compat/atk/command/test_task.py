@@ -1,6 +1,7 @@
 """`harness atk ... task`."""
 
 import json
+import re
 import shlex
 
 import openpyxl
@@ -10,7 +11,10 @@ import torch
 from compat.atk.suites import attr, case, tensor, write_suite
 
 import harness
+from harness.compat.atk.command import performance
 from harness.compat.atk.command.sheets import write_workbook
+from harness.core.results import Result
+from harness.reports.report import Report
 
 NODES = "node --backend pyaclnn --devices 0 node --backend cpu"
 PLUGIN = """
@@ -31,6 +35,16 @@ def drifts(x, calls=[]):
 class Broken(BaseApi):
     def __call__(self, input_data, with_output=False):
         raise RuntimeError("bad \\x00 \\ud800 golden")
+
+@harness.kernel("aclnnScribbles", "tensor x, out y")
+def scribbles(x):
+    return x.mul_(2)
+
+@register("tells")
+class Tells(BaseApi):
+    def __call__(self, input_data, with_output=False):
+        tasks = " ".join(task.value for task in self.task_result.task_type)
+        raise RuntimeError(f"asked: {tasks} {self.task_result.disable_id_seed}")
 
 @register("absolute")
 class Absolute(Twice):
@@ -226,23 +240,71 @@ def test_accuracy_load_of_bare_files_and_of_the_emulators_own(atk):
     assert "the nodes stored there are cpu_0, pyaclnn_0" in atk(line.format("gpu")).err
 
 
-def test_performance_on_the_stand_in_for_cann(atk, monkeypatch):
+@pytest.mark.parametrize(("perf", "verdict"), [([0, 0], "Pass"), ([1e9, 0], "Failed"), ({"key": [0, 1e9]}, "Failed")])
+def test_performance_on_the_stand_in_for_cann(atk, monkeypatch, perf, verdict):
     standin.use(monkeypatch)
-    cases = [case(tensor(), tensor(), name="torch.add", aclnn_name="Plus", api_type="function")]
+    fields = {"name": "torch.add", "aclnn_name": "Plus", "api_type": "function", "standard": {"perf": perf}}
+    cases = [case(tensor(), tensor(), **fields)]
     nodes = "node -b pyaclnn node -b cpu node -b pyaclnn --devices 1 -t performance_device"
     outcome = atk(f"{nodes} task -c FILE -tk accuracy,performance_device --performance_data 1,3,", cases)
-    assert outcome.status == 0 and "backend: cann" in outcome.out and "acc_pass_result:Pass" in outcome.out
+    assert (outcome.status, f"perf_pass_result:{verdict}" in outcome.out) == (verdict == "Failed", True)
+    assert "backend: cann" in outcome.out and "acc_pass_result:Pass" in outcome.out
     (row,) = sheet(outcome)
-    assert row["pyaclnn_0_Device性能（us）"] >= 0 and row["pyaclnn_1_Device性能（us）"] >= 0
+    own, other = row["pyaclnn_0_Device性能（us）"], row["pyaclnn_1_Device性能（us）"]
+    assert row["pyaclnn_1_Device性能比"] == pytest.approx(other / own)
+
+
+@pytest.mark.parametrize(
+    ("own", "verdict"), [([9, 4], "Pass"), ([9, 9], "Failed"), ([1, 20], "Failed"), ([4, None], "Unverified")]
+)
+def test_a_faster_node_has_a_higher_ratio_and_both_limits_count(own, verdict):
+    def timed(times):
+        return Report(
+            backend="cann",
+            emulated=False,
+            summary={},
+            cases=[Result("a", "", "", "passed", device_time_us=time) for time in times],
+        )
+
+    assert performance.judge([(1.5, 0.5)] * 2, timed(own), timed([10, 10])).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("line", "warned"),
+    [
+        ("aclnn FILE --gm_init_flag --mssanitizer", []),
+        ("aclnn --brand_new FILE -msl ms.log --other=1 --brand_new -1 2 -sp", ["--brand_new", "-msl", "--other"]),
+        ("node -b pyaclnn --lane 2 node -b cpu --lane 3 task -c FILE --trace", ["--lane", "--trace"]),
+        ("aclnn FILE --save_data profile", ["--save_data"]),
+        ("task -n nodes.yaml -c FILE", ["nodes.yaml:1:"]),
+    ],
+)
+def test_what_cannot_change_a_verdict_is_one_warning(atk, write, line, warned):
+    write("nodes.yaml", "nodes: [{backend: pyaclnn, note: a}, {backend: cpu, note: b}]")
+    outcome = atk(line)
+    assert (outcome.status, re.findall(r"WARNING\] (\S+)", outcome.out)) == (0, warned)
+
+
+def test_mssanitizer_means_the_memory_checks(atk):
+    outcome = atk("node -b pyaclnn task -c FILE --task run -ms", [case(aclnn_name="Scribbles")])
+    assert outcome.status == 1 and "was modified" in outcome.out
+
+
+@pytest.mark.parametrize(
+    ("flags", "seen"), [("", "accuracy False"), ("-tk run,accuracy --disable_id_seed", "run accuracy True")]
+)
+def test_executors_see_what_was_asked_for(atk, flags, seen):
+    assert f"asked: {seen}" in atk(f"aclnn FILE {flags}", [case(api_type="tells")]).out
 
 
 @pytest.mark.parametrize(
     ("line", "words"),
     [
-        ("aclnn FILE --fuzz_num 5", "--fuzz_num is not supported"),
-        ("aclnn FILE -ms", "-ms is not supported"),
+        ("aclnn FILE --fp16_threshold 5", "could change a verdict"),
+        ("node -b pyaclnn --white_list [1] task -c FILE", "it belongs after 'task'"),
+        ("node -b gpu task -c FILE --source .", "--source takes the place of an NPU"),
         ("aclnn FILE --whitelist [1]", "did you mean '--white_list'?"),
-        ("aclnn FILE --save_data profile", "--save_data profile: not supported"),
+        ("aclnn FILE --save_data dump", "--save_data dump: not supported"),
         ("aclnn FILE --task memory_device", "the task memory_device is not supported"),
         ("aclnn FILE --task performance_device", "would run on the emulator"),
         ("aclnn FILE --task accuracy_load", "accuracy_load needs a node"),

@@ -1,0 +1,76 @@
+"""What ATK's users write, though its guide does not show it."""
+
+import json
+
+import pytest
+from compat.atk.suites import IMPORTS, assert_ended, assert_passed, case, entry, tensor, write_suite
+
+
+@pytest.mark.parametrize("text", ["bound must be in [-5, 0)", "rank(x) + 1 is too high", "a * b?"])
+def test_an_expected_error_is_matched_as_text_too(run_atk, text):
+    plugin = f'harness.kernel("aclnnNo", "tensor x, out y")(lambda x: harness.refuse({text!r}))'
+    same, other = run_atk([case(aclnn_name="No", expected_error_msg=each) for each in (text, f"{text} [")], plugin)
+    assert (same.status, other.status) == ("passed", "failed")
+
+
+@pytest.mark.parametrize("function", ["torch.abs", "torch.ops.aten.abs", "(lambda input: input.abs())", "wants_it"])
+def test_a_non_param_is_left_out_of_kwargs_only_for_a_function_that_refuses_it(run_atk, function):
+    plugin = f"""
+        def wants_it(input, format):
+            return input.abs()
+
+        @register("passes_on")
+        class PassesOn(BaseApi):
+            def init_by_input_data(self, input_data):
+                input_data.args[0] += torch.rand(1)
+
+            def get_format(self, input_data, index=None, name=None):
+                return getattr(AclFormat, "ACL_FORMAT_" + input_data.kwargs["format"])
+
+            def __call__(self, input_data, with_output=False):
+                assert input_data.kwargs["format"] == input_data.kwargs.get("format") == "ND"
+                return {function}(*input_data.args, **input_data.kwargs)
+    """
+    inputs = tensor(), entry("attr", "non_param", "ND", "format")
+    assert_passed(*run_atk([case(*inputs, aclnn_name="Abs", api_type="passes_on")], plugin))
+
+
+def test_a_plugins_own_types_make_the_data_of_both_sides(run_atk):
+    plugin = """
+        from atk.case_generator.generator.data_types import DATATYPE_REGISTRY, DataTypeFactory
+        from atk.case_generator.generator.data_types.data_base import BaseDataType
+        from atk.case_generator.generator.parameter_types import PARAMETER_REGISTRY
+        from atk.case_generator.generator.parameter_types.parameter_base import InputBaseGenerator
+
+        @DATATYPE_REGISTRY.register("Shuffled")
+        class Shuffled(BaseDataType):
+            def gen_data(self):
+                return torch.randperm(self.config.shape[0]).half()
+
+        @PARAMETER_REGISTRY.register("sorted")
+        class Sorted(InputBaseGenerator):
+            @staticmethod
+            def generate_data(config):
+                return DataTypeFactory.create_customer_datatype(config.dtype)(config).gen_data().sort().values
+
+        @register("checks")
+        class Checks(Twice):
+            def __call__(self, input_data, with_output=False):
+                x = input_data.kwargs["x"]
+                assert x.sort().values.tolist() == list(range(50)) or (x.diff() > 0).all()
+                return 2 * x
+    """
+    inputs = tensor("x", [50], "Shuffled"), tensor("x", [50], type="sorted"), tensor("x", [50], "unheard_of")
+    *known, unknown = run_atk([case(each, api_type="checks") for each in inputs], plugin)
+    assert_passed(*known)
+    assert_ended(unknown, "error", "unknown dtype")
+
+
+def test_generated_cases_wait_for_their_plugin_and_say_so(cli, write, tmp_path):
+    write_suite(tmp_path, [case()], "")
+    write("result/op/json/all_op.json", json.dumps([case()]))
+    outcome = cli("run", ".", "--backend", "emu", "-j", 1)
+    assert (outcome.status, outcome.report()["summary"]["unverified"]) == (0, 1)
+    assert "run it with -p executor_test.py" in " ".join(outcome.out.split())
+    write("other/api.py", IMPORTS)
+    assert cli("run", "result", "-p", "other/api.py", "--backend", "emu", "-j", 1).status == 0

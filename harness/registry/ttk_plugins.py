@@ -28,11 +28,14 @@ def find(folder: Path, op: str) -> tuple[tuple[Path, ...], str] | None:
 
 
 def serving(case_file: Path) -> tuple[Path, ...]:
-    """Those beside a case file or in its operator's `tests/assets` that serve an operator which it names."""
+    """Those beside a case file or in its operator's `tests/assets` that serve an operator which it names.
+
+    A built-in aclnn function keeps its golden unless the plugin is given.
+    """
     tests = _tests_folder(case_file)
     plugins = (_plugins(tests / "assets") if tests else {}) | _plugins(case_file.parent)
     words = set(re.findall(r"\w+", skim(case_file, MAX_FILE_BYTES))) if plugins else set()
-    return tuple(file for file, keys in plugins.items() if words.intersection(keys))
+    return tuple(file for file, keys in plugins.items() if words.intersection(keys) - opspec.built_in().keys())
 
 
 def operator_folder(case_file: Path) -> Path | None:

@@ -122,7 +122,7 @@ def _check_runnable(op: str, cells: Cells) -> None:
     if not re.fullmatch(r"\w+", op, re.ASCII):
         raise ValueError(f"api_name: {op!r:.60} is not the name of an aclnn operator")
     for column in table.UNSUPPORTED:
-        if cells.get(column, "") not in ("", "()", "[]", "None"):
+        if cells.get(column, "") not in ("", "()", "[]", "{}", "None"):
             raise Skipped(f"the column {column} is not supported")
 
 
@@ -137,12 +137,18 @@ def _standard(cells: Cells) -> StandardSpec:
     pairs = as_tuple(cells.get("precision_tolerances"))
     if is_flat(pairs) and any(item is not None for item in pairs):
         pairs = (pairs,)
+    # A tensor list has a pair for each member.
+    pairs = tuple(
+        pair for entry in pairs for pair in (entry if isinstance(entry, tuple) and not is_flat(entry) else [entry])
+    )
     if not all(pair is None or (is_flat(pair) and len(pair) == 2) for pair in pairs):
         raise ValueError("precision_tolerances: needs a pair (rtol, ptol) for each output")
     options: dict[str, tuple[Any, ...]] = {
         "rtol": tuple(pair and pair[0] for pair in pairs),
         "ptol": tuple(pair and pair[1] for pair in pairs),
-        "atol": as_tuple(cells.get("absolute_precision")),
+        "atol": tuple(
+            atol for entry in as_tuple(cells.get("absolute_precision")) for atol in as_tuple(entry) or [None]
+        ),
     }
     if not all(isinstance(value, int | float | None) for values in options.values() for value in values):
         raise ValueError("precision_tolerances and absolute_precision must hold numbers")

@@ -8,8 +8,10 @@ from dataclasses import replace
 from harness.backends.aclnn.backend import AclnnBackend
 from harness.compat.ttk import context, kernel_rows
 from harness.compat.ttk.binding import bind
-from harness.compat.ttk.golden import NoCall, TtkGolden
+from harness.compat.ttk.executors import NoCall, ThroughBuiltIn
+from harness.compat.ttk.golden import TtkGolden
 from harness.compat.ttk.table import Cells
+from harness.core import opspec
 from harness.core.case import Case, ListSpec, Output, StandardSpec, TensorSpec
 from harness.core.errors import CaseError, Unverified
 from harness.core.headers import find_prototype, parse_prototype
@@ -34,6 +36,8 @@ def completed(case: Case, cells: Cells, workbench: Workbench) -> Case:
         own = kernel_rows.own_signature(cells, function)
         if signature and (fitted := kernel_rows.fitted(cells, own, signature, function)):
             cells = fitted
+            if golden and case.op in opspec.built_in() and not _is_modelled(workbench):
+                case = replace(case, device=ThroughBuiltIn.NAME)
         elif golden:
             case, signature = replace(case, device=NoCall.NAME), own
         else:
@@ -49,7 +53,7 @@ def completed(case: Case, cells: Cells, workbench: Workbench) -> Case:
         context.PARAMETERS: signature.names,
         context.TENSORS: tuple(each.name for each in signature.parameters if each.type in ("tensor", "tensors")),
         context.OUTPUTS: tuple(output.name for output in outputs),
-        context.SOC: _soc(cells, workbench),
+        context.SOC: _soc(case, cells, workbench),
     }
     outputs = tuple(replace(output, standard=_standard(case, output, golden)) for output in outputs)
     return replace(case, outputs=outputs, extra=((context.ROW, repr(row)),))
@@ -84,11 +88,16 @@ def _documented(case: Case) -> Signature | None:
     return spec.signature if spec else None
 
 
-def _soc(cells: Cells, workbench: Workbench) -> str:
-    """The chip that is modelled, or else the first that the row is meant for."""
+def _is_modelled(workbench: Workbench) -> bool:
+    return workbench.backend is not None and workbench.backend.builds_source
+
+
+def _soc(case: Case, cells: Cells, workbench: Workbench) -> str:
+    """The chip that is modelled, or else the first that the row or its folder is meant for."""
     named = [name for name in re.findall(r"-?\w+", cells.get("soc_series", "")) if not name.startswith("-")]
-    is_modelled = workbench.backend and workbench.backend.builds_source
-    return named[0] if named and not is_modelled else "Ascend" + workbench.settings.soc.upper().removeprefix("ASCEND")
+    named += ["Ascend950"] * (case.file.resolve().parent.name == "arch35")
+    given = "Ascend" + workbench.settings.soc.upper().removeprefix("ASCEND")
+    return named[0] if named and not _is_modelled(workbench) else given
 
 
 def _standard(case: Case, output: Output, golden: TtkGolden) -> StandardSpec | None:

@@ -7,13 +7,15 @@ import math
 from collections.abc import Callable, Mapping
 from typing import Any
 
+import ml_dtypes  # noqa: F401  (it teaches numpy names such as 'bfloat16')
+import numpy as np
 import torch
 
 from harness.compat.ttk.binding import plain_name
 from harness.compat.ttk.context import Context, Wanted
 from harness.core.case import Case, Inputs
-from harness.core.errors import Unverified
-from harness.registry.backend import DeviceExecutor, DeviceRun, Golden, Job, Mode
+from harness.core.errors import Skipped
+from harness.registry.backend import Golden, Mode
 from harness.registry.names import Registry
 from harness.registry.ttk_plugins import is_aclnn
 from harness.tensors.arrays import from_numpy, to_numpy
@@ -72,16 +74,6 @@ class TtkGolden(Golden):
         return function(*positional, **keywords), names
 
 
-class NoCall(DeviceExecutor):
-    """For a kernel's case that does not fit the aclnn function of its name."""
-
-    NAME = "ttk_kernel_without_a_call"
-
-    def __call__(self, call: Any, job: Job) -> DeviceRun:
-        call.operator()
-        raise Unverified(f"{job.case.op} takes other arguments than this kernel case gives, so only its golden ran")
-
-
 def _kernel_arguments(
     parameters: Mapping[str, inspect.Parameter], context: Context
 ) -> tuple[list[str], list[Any], dict[str, Any]]:
@@ -110,8 +102,22 @@ def _kernel_arguments(
     return [name or "" for name in passed], [values[name] if name else None for name in order], keywords
 
 
+class _OneElement(np.ndarray[Any, Any]):
+    """Goldens write `int(axis)` for an array of shape [1], which recent releases of numpy refuse."""
+
+    def __int__(self) -> int:
+        return int(self.item())
+
+    def __float__(self) -> float:
+        return float(self.item())
+
+
 def _for_numpy(value: Any) -> Any:
-    return to_numpy(value) if isinstance(value, torch.Tensor) else value
+    if not isinstance(value, torch.Tensor):
+        return value
+    if value.dtype == torch.complex32:
+        raise Skipped("numpy has no complex32 for a kernel's golden")
+    return to_numpy(value).view(_OneElement) if value.numel() == 1 and value.dim() else to_numpy(value)
 
 
 def _as_tensor(value: Any) -> Any:

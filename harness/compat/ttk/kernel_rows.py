@@ -8,7 +8,7 @@ from typing import Any
 
 from harness.compat.ttk.binding import attributes_of, plain_name
 from harness.compat.ttk.table import ATTRIBUTES, Cells
-from harness.compat.ttk.tensors import as_tuple, read_tensors, spread
+from harness.compat.ttk.tensors import as_tuple, is_flat, read_tensors, spread
 from harness.core.case import ListSpec
 from harness.core.signature import Parameter, Signature
 
@@ -16,12 +16,14 @@ INPUT_COUNT = "input_count"  # among the cells
 
 
 def as_aclnn_cells(cells: Cells) -> Cells:
-    shapes = {side: as_tuple(cells.get(f"{side}_shapes")) for side in ("input", "output")}
+    shapes = {side: _shapes(cells, side) for side in ("input", "output")}
+    if is_flat(ranges := cells.get("input_data_ranges")) and ranges and ranges[0] is not None:
+        cells = cells | {"input_data_ranges": (ranges,)}
     if not shapes["output"]:
         raise ValueError("output_shapes: is blank")
 
-    def joined(column: str, padded: bool) -> tuple[Any, ...]:
-        parts = (_entries(cells, f"{side}_{column}", len(own), padded) for side, own in shapes.items())
+    def joined(column: str) -> tuple[Any, ...]:
+        parts = (_entries(cells, f"{side}_{column}", len(own)) for side, own in shapes.items())
         return tuple(entry for part in parts for entry in part)
 
     count = len(shapes["input"])
@@ -29,15 +31,23 @@ def as_aclnn_cells(cells: Cells) -> Cells:
     return kept | {
         INPUT_COUNT: count,
         "tensor_view_shapes": shapes["input"] + shapes["output"],
-        "tensor_dtypes": joined("dtypes", padded=True),
-        "tensor_formats": joined("formats", padded=True),
-        "input_data_ranges": _entries(cells, "input_data_ranges", count, padded=True) + (None,) * len(shapes["output"]),
+        "tensor_dtypes": joined("dtypes"),
+        "tensor_formats": joined("formats"),
+        "input_data_ranges": _entries(cells, "input_data_ranges", count) + (None,) * len(shapes["output"]),
     }
 
 
-def _entries(cells: Cells, column: str, count: int, padded: bool) -> tuple[Any, ...]:
+def _shapes(cells: Cells, side: str) -> tuple[Any, ...]:
+    """`((2, 3))` and `((2, 3), (4))` lack a comma, which the number of dtypes shows."""
+    shapes = as_tuple(cells.get(f"{side}_shapes"))
+    if shapes and all(type(size) is int for size in shapes) and len(as_tuple(cells.get(f"{side}_dtypes"))) == 1:
+        return (shapes,)
+    return tuple((shape,) if type(shape) is int else shape for shape in shapes)
+
+
+def _entries(cells: Cells, column: str, count: int) -> tuple[Any, ...]:
     """Such rows often describe optional inputs that they then leave out."""
-    return spread(as_tuple(cells.get(column))[:count], count, column, padded)
+    return spread(as_tuple(cells.get(column))[:count], count, column, padded=True)
 
 
 def own_signature(cells: Cells, golden: Callable[..., Any] | None) -> Signature:

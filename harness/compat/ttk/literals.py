@@ -24,14 +24,24 @@ def parse(cell: str) -> Any:
         raise ValueError(f"{cell[:60]!r} is not a Python literal ({error.msg})") from None
     except (RecursionError, MemoryError):
         raise ValueError(f"nested deeper than the limit of {MAX_DEPTH} levels") from None
-    if any(isinstance(node, ast.Call) for node in ast.walk(tree)):
+    if any(isinstance(node, ast.Call) and _named_float(node) is None for node in ast.walk(tree)):
         raise HoldsCode(f"{cell[:60]!r} holds a call, and only literals are read")
     return _value(tree.body, MAX_DEPTH)
+
+
+def _named_float(node: ast.expr | None) -> float | None:
+    """As in `float("-inf")`."""
+    match node:
+        case ast.Call(func=ast.Name(id="float"), args=[ast.Constant(value=str() as text)], keywords=[]):
+            return float(text) if text.lower().lstrip("+-") in ("inf", "nan") else None
+    return None
 
 
 def _value(node: ast.expr | None, levels: int) -> Any:
     if levels < 0:
         raise ValueError(f"nested deeper than the limit of {MAX_DEPTH} levels")
+    if (number := _named_float(node)) is not None:
+        return number
     match node:
         case ast.Constant(value=int() | float() | complex() | str() | None as value):
             return value

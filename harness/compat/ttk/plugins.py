@@ -13,12 +13,14 @@ from harness.registry.ttk_plugins import GOLDENS, INPUTS, SPECS, TABLES, add_gol
 
 
 def register_tables(module: object) -> None:
-    if not any(hasattr(module, table) for table in TABLES):
+    if not any(_table(module, name) for name in TABLES):
         return
-    from harness.compat.ttk.golden import NoCall, TtkGolden  # imports torch
+    from harness.compat.ttk.executors import NoCall, ThroughBuiltIn
+    from harness.compat.ttk.golden import TtkGolden  # imports torch
 
     registry, file = layer_for()
-    registry.add("device", NoCall.NAME, NoCall(), BUILT_IN)
+    for executor in (NoCall, ThroughBuiltIn):
+        registry.add("device", executor.NAME, executor(), BUILT_IN)
     goldens = {key: (name, TtkGolden(key, function)) for key, name, function in _entries(module, GOLDENS)}
     builders = {key: function for key, _, function in _entries(module, INPUTS)}
     for key, name, spec in _entries(module, SPECS):
@@ -33,9 +35,15 @@ def register_tables(module: object) -> None:
         add_golden(registry, key, name, golden, file)
 
 
+def _table(module: object, name: str) -> dict[str, Any]:
+    """Python gives every module a `__spec__` of its own."""
+    table = getattr(module, name, None)
+    return table if isinstance(table, dict) else {}
+
+
 def _entries(module: object, table: str) -> Iterator[tuple[str, str, Any]]:
     """Each operator, with the name and the value of its function or class."""
-    given = getattr(module, table, {})
+    given = _table(module, table)
     for part in [given] if table == SPECS else [given.get("kernel", {}), given.get("aclnn", {})]:
         for key, named in part.items():
             if isinstance(named, str) and key.isidentifier() and not hasattr(module, named):

@@ -120,6 +120,8 @@ def _header_problems(names: list[str], path: Path, line: int) -> Iterator[Proble
     for name in dict.fromkeys(filter(None, names)):
         if name in columns and names.count(name) > 1:
             yield Problem(path, "the column is repeated", line, name, "keep one")
+        elif name.startswith(("stc_", "dyn_")):  # of earlier revisions, and no slip
+            continue
         elif name not in columns and (meant := difflib.get_close_matches(name, absent, n=1, cutoff=0.85)):
             absent.remove(meant[0])
             yield Problem(path, "unknown column", line, name, f"did you mean '{meant[0]}'?")

@@ -59,6 +59,8 @@ def read_tensors(cells: Cells) -> list[Tensors]:
     shapes = as_tuple(cells.get("tensor_view_shapes"))
     if not shapes:
         raise ValueError("tensor_view_shapes: is blank")
+    if is_flat(ranges := cells.get("input_data_ranges")) and ranges and ranges[0] is not None:
+        cells = cells | {"input_data_ranges": (ranges,)}  # `((-1, 1))` lacks its comma
     columns = {name: spread(cells.get(name), len(shapes), name, padded) for name, (_, padded) in _COLUMNS.items()}
     return [_parameter(shape, {name: columns[name][at] for name in columns}) for at, shape in enumerate(shapes)]
 
@@ -109,7 +111,7 @@ def _layout(shape: Shape, entries: Cells) -> Layout:
 def read_dtype(entry: Any, column: str) -> dtypes.DType:
     if not isinstance(entry, str):
         raise ValueError(f"{column}: expected a dtype's name, found {entry!r:.60}")
-    if entry.lower().startswith(_WITHOUT_TORCH_DTYPE):
+    if entry.lower().startswith(_WITHOUT_TORCH_DTYPE) and entry.lower() != "uint16":
         raise Skipped(f"the dtype {entry} is not supported")
     try:
         return dtypes.parse(entry)
@@ -120,6 +122,10 @@ def read_dtype(entry: Any, column: str) -> dtypes.DType:
 def read_range(entry: Any, dtype: dtypes.DType, column: str) -> tuple[Data, tuple[Number, ...]]:
     """`(low, high, *values that must appear)` as data and special values."""
     entry = (None, None) if entry in (None, ()) else entry
+    if isinstance(entry, tuple) and len(entry) == 1 and is_flat(entry[0]):  # written as for a list of one
+        entry = entry[0]
+    if entry == (True, False) and dtype.kind == "bool":
+        entry = (0, 1)
     if not is_flat(entry) or len(entry) < 2 or not all(isinstance(item, int | float | None) for item in entry):
         raise ValueError(f"{column}: {entry!r:.60} is not a range; write them like ((-1, 1), (0, 5))")
     low, high, *rest = entry

@@ -16,6 +16,7 @@ from harness.backends.aclnn.runtime import Bytes, Runtime, TensorDescriptor
 from harness.core.case import Shape, span
 from harness.core.dtypes import DType
 from harness.core.errors import CaseError, OutOfMemory
+from harness.tensors import coded
 from harness.tensors.raw import tensor_of
 
 
@@ -27,6 +28,7 @@ class _Block(NamedTuple):
 
 class HostRuntime(Runtime):
     def __init__(self) -> None:
+        self.scalar_bytes: dict[int, tuple[DType, bytes]] = {}  # as each was created, by its handle
         self._blocks: dict[int, _Block] = {}
         self._starts: list[int] = []  # the blocks' addresses, sorted
         self._handles: dict[int, tuple[str, Any]] = {}
@@ -62,6 +64,11 @@ class HostRuntime(Runtime):
         block, start = self._locate(address, size)
         return block.array[start : start + size]
 
+    def memory(self, address: int, size: int) -> torch.Tensor:
+        """The bytes themselves, as far as their allocation goes."""
+        block, start = self._locate(address, 0)
+        return block.tensor[start : min(start + size, block.size)]
+
     def _locate(self, address: int, size: int) -> tuple[_Block, int]:
         if index := bisect.bisect_right(self._starts, address):
             base = self._starts[index - 1]
@@ -74,7 +81,9 @@ class HostRuntime(Runtime):
         return self.create("tensor", descriptor)
 
     def create_scalar(self, value: bytes, dtype: DType) -> int:
-        return self.create("scalar", tensor_of(np.frombuffer(value, np.uint8).copy(), (), dtype).item())
+        handle = self.create("scalar", tensor_of(np.frombuffer(value, np.uint8).copy(), (), dtype).item())
+        self.scalar_bytes[handle] = (dtype, value)
+        return handle
 
     def create_array(self, kind: str, values: Sequence[Any]) -> int:
         return self.create(kind, [ctypes.c_float(v).value for v in values] if kind == "floats" else list(values))
@@ -90,6 +99,7 @@ class HostRuntime(Runtime):
     def destroy(self, kind: str, handle: int) -> None:
         content = self.content(kind, handle)
         del self._handles[handle]
+        self.scalar_bytes.pop(handle, None)
         for member in content if kind in ("tensors", "scalars") else ():
             self.destroy(kind[:-1], member)
 
@@ -109,15 +119,34 @@ class HostRuntime(Runtime):
         )
 
     def view(self, handle: int) -> torch.Tensor:
-        """The tensor behind a descriptor. Its storage is the whole allocation, as on a device."""
+        """The tensor behind a descriptor. Its storage is the whole allocation, as on a device.
+
+        That of a coded dtype is a decoded copy, which `write_back` stores.
+        """
         descriptor: TensorDescriptor = self.content("tensor", handle)
         size = descriptor.dtype.size
-        needed = span(descriptor.shape, descriptor.strides, descriptor.offset) * size
-        block, start = self._locate(descriptor.address, needed)
-        storage = block.tensor.view(descriptor.dtype.to_torch())
+        count = span(descriptor.shape, descriptor.strides, descriptor.offset)
+        block, start = self._locate(descriptor.address, descriptor.dtype.bytes_for(count))
+        if descriptor.dtype.is_coded:
+            storage, start = (
+                coded.decode(coded.unpack(block.array[start:], descriptor.dtype, count), descriptor.dtype),
+                0,
+            )
+        else:
+            storage = block.tensor.view(descriptor.dtype.to_torch())
         tensor = storage.as_strided(descriptor.shape, descriptor.strides, start // size + descriptor.offset)
         tensor.descriptor = descriptor  # type: ignore[attr-defined]
         return tensor
+
+    def write_back(self, tensor: torch.Tensor) -> None:
+        """Store what was written to the view of a coded tensor. What lies between its elements is kept."""
+        descriptor: TensorDescriptor = tensor.descriptor  # type: ignore[attr-defined]
+        dtype, count = descriptor.dtype, span(descriptor.shape, descriptor.strides, descriptor.offset)
+        stored = self.download(descriptor.address, dtype.bytes_for(count))
+        codes = coded.unpack(stored, dtype, count)
+        places = torch.from_numpy(codes).as_strided(descriptor.shape, descriptor.strides, descriptor.offset)
+        places.copy_(torch.from_numpy(coded.encode(tensor, dtype)))
+        stored[:] = coded.pack(codes, dtype)
 
     def enqueue(self, work: Callable[[], None]) -> None:
         self._queue.append(work)

@@ -19,8 +19,9 @@ from harness.core.results import BUILT_IN, Source
 
 # golden and torch: a Golden; device: a DeviceExecutor; kernel: the emulator's Kernel,
 # under its operator's name; standard: a function from a Case and a StandardSpec to a Standard;
+# prepare: a function from a Case, its drawn inputs and a generator to the inputs that it changes;
 # inputs: what another tool's plugin makes data with, which only that tool's goldens look up.
-Kind = Literal["golden", "device", "torch", "kernel", "standard", "inputs"]
+Kind = Literal["golden", "device", "torch", "kernel", "standard", "prepare", "inputs"]
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class Registry:
     def __init__(self, parent: Registry | None = None) -> None:
         self._parent = parent
         self._entries: dict[tuple[Kind, str], Entry] = {}
+        self._kinds: set[Kind] = set()
         self._facts: dict[str, dict[str, Any]] = {}  # for each operator, the fields of OpSpec that this layer sets
 
     def add(self, kind: Kind, name: str, value: Any, file: str, op: str | None = None) -> None:
@@ -44,6 +46,7 @@ class Registry:
         if earlier and self._parent and earlier.source.file != file:
             raise CaseError(f"the {kind} '{name}' is registered by both {earlier.source.file} and {file}")
         self._entries[kind, name] = Entry(value, Source(name, file))
+        self._kinds.add(kind)
         if op:
             self.declare(op, **{str(kind): name})
 
@@ -54,6 +57,9 @@ class Registry:
     def find(self, kind: Kind, name: str) -> Entry | None:
         entry = self._entries.get((kind, name))
         return entry or (self._parent.find(kind, name) if self._parent else None)
+
+    def has_any(self, kind: Kind) -> bool:
+        return kind in self._kinds or (self._parent is not None and self._parent.has_any(kind))
 
     def owns(self, kind: Kind, name: str) -> bool:
         return (kind, name) in self._entries

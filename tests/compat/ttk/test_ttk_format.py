@@ -197,7 +197,7 @@ BAD_FILES = {
     "the column is repeated": table(ADD).replace("scalar_dtypes", "attributes"),
     "no cases": table(ADD).splitlines()[0],
     "cases.csv:3: not valid CSV": table(ADD) + 'b,aclnnAdd,"((1,),\n',
-    "TTK's kernel cases": "testcase_name,op_name,input_shapes\na,Add,()",
+    "output_shapes: the column is missing": "testcase_name,op_name,input_shapes\na,Add,()",
     "TTK's end-to-end cases": table(ADD | {"api_name": "torch.add"}),
 }
 

@@ -14,7 +14,7 @@ KERNELS = """
         return (x.float() * factor + (0 if shift is None else shift.float())).to(x.dtype), x.argmax(-1).int()
 
     signature = "tensor x, tensor? shiftOptional, double scaleFactor, out y, out where"
-    harness.kernel("aclnnScaleShift", signature)(lambda x, shiftOptional, scaleFactor: scale_shift(x, shiftOptional, scaleFactor))
+    harness.kernel("aclnnScaleShift", signature)(lambda *inputs: scale_shift(*inputs))
     harness.kernel("aclnnPick", "tensor x, tensor index, out y")(lambda x, index: x[index.long()])
 """
 GOLDEN = """
@@ -55,7 +55,7 @@ def test_kernel_rows_run_with_the_golden_in_their_operators_assets(operator, wri
         "unfit": row("unfit", attributes="{'mode': 1}"),
     }
     write("op/tests/st/ttk_kernel.csv", HEADER + "".join(rows.values()))
-    write("op/tests/st/no_golden.csv", HEADER + row("other").replace("scale_shift", "unheard_of"))
+    write("op/tests/st/no_golden.csv", HEADER + row("lost").replace("scale_shift", "unheard_of"))
     results = run(operator)
     expected = dict.fromkeys(rows, "passed") | {"wrong": "failed", "unfit": "unverified"}
     assert {name: result.status for name, result in results.items()} == expected
@@ -112,7 +112,7 @@ PICK = """
 def test_a_spec_makes_the_inputs_and_names_the_standard(operator, write, run):
     write("op/tests/assets/spec.py", SPEC)
     result = run(write("op/tests/st/ttk_aclnn.csv", PICK))["a"]
-    assert (result.status, result.outputs[0].standard) == ("passed", "binary_equal")
+    assert (result.status, result.outputs[0].standard) == ("passed", "md5")
     assert ["pre_compare" in finding.message for finding in result.findings] == [True]
 
 

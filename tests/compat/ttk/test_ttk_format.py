@@ -164,7 +164,7 @@ def test_which_tensors_are_outputs(op, signature, cells, inputs, outputs):
         ("tensor_view_strides", "((1,),)", "does not go with"),
         ("tensor_storage_shapes", "((2,),)", "does not fit"),
         ("input_data_ranges", "((2, 1),)", "reversed"),
-        ("input_data_ranges", "(0, 1)", "not a range"),
+        ("input_data_ranges", "((0, 1, (2,)),)", "not a range"),
         ("output_tensor_indexes", "(3,)", "does not index"),
         ("output_tensor_indexes", "(0,)", "does not write self"),
         ("scalar_dtypes", "('fp32', 'fp32')", "for 1 scalar"),

@@ -3,18 +3,24 @@
 from __future__ import annotations
 
 import json
+import os
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from harness.cases.formats import Format, Suite
 from harness.compat.atk.entries import as_whole
 from harness.compat.atk.evaluated import name_problem
-from harness.compat.atk.reader import CaseReader
+from harness.compat.atk.executor_names import BUILT_IN_EXECUTORS
+from harness.compat.atk.reader import FIELDS, CaseReader
 from harness.core.case import Case
-from harness.core.errors import InvalidFiles, Problem
+from harness.core.errors import InvalidFiles, Problem, Unverified
+from harness.registry.plugins import load_registry, plugins_for
+from harness.registry.workbench import Workbench
 
 MAX_FILE_MB = 256
 MAX_NESTING = 32
@@ -38,7 +44,7 @@ class AtkFormat(Format):
         return bool(_OPENS_A_CASE.match(head) and b'"inputs"' in head and _CASE_KEYS.search(head))
 
     def read(self, path: Path, suite: Suite) -> list[Case]:
-        reader = CaseReader(path)
+        reader = CaseReader(path, partial(_is_registered, suite))
         cases = []
         problems = []
         ids: Counter[str] = Counter()
@@ -64,7 +70,45 @@ class AtkFormat(Format):
             problems.append(Problem(path, "the file holds no cases", 1))
         if problems:
             raise InvalidFiles(problems)
-        return cases
+        return _under_one_operator(cases)
+
+    @staticmethod
+    def bind(case: Case, workbench: Workbench) -> Case:
+        if case.file.name.startswith("all_") and _is_generated(case.file):
+            registry = load_registry(case.plugins)
+            if not (registry.find("golden", case.golden or "") and registry.find("device", case.device or "")):
+                project = Path(os.path.normpath(case.file / "../../../.."))
+                flags = " ".join(f"-p {plugin}" for plugin in plugins_for(project / "cases", ())) or "-p PLUGIN"
+                raise Unverified(f"'atk case' generated it, and its executor lies elsewhere: run it with {flags}")
+        return case
+
+
+def _is_registered(suite: Suite, name: str) -> bool:
+    """By any `register` of ATK's, which the plugins' syntax does not tell apart."""
+    return suite.declared.has_unknown_names or suite.declared.registry.find("golden", name) is not None
+
+
+def _is_generated(path: Path) -> bool:
+    """Whether `atk case` put it there, which is away from the project's plugins."""
+    stem = path.stem.removeprefix("all_")
+    return path.resolve().parts[-4:] == ("result", stem, "json", f"all_{stem}.json")
+
+
+def _under_one_operator(cases: list[Case]) -> list[Case]:
+    """A `name` that differs among one executor's cases is a label. With no aclnn_name, the executor is the operator."""
+    names = defaultdict(set)
+    for case in cases:
+        if case.op == case.api and case.golden not in BUILT_IN_EXECUTORS:
+            names[case.golden].add(case.op)
+    labelled = {golden for golden, ops in names.items() if len(ops) > 1}
+    return [
+        replace(case, op=case.golden) if case.golden and case.golden in labelled and _is_label(case) else case
+        for case in cases
+    ]
+
+
+def _is_label(case: Case) -> bool:
+    return case.op == case.api and not json.loads(dict(case.extra)[FIELDS]).get("aclnn_name")
 
 
 def _elements(path: Path) -> Iterator[tuple[Any, int]]:

@@ -102,7 +102,7 @@ class CaseReader:
         if "dims" in fields or "where" in fields:
             values |= {"dims": tuple(dims.items()), "where": conditions(fields)}
         if "op" not in values:
-            self._missing_op = self._missing_op or node.missing("op")  # one line at the top mends them all
+            self._missing_op = self._missing_op or node.missing("op")  # one line at the top fixes them all
             self._problems.add(self._missing_op, "no operator is named", "add a line such as 'op: aclnnAdd'")
         specs = self._specs(fields, taken)
         if self._problems.count == before and "outputs" in values:

@@ -1,4 +1,4 @@
-"""How a case lies over the defaults, and a matrix entry over the case."""
+"""How a case overrides the defaults, and a matrix entry the case."""
 
 from __future__ import annotations
 

@@ -51,7 +51,7 @@ class Options:
         return values[0] if values else None
 
     def excuse(self, other: Options) -> None:
-        """Pass over the options that another standard took from the same list."""
+        """Ignore the options that another standard took from the same list."""
         self._left = {key: value for key, value in self._left.items() if key in other._left}
 
     def _checked(self, key: str, value: Any, most: float) -> float:

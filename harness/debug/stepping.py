@@ -52,7 +52,7 @@ class SteppingWorkbench(Workbench):
         return Path(entry.source.file).resolve() if entry and entry.source.is_supplied else None
 
     def _watch(self, frame: FrameType, event: str, _: object) -> None:
-        """Pass over the harness's own wrappers. A plugin's executor is reached once its file is."""
+        """Skip the harness's own wrappers. A plugin's executor is reached once its file is."""
         if event != "call":
             return
         file = frame.f_code.co_filename

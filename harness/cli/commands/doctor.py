@@ -1,4 +1,4 @@
-"""Show which backends are usable on this machine, and how to mend the others."""
+"""Show which backends are usable on this machine, and how to fix the others."""
 
 from __future__ import annotations
 

@@ -39,7 +39,7 @@ _WIDE_UNSIGNED = ("torch.uint16", "torch.uint32", "torch.uint64")
 
 @dataclass(frozen=True)
 class Rules:
-    """What phase one checks. A rule names parameters, or `*` for all tensors; NULL ones are passed over."""
+    """What phase one checks. A rule names parameters, or `*` for all tensors; NULL ones are ignored."""
 
     ranks: tuple[int, int] = (0, 8)  # least and greatest, of the first tensor
     formats: str = ""  # of every tensor that has the first one's rank

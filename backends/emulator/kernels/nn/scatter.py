@@ -76,7 +76,7 @@ def index_add(x: Tensor, dim: int, index: Tensor, source: Tensor, alpha: Any, mo
 
 @_writing("aclnnIndexFill", same_dtype="self out", moves=True, in_place=True)
 def index_fill(x: Tensor, dim: int, index: Tensor, value: Any) -> Tensor:
-    """Indices out of range are passed over."""
+    """Indices out of range are ignored."""
     axis = axis_of(dim, x.dim())
     size = x.shape[axis] if x.dim() else 1
     position = torch.arange(size)

@@ -52,7 +52,7 @@ def _plain(value: Any, depth: int) -> Any:
 
 
 def entries(record: Any) -> Iterator[Record]:
-    """A case's input entries, with those of lists in the lists' place. Whatever is malformed is passed over."""
+    """A case's input entries, with those of lists in the lists' place. Whatever is malformed is ignored."""
     for key in INPUT_KEYS if isinstance(record, dict) else ():
         for parameter in _as_list(record.get(key)):
             yield from (entry for entry in _as_list(parameter) if isinstance(entry, dict))

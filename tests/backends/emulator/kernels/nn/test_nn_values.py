@@ -40,7 +40,7 @@ VALUES = {
         {"kernelShape": [2], "strides": [], "autoPad": 0, "pads": [1, 0, 0, 1], "dilations": [], "ceilMode": 0},
         [[[[2.0, 2.0], [4.0, 3.0]]]],
     ),
-    "IndexFill passes over indices out of range": (
+    "IndexFill ignores indices out of range": (
         "IndexFill",
         {"self": v([1, 2, 3]), "index": v([-1, 7], "int64")},
         {"dim": 0, "value": 9},

@@ -22,7 +22,7 @@ _FAULT = (b"DataCopyPad(target, z, Exactly(count));", b"DataCopy(target, z, tili
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("folder", nargs="?", type=Path, default=Path(), metavar="DIR", help="default: this folder")
     parser.add_argument("--ascendc", action="store_true", help="an operator in Ascend C, with its tiling and its cases")
-    parser.add_argument("--faulty", action="store_true", help="that operator with a fault in its kernel, to practise on")
+    parser.add_argument("--faulty", action="store_true", help="that operator with a fault in its kernel")
 
 
 def execute(arguments: Namespace) -> int:

@@ -23,6 +23,7 @@ from harness.core.errors import (
     Skipped,
     Unverified,
     describe,
+    skip_if_out_of_memory,
 )
 from harness.core.results import BUILT_IN, TORCH, Comparison, Finding, Source
 from harness.core.settings import Settings
@@ -89,7 +90,10 @@ class Trial:
 
     @property
     def precision(self) -> Precision:
-        return max((s.precision for s in (self.standard, *self._standards.values())), key=_PRECISIONS.index)
+        used: tuple[Standard, ...] = (self.standard, *self._standards.values())
+        if self.golden and self.golden.value.prefers_declared_dtypes:
+            used = tuple(each for each in used if isinstance(each, Strict) or each.needs_benchmark)
+        return max((each.precision for each in used), key=_PRECISIONS.index, default="declared")
 
     @property
     def needs_benchmark(self) -> bool:
@@ -107,10 +111,23 @@ class Trial:
 
     def inputs(self) -> Inputs:
         case, seed = self.case, self.settings.seed
-        inputs = data.generate(case, seed)
+        inputs = self._built(data.generate(case, seed))
         return (
             prepared(case, inputs, self.registry.get("prepare", case.prepare).value, seed) if case.prepare else inputs
         )
+
+    def _built(self, inputs: Inputs) -> Inputs:
+        golden = self.registry.find("golden", self.case.golden or self.spec.golden or "")
+        if not (golden and self.registry.has_any("inputs")):
+            return inputs
+        data.seed_globals(self.case, self.settings.seed)
+        try:
+            return golden.value.built_inputs(self.case, inputs, self.registry)
+        except (CaseError, Skipped):
+            raise
+        except (Exception, SystemExit) as error:
+            skip_if_out_of_memory(error)
+            raise CaseError(f"the plugin failed to make the inputs: {describe(error)}") from error
 
     def reference(self, inputs: Inputs) -> Reference:
         golden, seed = self.reference_golden, self.settings.seed

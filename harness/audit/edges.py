@@ -6,7 +6,19 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 
 from harness.audit.model import Gap
-from harness.core.case import Case, Constant, DataFile, FullRange, Layout, Normal, Shape, TensorSpec, Uniform, Values, contiguous_strides
+from harness.core.case import (
+    Case,
+    Constant,
+    DataFile,
+    FullRange,
+    Layout,
+    Normal,
+    Shape,
+    TensorSpec,
+    Uniform,
+    Values,
+    contiguous_strides,
+)
 
 _LONG = 128  # elements: a tile of a matmul, and 256 bytes of fp16
 _EXACT_IN_FP32 = 2**24
@@ -18,12 +30,28 @@ def operator_gaps(op: str, cases: Sequence[Case], where: str) -> Iterator[Gap]:
     if not tensors:
         return
     if not any(_is_view(tensor.shape, tensor.layout) for tensor in tensors):
-        yield Gap("strides", op, "strides", f"every input is contiguous in {where}, so a kernel that ignores strides passes")
+        yield Gap(
+            "strides", op, "strides", f"every input is contiguous in {where}, so a kernel that ignores strides passes"
+        )
     if not any(size > _LONG and size % 16 for tensor in tensors if tensor.elements for size in tensor.shape):
-        yield Gap("length", op, "length", f"no axis is longer than {_LONG} with a tail in {where}, so one tile does all the work")
-    leading = [tensor for case in cases if (tensor := next(case.tensors(), None)) and tensor.dtype.is_integer and tensor.dtype.bits >= 32]
+        yield Gap(
+            "length",
+            op,
+            "length",
+            f"no axis is longer than {_LONG} with a tail in {where}, so one tile does all the work",
+        )
+    leading = [
+        tensor
+        for case in cases
+        if (tensor := next(case.tensors(), None)) and tensor.dtype.is_integer and tensor.dtype.bits >= 32
+    ]
     if leading and not any(_largest(tensor) > _EXACT_IN_FP32 for tensor in leading):
-        yield Gap("large_integers", op, "magnitude", f"integers stay within 2^24 in {where}, so a kernel that goes through fp32 passes")
+        yield Gap(
+            "large_integers",
+            op,
+            "magnitude",
+            f"integers stay within 2^24 in {where}, so a kernel that goes through fp32 passes",
+        )
 
 
 def file_gaps(compared: Sequence[Case], refused: Sequence[Case]) -> Iterator[Gap]:
@@ -33,7 +61,9 @@ def file_gaps(compared: Sequence[Case], refused: Sequence[Case]) -> Iterator[Gap
         return
 
     def in_some_case(is_so: Callable[[TensorSpec], bool]) -> bool:
-        return any(is_so(max(case.tensors(), key=lambda each: each.elements)) for case in (*compared, *refused) if case.dtype)
+        return any(
+            is_so(max(case.tensors(), key=lambda each: each.elements)) for case in (*compared, *refused) if case.dtype
+        )
 
     every = [tensor for case in (*compared, *refused) for tensor in case.tensors()]
     if not any(tensor.elements == 0 for tensor in every):

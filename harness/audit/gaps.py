@@ -30,7 +30,7 @@ _NOT_PASSED = ("hidden", "layout", "memory_format")
 _NAMED = 3
 
 
-def find_gaps(cases: Sequence[Case], specs: Mapping[str, OpSpec]) -> list[Gap]:
+def find_gaps(cases: Sequence[Case], specs: Mapping[str, OpSpec], counts_edges: bool) -> list[Gap]:
     """The gaps of one file. Only a case that has its outputs compared covers anything."""
     by_operator: defaultdict[str, list[Case]] = defaultdict(list)
     for case in cases:
@@ -38,16 +38,19 @@ def find_gaps(cases: Sequence[Case], specs: Mapping[str, OpSpec]) -> list[Gap]:
         if case.arguments and not refused and case.skip is None and case.xfail is None and case.defect is None:
             by_operator[case.op].append(case)
     gaps: list[Gap] = []
+    missed: list[Gap] = []
     for op, its_cases in by_operator.items():
         fixed = fixed_names(its_cases)
         untried = [*_constant_parameters(op, its_cases), *_optional_inputs(op, its_cases, specs.get(op))]
-        untried += edges.operator_gaps(op, its_cases, _in_all(op, its_cases))
+        missed += [
+            gap for gap in edges.operator_gaps(op, its_cases, _in_all(op, its_cases)) if gap.parameter not in fixed
+        ]
         gaps += [gap for gap in (*untried, *_alignment(op, its_cases)) if gap.parameter not in fixed]
         gaps += _repeats(op, its_cases)
     compared = [case for its_cases in by_operator.values() for case in its_cases]
     refusals = [case for case in cases if case.expect and case.expect.required and case.skip is None]
-    gaps += [gap for gap in edges.file_gaps(compared, refusals) if gap.parameter not in fixed_names(cases)]
-    return [*gaps, *_untried_dtypes(by_operator, specs)]
+    missed += [gap for gap in edges.file_gaps(compared, refusals) if gap.parameter not in fixed_names(cases)]
+    return [*gaps, *_untried_dtypes(by_operator, specs), *(replace(gap, counted=counts_edges) for gap in missed)]
 
 
 def _argument_names(cases: Sequence[Case]) -> list[str]:

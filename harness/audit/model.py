@@ -66,10 +66,24 @@ class CaseAudit:
 
 @dataclass(frozen=True, slots=True)
 class Gap:
-    kind: Literal["constant_parameter", "optional_input", "dtype", "alignment", "repeated_cases", "strides", "length", "large_integers", "small_shapes", "special_values", "refusal", "tiling_key"]
+    kind: Literal[
+        "constant_parameter",
+        "optional_input",
+        "dtype",
+        "alignment",
+        "repeated_cases",
+        "strides",
+        "length",
+        "large_integers",
+        "small_shapes",
+        "special_values",
+        "refusal",
+        "tiling_key",
+    ]
     op: str  # empty where the gap is the whole file's
     parameter: str
     message: str
+    counted: bool = True  # in the score
 
 
 @dataclass(frozen=True)
@@ -89,11 +103,15 @@ class Suite:
         return sum(case.caught for case in self.cases.values())
 
     @property
+    def counted_gaps(self) -> int:
+        return sum(gap.counted for gap in self.gaps)
+
+    @property
     def score(self) -> float | None:
         """A percentage, rounded down so that only a clean suite shows 100. None where no mutant counts."""
         if not self.counted:
             return None
-        tenths = math.floor(1000 * self.caught / self.counted) - 10 * POINTS_PER_GAP * len(self.gaps)
+        tenths = math.floor(1000 * self.caught / self.counted) - 10 * POINTS_PER_GAP * self.counted_gaps
         return max(tenths, 0) / 10
 
     def is_below(self, min_score: float | None) -> bool:

@@ -40,7 +40,7 @@ class AuditReport:
         head = {"schema": SCHEMA, "seed": self.seed, "min_score": self.min_score, "exit_status": self.exit_status}
         tables: dict[str, Iterable[dict[str, Any]]] = {
             "suites": (
-                {"file": s.file, "score": s.score, "mutants": s.counted, "caught": s.caught, "gaps": len(s.gaps)}
+                {"file": s.file, "score": s.score, "mutants": s.counted, "caught": s.caught, "gaps": s.counted_gaps}
                 for s in self.suites
             ),
             "gaps": ({"file": suite.file, **codec.plain(gap)} for suite in self.suites for gap in suite.gaps),
@@ -62,13 +62,13 @@ class AuditReport:
                 yield from ("", suite.file, *shown)
             if len(shown) < len(remarks):
                 yield f"  and {len(remarks) - len(shown):,} more; -v lists them all"
-            yield from (f"  gap: {gap.message}" for gap in suite.gaps)
+            yield from (f"  {'gap' if gap.counted else 'edge not reached'}: {gap.message}" for gap in suite.gaps)
         yield from ("", f"{'score':>6}  {'mutants caught':>16}  gaps  suite")
         for suite in self.suites:
             score = "-" if suite.score is None else f"{suite.score:g}%"
             caught = f"{suite.caught:,} of {suite.counted:,}"
             below = "  (below --min-score)" * suite.is_below(self.min_score)
-            yield f"{score:>6}  {caught:>16}  {len(suite.gaps):>4}  {suite.file}{below}"
+            yield f"{score:>6}  {caught:>16}  {suite.counted_gaps:>4}  {suite.file}{below}"
         yield ""
         skipped = Counter(c.reason for suite in self.suites for c in suite.cases.values() if c.status == "skipped")
         yield from (f"{count:,} skipped: {reason}" for reason, count in skipped.most_common(3))

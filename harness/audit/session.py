@@ -21,7 +21,9 @@ from harness.runner.planning import Planner
 from harness.runner.pool import Order, Pool, prepare
 
 
-def audit_cases(loaded: list[Case], settings: Settings, progress: Callable[[int, int], None]) -> list[Suite]:
+def audit_cases(
+    loaded: list[Case], settings: Settings, progress: Callable[[int, int], None], counts_edges: bool = False
+) -> list[Suite]:
     """Filters choose the cases that are offered mutants. Gaps are always those of a whole file."""
     chosen = selection.shard(selection.select(loaded, settings), settings)
     audits: dict[str, CaseAudit] = {}
@@ -37,7 +39,7 @@ def audit_cases(loaded: list[Case], settings: Settings, progress: Callable[[int,
         Suite(
             str(file),
             {case.id: audits[case.id] for case in cases},
-            [*find_gaps(whole_files[file], specs[file]), *missed_keys.get(file, ())],
+            [*find_gaps(whole_files[file], specs[file], counts_edges), *missed_keys.get(file, ())],
         )
         for file, cases in _by_file(chosen).items()
     ]

@@ -50,8 +50,9 @@ class Draft:
         lines = [line for comment in comments for line in _comment(comment, "")]
         columns = self.columns if items[1:] else items[0].columns or self.columns
         head = {"op": self.subject.name, **self.golden, "matrix": self._axis(columns), "dims": self.dims}
+        params = {name: value for name, value in self.params.items() if name not in self.subject.columns[0].params}
         inputs = {name: fields | self._constant(name) for name, fields in self.inputs.items()}
-        for key, value in (head | {"inputs": inputs, "params": self.params, "outputs": self._outputs()}).items():
+        for key, value in (head | {"inputs": inputs, "params": params, "outputs": self._outputs()}).items():
             lines += _lines(key, value, "", spread=key == "inputs") if value else ()
         lines.append("cases:")
         for item in items:
@@ -71,9 +72,10 @@ class Draft:
 
     def label(self, column: int) -> str:
         """Its dtypes, each once unless that would name two columns alike."""
-        short = ["_".join(dict.fromkeys(entry.values())) for entry in self._entries]
+        words = [[value for key, value in entry.items() if not key.startswith("params.")] for entry in self._entries]
+        short = ["_".join(dict.fromkeys(each)) for each in words]
         alike = {repr(entry) for label, entry in zip(short, self._entries, strict=True) if label == short[column]}
-        return short[column] if len(alike) == 1 else "_".join(self._entries[column].values())
+        return short[column] if len(alike) == 1 else "_".join(words[column])
 
     @property
     def has_one_dtype(self) -> bool:
@@ -106,7 +108,7 @@ class Draft:
         return {place: value for place, value in first.items() if all(other.get(place) == value for other in others)}
 
     @cached_property
-    def _entries(self) -> list[dict[str, str]]:
+    def _entries(self) -> list[Fields]:
         outputs = self.subject.signature.outputs
         return [
             {"dtype": self.dtype(column, self._leader).name}
@@ -115,6 +117,7 @@ class Draft:
                 for (name, key), value in stated.items()
                 if (name, key) not in self._shared
             }
+            | {f"params.{name}": value for name, value in self.subject.columns[column].params.items()}
             for column, stated in enumerate(self._stated)
         ]
 

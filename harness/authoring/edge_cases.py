@@ -17,6 +17,7 @@ from harness.authoring.size_cases import SizeCases
 from harness.authoring.subject import Plan
 from harness.core import dtypes, statuses
 from harness.core.case import TensorSpec
+from harness.core.signature import is_axis
 
 _MOST_REFUSALS = 6
 _MOST_KEY_TRIES = 400
@@ -94,7 +95,9 @@ class EdgeCases:
         yield from self._item("absent", "The optional inputs left out.", entries)
 
     def _parameters(self) -> Iterator[Item]:
-        for parameter in self._subject.parameters:
+        for parameter in (
+            each for each in self._subject.parameters if each.name not in self._subject.columns[0].params
+        ):
             values = guesses.other_values(self._subject, parameter, self._draft.params[parameter.name], self._axes)
             entries = self._valid(
                 {f"{parameter.name}_{_word(value)}": {f"params.{parameter.name}": value} for value in values}
@@ -118,9 +121,14 @@ class EdgeCases:
             "like" in fields or fields.get("shape") == [1] or name == self._main.name
             for name, fields in self._draft.inputs.items()
         )
-        entries |= {"zero_d": {shape: []}} if is_elementwise else {}
+        sized = [name for name, fields in self._draft.inputs.items() if fields.get("shape", [1]) != [1]]
+        axes = [name for name, value in self._draft.params.items() if is_axis(name) and type(value) is int]
+        # Without a golden, nothing says what the other inputs of a 0-d one are.
+        if is_elementwise or self._examiner.has_golden:
+            entries["zero_d"] = {f"inputs.{name}.shape": [] for name in sized or [self._main.name]}
+            entries["zero_d"] |= {f"params.{name}": 0 for name in axes}
         yield from self._item(
-            "smallest", "One element, none, and no axis at all.", self._valid(entries), **_DEGENERATE
+            "smallest", "One element, none, and no axis at all.", self._valid(entries), None, **_DEGENERATE
         )
         ranks: dict[str, Fields] = {
             "rank_1": {shape: self._axes[-1:]},
@@ -297,9 +305,8 @@ class EdgeCases:
             ),
             None,
         ):
-            yield Item(
-                "refuses_null", "", {"expect": {"status": statuses.PARAM_NULLPTR}}, only, {f"inputs.{last}": [None]}
-            )
+            null = {"matrix": None, "inputs": {last: None}, "expect": {"status": statuses.PARAM_NULLPTR}}
+            yield Item("refuses_null", "", null)
         refused = {"expect": {"status": statuses.PARAM_INVALID}}
         listed = {self._draft.dtype(column, self._main.name) for column in range(len(subject.columns))}
         other = next(

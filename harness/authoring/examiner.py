@@ -82,6 +82,7 @@ class Examiner:
         self._pool = pool
         self._plugins = tuple(plugins)
         self.has_golden = has_golden
+        self.reads_output_dtypes = bool(plugins)  # a plugin's golden may ask for them
 
     def ask(self, draft: Draft, item: Item, column: int) -> Answer:
         """About the one case that an item gives in this column."""

@@ -120,7 +120,9 @@ def _with_columns(draft: Draft, examiner: Examiner) -> Draft:
             break
     draft, answers = best
     return replace(
-        draft, columns=tuple(answers), states_outputs=not all(_agrees(draft, *pair) for pair in answers.items())
+        draft,
+        columns=tuple(answers),
+        states_outputs=examiner.reads_output_dtypes or not all(_agrees(draft, *pair) for pair in answers.items()),
     )
 
 

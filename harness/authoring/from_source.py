@@ -26,7 +26,7 @@ from harness.backends.ascendc.source.text import code_of, read
 from harness.core import dtypes
 from harness.core.case import Case, ListSpec, Shape, TensorSpec
 from harness.core.errors import CaseError, DeviceFailure, HarnessError, Unverified
-from harness.core.signature import Signature
+from harness.core.signature import INTEGER_TYPES, Signature
 from harness.registry.names import Registry
 from harness.tensors import data
 from harness.tensors.raw import bytes_of
@@ -35,6 +35,7 @@ _BY_NUMBER = dtypes.BY_ACL | dtypes.CODED_BY_ACL
 _PLAIN_FORMATS = ("ND", "NC", "NCL", "NCHW", "NHWC", "HWCN", "NCDHW", "NDHWC")
 _MOST_COLUMNS = 128
 _SECONDS = 2.0
+_NAMES_A_DTYPE = re.compile(r"(dst|out|output|y)d?type|dtype")
 _COMPARED_TEXT = re.compile(r'(?:cmp\s*\([^;"]*|[=!]=\s*|\{\s*|compare\s*\(\s*)"([A-Za-z][\w]{0,23})"\s*[,)&|?;]')
 
 
@@ -139,7 +140,13 @@ def _column(
 ) -> Column:
     own = {each.name: kinds[stands_for[each.name].name] for each in signature.parameters if "tensor" in each.type}
     formats = {name: dtypes.FORMAT_NAMES[layout] for name, (_, layout) in own.items() if layout != ND}
-    return Column({name: _BY_NUMBER[dtype] for name, (dtype, _) in own.items()}, formats)
+    result = _BY_NUMBER[own[signature.outputs[0]][0]] if signature.outputs else None
+    params = {
+        each.name: {"value": result.name, "type": "dtype"} if each.type == "dtype" else result.acl
+        for each in signature.inputs
+        if result and each.type in ("dtype", *INTEGER_TYPES) and _NAMES_A_DTYPE.fullmatch(plain(each.name))
+    }
+    return Column({name: _BY_NUMBER[dtype] for name, (dtype, _) in own.items()}, formats, params)
 
 
 class _SourceTiling(Tiling):

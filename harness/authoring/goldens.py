@@ -6,7 +6,7 @@ import keyword
 import re
 import textwrap
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache, reduce
 from pathlib import Path
 
@@ -17,7 +17,7 @@ from harness.authoring.subject import Subject, plain
 from harness.core import opspec
 from harness.core.errors import CaseError, HarnessError
 from harness.core.signature import Signature
-from harness.registry import torch_names
+from harness.registry import torch_names, ttk_plugins
 from harness.registry.names import Registry
 
 _SPACES = ("torch", "torch.nn.functional", "torch.special", "torch.linalg")
@@ -30,7 +30,7 @@ class Choice:
     note: str
     is_guess: bool = False  # and so dropped if no call suits both it and the operator
     is_stub: bool = False
-    plugins: tuple[Path, ...] = field(default=())  # that a run needs beside those that were given
+    plugins: tuple[Path, ...] = ()  # that a run needs beside those that were given
 
 
 def choices(subject: Subject, asked: str | None, registry: Registry) -> Iterator[Choice]:
@@ -44,6 +44,13 @@ def choices(subject: Subject, asked: str | None, registry: Registry) -> Iterator
             "the built-in one of that name." if is_built_in else "from a plugin."
         )
         yield Choice({"golden": declared.golden}, note, is_guess=is_built_in)
+    if subject.folder and (found := ttk_plugins.find(subject.folder, subject.name)):
+        yield Choice(
+            {"golden": found[1]},
+            f"The golden is {found[1]}, from the operator's own TTK plugin.",
+            True,
+            plugins=found[0],
+        )
     unversioned = re.sub(r"V\d+$", "", subject.name.replace("aclnnInner", "aclnn", 1))
     for path in _torch_operators(unversioned.removeprefix("aclnn").removeprefix("Inplace")):
         if arguments := _torch_arguments(subject, path):

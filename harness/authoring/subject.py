@@ -20,6 +20,7 @@ class Column:
 
     dtypes: Mapping[str, DType]
     formats: Mapping[str, str] = field(default_factory=dict)  # where not ND
+    params: Mapping[str, Any] = field(default_factory=dict)  # those that name an output's dtype
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,9 @@ class Subject:
         return replace(
             self,
             signature=signature,
-            columns=tuple(Column(keyed(column.dtypes), keyed(column.formats)) for column in self.columns),
+            columns=tuple(
+                Column(keyed(column.dtypes), keyed(column.formats), keyed(column.params)) for column in self.columns
+            ),
             defaults=keyed(self.defaults),
             tiling=self.tiling and self.tiling.renamed(names),
         )

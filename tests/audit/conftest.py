@@ -9,7 +9,8 @@ class Audit:
         self.status, self.out, self.err = outcome.status, outcome.out, outcome.err
         self.document = json.loads(Path("harness-out/audit.json").read_text(encoding="utf-8"))
         self.cases = {case["id"].partition("::")[2]: case for case in self.document["cases"]}
-        self.gaps = {(gap["kind"], gap["parameter"]) for gap in self.document["gaps"]}
+        self.gaps = {(gap["kind"], gap["parameter"]) for gap in self.document["gaps"] if gap["counted"]}
+        self.edges = {gap["parameter"] for gap in self.document["gaps"] if not gap["counted"]}
         self.scores = [suite["score"] for suite in self.document["suites"]]
 
 

@@ -59,3 +59,16 @@ def test_the_upstream_depthwise_suite_leaves_its_geometry_untested(audit_path, u
     found = audit_path(upstream / "aclnnConvDepthwise2d", "--first", "2")
     assert {parameter for _, parameter in found.gaps} == {"padding", "stride", "dilation"}
     assert "padding is [0, 0] in all 234 cases" in found.out
+
+
+def test_edges_are_reported_and_count_only_on_request(audit):
+    plain = "op: Abs\ncases:\n  - {name: a, matrix: {dtype: [fp16, int32]}, inputs: {self: {shape: [3, 37]}}}\n"
+    found = audit(plain)
+    assert found.edges == {"strides", "length", "magnitude", "empty", "zero_d", "one_element", "finite", "accepted"}
+    assert audit(plain, "--edges").scores == [found.scores[0] - 8] and "edge not reached: integers stay" in found.out
+    more = """\
+  - {name: b, inputs: {self: {shape: [2, 129], strides: [1, 2], dtype: int32, specials: [16777217]}}}
+  - {name: c, matrix: {shape: [[], [0]]}, inputs: {self: {specials: [nan]}}}
+  - {name: d, inputs: {self: null}, expect: {status: 161001}}
+"""
+    assert audit(plain + more).edges == set()

@@ -22,6 +22,7 @@ _SECONDS_BETWEEN_LINES = 10
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--min-score", type=percentage, metavar="SCORE", help=_MIN_SCORE)
+    parser.add_argument("--edges", action="store_true", help="an edge that no case reaches costs a point too")
     parser.add_argument("-v", "--verbose", action="store_true", help="list every weak case")
     options.add_run_options(parser)
 
@@ -60,7 +61,9 @@ def execute(arguments: Namespace) -> int:
         print(line, file=sys.stderr)
     print(f"backend: none (an audit runs goldens and standards only), seed: {settings.seed}", flush=True)
     with folder.claim(settings.out):
-        report = AuditReport(audit_cases(cases, settings, _Progress()), settings.seed, arguments.min_score)
+        report = AuditReport(
+            audit_cases(cases, settings, _Progress(), arguments.edges), settings.seed, arguments.min_score
+        )
         report.write(settings.out / NAME)
     for line in (*report.lines(arguments.verbose), f"report: {settings.out / NAME}", report.last_line):
         print(printable(line))

@@ -51,6 +51,7 @@ class OpSpec:
     computes_on_complex: bool = False  # and so is exact on real values alone, as abs is
     either_scalar: bool = False  # kernels differ on whether they round a scalar before comparing with it
     quantised: bool = False  # its integer and fp8 outputs are computed in floats, and then rounded
+    narrow_intermediates: bool = False  # by design it rounds some to its inputs' dtype
     ties: Ties | None = None
 
     def combinations(self, chip: str = ANY_CHIP) -> tuple[Combination, ...]:
@@ -121,6 +122,7 @@ def _from_row(
     device: str | None = None,
     torch: str | None = None,
     exact: str = "false",
+    narrow_intermediates: str = "false",
     ties: Mapping[str, yaml_nodes.Node] | None = None,
 ) -> OpSpec:
     """A row names its golden only where that is not `golden_<name in snake case>`, and `none` for no golden."""
@@ -137,5 +139,6 @@ def _from_row(
         exact=exact in ("true", "real", "either_scalar"),
         computes_on_complex=exact == "real",
         either_scalar=exact == "either_scalar",
+        narrow_intermediates=narrow_intermediates == "true",
         ties=Ties(**{key: node.value for key, node in ties.items()}) if ties else None,
     )

@@ -120,6 +120,15 @@ def with_rounded_scalars(inputs: Inputs, names: Collection[str]) -> Inputs:
     return {name: rounded_number(value, dtype) if dtype and name in names else value for name, value in inputs.items()}
 
 
+def with_promoted_operands(inputs: Inputs) -> Inputs:
+    """An integer operand is rounded to the other's float dtype before they meet, which widening would spare it."""
+    operands = {name: value for name, value in inputs.items() if isinstance(value, torch.Tensor)}
+    floats = [tensor.dtype for tensor in operands.values() if tensor.is_floating_point()]
+    if len(operands) != 2 or len(floats) != 1 or floats[0].itemsize == 1:
+        return inputs
+    return inputs | {name: tensor.to(floats[0]) for name, tensor in operands.items() if not tensor.is_complex()}
+
+
 def _holds_dict(result: Any) -> bool:
     return isinstance(result, dict) or (isinstance(result, list | tuple) and any(map(_holds_dict, result)))
 

@@ -106,6 +106,13 @@ class Trial:
         parameters = self.spec.signature.inputs if self.spec.exact and is_ours and not self.spec.either_scalar else ()
         return [parameter.name for parameter in parameters if parameter.type in ("scalar", "scalars")]
 
+    @cached_property
+    def _promotes_operands(self) -> bool:
+        """Whether it is a built-in operator on `self` and `other`, under a golden that leaves their dtypes to torch."""
+        second = [(parameter.name, parameter.type) for parameter in self.spec.signature.parameters[1:2]]
+        is_plain = self.golden is not None and not self.golden.source.is_supplied
+        return is_plain and self.spec.file == BUILT_IN and second == [("other", "tensor")]
+
     def standard_for(self, output: str) -> Standard:
         return self._standards.get(output.partition("[")[0], self.standard)
 
@@ -133,6 +140,7 @@ class Trial:
         golden, seed = self.reference_golden, self.settings.seed
         if golden is None:
             raise CaseError(f"{self.case.op} has no default golden, and the case names none")
+        inputs = reference.with_promoted_operands(inputs) if self._promotes_operands else inputs
         given = reference.with_rounded_scalars(inputs, self.rounded_scalars)
         return replace(
             reference.compute(self.case, golden, given, self.precision, self.needs_benchmark, seed), inputs=inputs
@@ -263,6 +271,12 @@ class Trial:
     def _resolve(self, spec: StandardSpec) -> Standard:
         if custom := self.registry.find("standard", spec.name):
             return custom.value(self.case, spec)
+        if (
+            self.spec.narrow_intermediates
+            and spec == StandardSpec("strict")
+            and str(self.case.dtype) in ("fp16", "bf16")
+        ):
+            spec = replace(spec, options=(("intermediate", str(self.case.dtype)),))
         try:
             return standards.resolve(spec, self.settings.standards)
         except ValueError as error:

@@ -307,3 +307,15 @@ def test_misses_beyond_the_most_that_are_kept_fail_or_warn_by_their_size(monkeyp
     actual = (1 + x).log()
     actual[-2] = 1e-3
     assert (judged("Log1p", actual, self=x).mismatches, judged("Log1p", x + 1, self=x).mismatches) == (1, 2**17 + 1)
+
+
+@pytest.mark.parametrize("dtype", ["fp16", "bf16"])
+def test_add_rms_norm_may_round_its_sum_unless_the_case_says_otherwise(run_yaml, dtype):
+    cases = f"""
+        op: AddRmsNorm
+        defaults: {{dtype: {dtype}, inputs: {{x1: {{shape: [64, 3]}}, x2: {{shape: [64, 3]}}, gamma: {{shape: [3]}}}}}}
+        cases:
+          - {{name: by_design, params: {{epsilon: 1.0e-6}}}}
+          - {{name: held_to_fp32, params: {{epsilon: 1.0e-6}}, standard: {{strict: {{ulps: 1}}}}}}
+    """
+    assert [result.status for result in run_yaml(cases).values()] == ["passed", "failed"]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import marshal
+import math
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -20,7 +21,7 @@ from harness.compat.atk.ranges import (
     read_tensor_range,
 )
 from harness.core import dtypes
-from harness.core.case import AttrSpec, Constant, ScalarSpec, Shape, Spec, TensorSpec
+from harness.core.case import AttrSpec, Constant, ScalarSpec, Shape, Spec, TensorSpec, Uniform
 from harness.core.dtypes import DType
 from harness.core.errors import unknown
 from harness.core.signature import INTEGER_TYPES
@@ -143,7 +144,14 @@ def _spec(written: Written, shape: Shape, requires_grad: bool) -> Spec:
     spec = _shapeless_spec(written)
     if not isinstance(spec, TensorSpec) or spec.shape == (0,):
         return spec
-    return TensorSpec(spec.dtype, shape, spec.data, requires_grad=requires_grad and spec.dtype.kind == "float")
+    # One integer is a parameter, such as an exponent. ATK's truncation never draws its -1, and suites rely on that.
+    is_parameter = math.prod(shape) == 1 and spec.dtype.name in ("int32", "int64") and spec.data == Uniform(-1, 1)
+    return TensorSpec(
+        spec.dtype,
+        shape,
+        Uniform(0, 1) if is_parameter else spec.data,
+        requires_grad=requires_grad and spec.dtype.kind == "float",
+    )
 
 
 @cache

@@ -1,7 +1,7 @@
 aclnnAdaLayerNorm: {signature: "tensor x, tensor scale, tensor shift, tensor? weightOptional, tensor? biasOptional, double epsilon, out out", dtypes: floats}
 aclnnAddLayerNorm: {signature: "tensor x1, tensor x2, tensor gamma, tensor beta, tensor? biasOptional, double epsilon, bool additionalOutput, out yOut, out meanOut, out rstdOut, out xOut", dtypes: floats}
 aclnnAddLayerNormGrad: {signature: "tensor dy, tensor x1, tensor x2, tensor rstd, tensor mean, tensor gamma, tensor? dsumOptional, out dxOut, out dgammaOut, out dbetaOut", dtypes: floats}
-aclnnAddRmsNorm: {signature: "tensor x1, tensor x2, tensor gamma, double epsilon, out yOut, out? rstdOut, out? xOut", dtypes: floats}
+aclnnAddRmsNorm: {signature: "tensor x1, tensor x2, tensor gamma, double epsilon, out yOut, out? rstdOut, out? xOut", dtypes: floats, narrow_intermediates: true}
 aclnnBatchNorm: {signature: "tensor input, tensor? weight, tensor? bias, inout? runningMean, inout? runningVar, bool training, double momentum, double eps, out output, out? saveMean, out? saveInvstd", dtypes: floats}
 aclnnBatchNormBackward: {signature: "tensor gradOut, tensor input, tensor? weight, tensor? runningMean, tensor? runningVar, tensor? saveMean, tensor? saveInvstd, bool training, double eps, bools outputMask, out? gradInput, out? gradWeight, out? gradBias", dtypes: floats}
 aclnnBatchNormElemt: {signature: "tensor input, tensor? weight, tensor? bias, tensor mean, tensor invstd, double eps, out output", dtypes: floats}

@@ -5,6 +5,9 @@ import json
 import pytest
 from compat.atk.suites import IMPORTS, assert_ended, assert_passed, case, entry, tensor, write_suite
 
+import harness
+from harness.core.case import Uniform
+
 
 @pytest.mark.parametrize("text", ["bound must be in [-5, 0)", "rank(x) + 1 is too high", "a * b?"])
 def test_an_expected_error_is_matched_as_text_too(run_atk, text):
@@ -74,3 +77,16 @@ def test_generated_cases_wait_for_their_plugin_and_say_so(cli, write, tmp_path):
     assert "run it with -p executor_test.py" in " ".join(outcome.out.split())
     write("other/api.py", IMPORTS)
     assert cli("run", "result", "-p", "other/api.py", "--backend", "emu", "-j", 1).status == 0
+
+
+@pytest.mark.parametrize(("op", "function"), [("RemainderTensorTensor", "torch.remainder"), ("GeTensor", "torch.ge")])
+@pytest.mark.parametrize("order", [1, -1])
+def test_an_integer_operand_is_rounded_to_the_float_dtype_before_the_golden_is_widened(run_atk, op, function, order):
+    inputs = [tensor(shape=[2000], dtype=dtype, values=[1000, 1100]) for dtype in ("bf16", "int32")][::order]
+    assert_passed(*run_atk([case(*inputs, name=function, aclnn_name=op, api_type="function")]))
+
+
+def test_one_integer_between_minus_1_and_1_is_never_negative(tmp_path):
+    inputs = [tensor(shape=shape, dtype="int32", values=[-1, 1]) for shape in ([1], [9])]
+    (read,) = harness.load(write_suite(tmp_path, [case(*inputs)], ""))
+    assert [spec.data for spec in read.tensors()] == [Uniform(0, 1), Uniform(-1, 1)]

@@ -127,9 +127,14 @@ def rms_norm(x: Tensor, gamma: Tensor, eps: float) -> tuple[Tensor, Tensor]:
 
 
 _fused("aclnnGemmaRmsNorm", same_dtype="x gamma yOut")(lambda x, gamma, eps: rms_norm(x, 1 + gamma, eps))
-_fused("aclnnAddRmsNorm", same_dtype="x1 x2 gamma yOut xOut", same_shape="x1 x2")(
-    lambda x1, x2, gamma, eps: (*rms_norm(x1 + x2, gamma, eps), x1 + x2)
-)
+
+
+@_fused("aclnnAddRmsNorm", same_dtype="x1 x2 gamma yOut xOut", same_shape="x1 x2")
+def add_rms_norm(x1: Tensor, x2: Tensor, gamma: Tensor, eps: float, *, yOut: Tensor) -> Three:
+    """The sum and its normalised value are rounded on the way, as the operator's own suite expects."""
+    x = (x1 + x2).to(yOut.dtype).float()
+    unit, rstd = rms_norm(x, gamma.new_ones(gamma.shape), eps)
+    return unit.to(yOut.dtype).float() * gamma, rstd, x
 
 
 @_fused("aclnnRmsNormGrad", same_dtype="dy x dxOut", same_shape="dy x")

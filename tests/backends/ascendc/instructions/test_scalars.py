@@ -117,7 +117,7 @@ def test_single_elements(rng, kind):
 @scenes()
 def test_the_cache_calls_change_no_value(rng):
     x = drawn(rng, U64, 8)
-    code = """DataCachePreload(x, 0); ICachePreLoad(2);
+    code = """DataCachePreload(x, 0); ICachePreLoad(2); PRELOAD(2);
         WriteGmByPassDCache(x.GetPhyAddr(1), ReadGmByPassDCache(x.GetPhyAddr(5)));
         DataCacheCleanAndInvalid<uint64_t, CacheLine::SINGLE_CACHE_LINE, DcciDst::CACHELINE_OUT>(x)"""
     after = yield Call(code, x=Global(U64, x))

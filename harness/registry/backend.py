@@ -94,11 +94,18 @@ class Golden(ABC):
     dtype_of: str | None = None
     # A golden that leaves its inputs alone is given them uncopied.
     pure = False
+    # Its own tool runs it on the inputs as they are, so only `strict` and a double benchmark widen them.
+    prefers_declared_dtypes = False
+    ignored_hooks: tuple[str, ...] = ()  # of its plugin, which its own tool would call
     # Those of a case's optional keys for goldens, such as `golden_args` and `backward`, that it acts on.
     reads: tuple[str, ...] = ()
 
     @abstractmethod
     def __call__(self, case: Case, inputs: Inputs, mode: Mode) -> Any: ...
+
+    def built_inputs(self, case: Case, inputs: Inputs, registry: Registry) -> Inputs:
+        """The inputs of both sides, where the golden's plugin makes some in its own way. `inputs` may be modified."""
+        return inputs
 
     def device_inputs(self, job: Job) -> Inputs:
         """What the device side gets. A golden that rewrites its inputs first must rewrite these alike."""

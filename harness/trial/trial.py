@@ -23,6 +23,7 @@ from harness.core.errors import (
     Skipped,
     Unverified,
     describe,
+    skip_if_out_of_memory,
 )
 from harness.core.results import BUILT_IN, TORCH, Comparison, Finding, Source
 from harness.core.settings import Settings
@@ -89,7 +90,10 @@ class Trial:
 
     @property
     def precision(self) -> Precision:
-        return max((s.precision for s in (self.standard, *self._standards.values())), key=_PRECISIONS.index)
+        used: tuple[Standard, ...] = (self.standard, *self._standards.values())
+        if self.golden and self.golden.value.prefers_declared_dtypes:
+            used = tuple(each for each in used if isinstance(each, Strict) or each.needs_benchmark)
+        return max((each.precision for each in used), key=_PRECISIONS.index, default="declared")
 
     @property
     def needs_benchmark(self) -> bool:
@@ -102,20 +106,41 @@ class Trial:
         parameters = self.spec.signature.inputs if self.spec.exact and is_ours and not self.spec.either_scalar else ()
         return [parameter.name for parameter in parameters if parameter.type in ("scalar", "scalars")]
 
+    @cached_property
+    def _promotes_operands(self) -> bool:
+        """Whether it is a built-in operator on `self` and `other`, under a golden that leaves their dtypes to torch."""
+        second = [(parameter.name, parameter.type) for parameter in self.spec.signature.parameters[1:2]]
+        is_plain = self.golden is not None and not self.golden.source.is_supplied
+        return is_plain and self.spec.file == BUILT_IN and second == [("other", "tensor")]
+
     def standard_for(self, output: str) -> Standard:
         return self._standards.get(output.partition("[")[0], self.standard)
 
     def inputs(self) -> Inputs:
         case, seed = self.case, self.settings.seed
-        inputs = data.generate(case, seed)
+        inputs = self._built(data.generate(case, seed))
         return (
             prepared(case, inputs, self.registry.get("prepare", case.prepare).value, seed) if case.prepare else inputs
         )
+
+    def _built(self, inputs: Inputs) -> Inputs:
+        golden = self.registry.find("golden", self.case.golden or self.spec.golden or "")
+        if not (golden and self.registry.has_any("inputs")):
+            return inputs
+        data.seed_globals(self.case, self.settings.seed)
+        try:
+            return golden.value.built_inputs(self.case, inputs, self.registry)
+        except (CaseError, Skipped):
+            raise
+        except (Exception, SystemExit) as error:
+            skip_if_out_of_memory(error)
+            raise CaseError(f"the plugin failed to make the inputs: {describe(error)}") from error
 
     def reference(self, inputs: Inputs) -> Reference:
         golden, seed = self.reference_golden, self.settings.seed
         if golden is None:
             raise CaseError(f"{self.case.op} has no default golden, and the case names none")
+        inputs = reference.with_promoted_operands(inputs) if self._promotes_operands else inputs
         given = reference.with_rounded_scalars(inputs, self.rounded_scalars)
         return replace(
             reference.compute(self.case, golden, given, self.precision, self.needs_benchmark, seed), inputs=inputs
@@ -246,6 +271,12 @@ class Trial:
     def _resolve(self, spec: StandardSpec) -> Standard:
         if custom := self.registry.find("standard", spec.name):
             return custom.value(self.case, spec)
+        if (
+            self.spec.narrow_intermediates
+            and spec == StandardSpec("strict")
+            and str(self.case.dtype) in ("fp16", "bf16")
+        ):
+            spec = replace(spec, options=(("intermediate", str(self.case.dtype)),))
         try:
             return standards.resolve(spec, self.settings.standards)
         except ValueError as error:

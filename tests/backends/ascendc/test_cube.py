@@ -29,7 +29,7 @@ def product(a, b, scene):
     return tiles.permute(order).reshape(32, 32)
 """
 RIGHT = ["whole", "transposed", "in_tiles", "down_first", "across_first", "ahead", "partial_sums", "atomic", "fractals"]
-RIGHT += ["batches", "dequantised", "awaited", "cube_flag", "cube_barrier"]
+RIGHT += ["batches", "dequantised", "awaited", "cube_flag", "cube_barrier", "raw"]
 FAULTS = {
     "past_a": "out_of_bounds_read",
     "junk_b": "uninitialised_read",
@@ -38,6 +38,9 @@ FAULTS = {
     "cube_wrong_pipe": "core_race",
     "cube_vector_barrier": "core_race",
     "cube_no_flag": "deadlock",
+    "raw_too_big": "local_memory_exceeded",
+    "raw_uncleared": "uninitialised_read",
+    "raw_no_wait": "missing_sync",
 }
 
 

@@ -33,7 +33,7 @@ build/lint/%.cpp: %.cpp .clang-tidy $(shell find $(CPP) -name '*.h')
 
 gate: .venv/.run
 	$(BIN)/harness run cases/ --config configs/ci.yaml --backend emu --quiet
-	$(BIN)/harness audit cases/ --min-score 100
+	$(BIN)/harness audit cases/ --min-score 100 --edges
 
 # Lists the one-line changes to verdict code that no table test notices. ONLY='*.merge.*' narrows it.
 mutate: .venv/.dev

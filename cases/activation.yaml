@@ -90,3 +90,101 @@ cases:
     shape: [2, 5, 7]
     matrix: {inputs.weight.shape: [[1], [5]]}
     inputs: {<<: *at_input, weight: {}}
+
+  # Edges: long rows in views, integers beyond fp32, NaN and infinities, and the smallest shapes.
+  - {name: long_relu, matrix: {op: [Relu, Selu, Sigmoid, LogSigmoid, Silu, Mish, Gelu, FastGelu, Hardswish, Hardsigmoid,
+     HardsigmoidV2]}, dtype: fp16, strided: true, seed: edges, inputs: {self: {shape: [3, 129], specials: [nan, 0]}}}
+  - {name: long_inplace_relu, matrix: {op: [InplaceRelu, InplaceSelu, InplaceSigmoid, InplaceMish]}, dtype: fp16,
+     strided: true, seed: edges, inputs: {selfRef: {shape: [3, 129]}}}
+  - {name: long_inplace_hardswish, matrix: {op: [InplaceHardswish, InplaceHardsigmoid, InplaceHardsigmoidV2]},
+     strided: true, seed: edges, inputs: {self: {shape: [3, 129]}}}
+  - {name: long_erfinv, op: Erfinv, dtype: fp16, strided: true, seed: edges,
+     inputs: {self: {shape: [3, 129], range: [-0.99, 0.99]}}}
+  - {name: long_inplace_erfinv, op: InplaceErfinv, strided: true, seed: edges,
+     inputs: {selfRef: {shape: [3, 129], range: [-0.99, 0.99]}}}
+  - {name: long_squared_relu, op: SquaredRelu, dtype: fp16, strided: true, seed: edges,
+     inputs: {input: {shape: [3, 129]}}}
+  - {name: long_heaviside, op: Heaviside, dtype: fp16, strided: true, seed: edges,
+     inputs: {input: {shape: [3, 129], specials: [0, 0, 0]}, values: {shape: [129]}}}
+  - {name: long_prelu, op: Prelu, dtype: fp16, strided: true, seed: edges,
+     inputs: {self: {shape: [2, 5, 129]}, weight: {shape: [1]}}}
+  - {name: long_threshold, op: Threshold, strided: true, seed: edges, inputs: {self: {shape: [3, 129]}},
+     params: {threshold: 1, value: 7}}
+  - {name: long_inplace_threshold, op: InplaceThreshold, dtype: bf16, strided: true, seed: edges,
+     inputs: {selfRef: {shape: [3, 129]}}, params: {threshold: 1, value: 7}}
+  - {name: long_leaky_relu, op: LeakyRelu, dtype: fp16, strided: true, seed: edges, inputs: {self: {shape: [3, 129]}},
+     params: {negativeSlope: 0.01}}
+  - {name: long_inplace_leaky_relu, op: InplaceLeakyRelu, strided: true, seed: edges,
+     inputs: {selfRef: {shape: [3, 129]}}, params: {negativeSlope: 0.01}}
+  - {name: long_rrelu_with_noise, matrix: {op: [RReluWithNoise, InplaceRReluWithNoise]}, shape: [3, 129], strided: true,
+     seed: edges, inputs: {self: {}, noise: {}},
+     params: {lower: 0.125, upper: 0.25, training: false, seed: 1, offset: 0}}
+  - {name: long_elu, op: Elu, strided: true, seed: edges, inputs: {self: {shape: [3, 129]}},
+     params: {alpha: 1.0, scale: 1.0, inputScale: 1.0}}
+  - {name: long_inplace_elu, op: InplaceElu, dtype: fp16, strided: true, seed: edges,
+     inputs: {selfRef: {shape: [3, 129]}}, params: {alpha: 1.0, scale: 1.0, inputScale: 1.0}}
+  - {name: long_celu, op: Celu, dtype: bf16, strided: true, seed: edges, inputs: {self: {shape: [3, 129]}},
+     params: {alpha: 0.5}}
+  - {name: long_inplace_celu, op: InplaceCelu, strided: true, seed: edges, inputs: {selfRef: {shape: [3, 129]}},
+     params: {alpha: 0.5}}
+  - {name: long_add_relu, op: AddRelu, strided: true, seed: edges,
+     inputs: {self: {shape: [3, 129]}, other: {shape: [129]}}, params: {alpha: 0.5}}
+  - {name: long_inplace_add_relu, op: InplaceAddRelu, strided: true, seed: edges,
+     inputs: {selfRef: {shape: [3, 129]}, other: {shape: [3, 1]}}, params: {alpha: 0.5}}
+  - {name: long_hardshrink, matrix: {op: [Hardshrink, Softshrink]}, dtype: fp16, strided: true, seed: edges,
+     inputs: {self: {shape: [3, 129]}}, params: {lambd: 0.5}}
+  - {name: long_softplus, op: Softplus, strided: true, seed: edges, inputs: {self: {shape: [3, 129]}},
+     params: {beta: 1.0, threshold: 20.0}}
+  - {name: long_swish, op: Swish, strided: true, seed: edges, inputs: {self: {shape: [3, 129]}, betaOptional: null}}
+  - {name: long_gelu_v2, op: GeluV2, strided: true, seed: edges, inputs: {x: {shape: [3, 129]}},
+     params: {approximate: 0}}
+  - {name: long_logit, op: Logit, strided: true, seed: edges, inputs: {input: {shape: [3, 129], range: [-0.1, 1.1]}},
+     params: {eps: -1.0}}
+  - {name: long_silu_backward,
+     matrix: {op: [SiluBackward, GeluBackward, FastGeluBackward, HardsigmoidBackward, HardswishBackward]},
+     shape: [3, 129], dtype: fp16, strided: true, seed: edges, inputs: {gradOutput: {}, self: {}}}
+  - {name: long_sigmoid_backward, op: SigmoidBackward, shape: [3, 129], dtype: bf16, strided: true, seed: edges,
+     inputs: {gradOutput: {}, output: {}}}
+  - {name: long_selu_backward, op: SeluBackward, shape: [3, 129], strided: true, seed: edges,
+     inputs: {gradOutput: {}, result: {}}}
+  - {name: long_log_sigmoid_backward, op: LogSigmoidBackward, shape: [3, 129], strided: true, seed: edges,
+     inputs: {gradOutput: {}, self: {}, buffer: {}}}
+  - {name: long_logit_grad, op: LogitGrad, shape: [3, 129], strided: true, seed: edges,
+     inputs: {x: {range: [-0.1, 1.1]}, dy: {}}, params: {eps: -1.0}}
+  - {name: long_threshold_backward, op: ThresholdBackward, shape: [3, 129], strided: true, seed: edges,
+     inputs: {gradOutput: {}, self: {}}, params: {threshold: 0}}
+  - {name: long_relu_grad_v4, op: ReluGradV4, shape: [3, 129], dtype: fp16, strided: true, seed: edges,
+     inputs: {gradOutput: {}, self: {dtype: uint8, range: [0, 1]}}, params: {threshold: 0}}
+  - {name: long_leaky_relu_backward, op: LeakyReluBackward, shape: [3, 129], strided: true, seed: edges,
+     inputs: {gradOutput: {}, self: {}}, params: {negativeSlope: 0.1, selfIsResult: true}}
+  - {name: long_elu_backward, op: EluBackward, shape: [3, 129], strided: true, seed: edges,
+     inputs: {gradOutput: {}, selfOrResult: {}}, params: {alpha: 1.0, scale: 1.0, inputScale: 1.0, isResult: true}}
+  - {name: long_swish_backward, op: SwishBackward, shape: [3, 129], dtype: bf16, strided: true, seed: edges,
+     inputs: {gradOutput: {}, self: {}, betaOptional: null}}
+  - {name: long_gelu_backward_v2, op: GeluBackwardV2, shape: [3, 129], strided: true, seed: edges,
+     inputs: {gradOutput: {}, self: {}}, params: {approximate: none}}
+  - {name: long_softplus_backward, op: SoftplusBackward, shape: [3, 129], strided: true, seed: edges,
+     inputs: {gradOutput: {}, self: {}}, params: {beta: 1.0, threshold: 20.0}}
+  - {name: long_softshrink_backward, op: SoftshrinkBackward, shape: [3, 129], strided: true, seed: edges,
+     inputs: {gradOutput: {}, self: {}}, params: {lambda: 0.5}}
+  - {name: long_prelu_backward, op: PreluBackward, strided: true, seed: edges,
+     inputs: {gradOutput: {shape: [2, 5, 129]}, self: {shape: [2, 5, 129]}, weight: {shape: [1]}}}
+  - {name: large_relu, op: Relu, dtype: int32, seed: edges, inputs: {self: {range: [-33554432, 33554432]}}}
+  - {name: large_inplace_relu, op: InplaceRelu, dtype: int32, seed: edges,
+     inputs: {selfRef: {range: [-33554432, 33554432]}}}
+  - {name: large_threshold, op: Threshold, dtype: int32, seed: edges, inputs: {self: {range: [-33554432, 33554432]}},
+     params: {threshold: 40, value: 3}}
+  - {name: large_inplace_threshold, op: InplaceThreshold, dtype: int32, seed: edges,
+     inputs: {selfRef: {range: [-33554432, 33554432]}}, params: {threshold: 1, value: 7}}
+  - {name: large_threshold_backward, op: ThresholdBackward, dtype: int32, seed: edges,
+     inputs: {gradOutput: {range: [-33554432, 33554432]}, self: {range: [-33554432, 33554432]}}, params: {threshold: 0}}
+  - {name: large_relu_grad_v4, op: ReluGradV4, dtype: int32, seed: edges,
+     inputs: {gradOutput: {range: [-33554432, 33554432]}, self: {dtype: uint8, range: [0, 1]}}, params: {threshold: 0}}
+  - {name: not_finite_inplace_relu, matrix: {op: [InplaceRelu, InplaceSelu, InplaceSigmoid]}, dtype: fp16, seed: edges,
+     inputs: {selfRef: {specials: [nan, inf, -inf]}}}
+  - {name: zero_d_relu, matrix: {op: [Relu, Selu, Sigmoid]}, dtype: fp16, tags: [degenerate],
+     inputs: {self: {shape: []}}}
+  - {name: one_relu, matrix: {op: [Relu, Selu, Sigmoid]}, dtype: fp16, tags: [degenerate],
+     inputs: {self: {shape: [1, 1]}}}
+  - {name: empty_relu, matrix: {op: [Relu, Selu, Sigmoid]}, dtype: fp16, tags: [degenerate],
+     inputs: {self: {shape: [0, 37]}}}

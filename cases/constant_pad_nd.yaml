@@ -151,3 +151,9 @@ cases:
     dtype: fp8_e4m3
     params: {pad: [-1, 0], value: 0}
     expect: *invalid
+
+  # Edges: long rows in views, integers beyond fp32, NaN and infinities, and the smallest shapes.
+  - {name: one_element, tags: [degenerate], inputs: {self: {shape: [1, 1, 1], range: [-5, 5]}},
+     params: {pad: [1, 2, 3, 0], value: 0.1}}
+  - {name: empty, tags: [degenerate], inputs: {self: {shape: [0, 5, 7], range: [-5, 5]}},
+     params: {pad: [1, 2, 3, 0], value: 0.1}}

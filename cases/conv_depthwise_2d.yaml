@@ -174,3 +174,11 @@ cases:
   - name: kernel_size_differs
     params: {kernelSize: [2, 3]}
     expect: *invalid
+
+  # Edges: long rows in views, integers beyond fp32, NaN and infinities, and the smallest shapes.
+  - {name: long_views, strided: true, seed: edges, inputs: {self: {shape: [2, 3, 9, 129], range: [-2, 2]},
+     weight: {shape: [3, 1, 3, 2], range: [-2, 2]}, bias: null},
+     params: {stride: [1, 1], padding: [0, 0], dilation: [1, 1], cubeMathType: 0, kernelSize: [3, 2]}}
+  - {name: empty, tags: [degenerate], inputs: {self: {shape: [0, 3, 9, 11], range: [-2, 2]},
+     weight: {shape: [3, 1, 3, 2], range: [-2, 2]}, bias: null},
+     params: {stride: [1, 1], padding: [0, 0], dilation: [1, 1], cubeMathType: 0, kernelSize: [3, 2]}}

@@ -66,3 +66,42 @@ cases:
     params: {start: 0, end: 5, step: -1}
     outputs: {out: {shape: [5]}}
     expect: {status: 161002}
+
+  # Edges: long rows in views, integers beyond fp32, NaN and infinities, and the smallest shapes.
+  - {name: long_inplace_zero, matrix: {op: [InplaceZero, InplaceOne]}, dtype: fp16, strided: true, seed: edges,
+     tags: [degenerate], inputs: {selfRef: {shape: [3, 129]}}}
+  - {name: long_expand, op: Expand, dtype: bf16, strided: true, seed: edges, inputs: {self: {shape: [3, 1, 129]}},
+     params: {size: [3, 5, 129]}}
+  - {name: long_repeat, op: Repeat, dtype: fp64, strided: true, seed: edges, inputs: {self: {shape: [3, 129]}},
+     params: {repeats: [1, 3]}}
+  - {name: long_one_hot, op: OneHot, dtype: int64, strided: true, seed: edges, inputs: {self: {shape: [3, 129],
+     range: [0, 5]}, onValue: {shape: [1], dtype: fp32, values: [2.5]},
+     offValue: {shape: [1], dtype: fp32, values: [-1]}}, params: {numClasses: 5, axis: -1}}
+  - {name: long_affine_grid, op: AffineGrid, dtype: fp16, strided: true, seed: edges,
+     inputs: {theta: {shape: [129, 2, 3]}}, params: {alignCorners: true, size: [129, 1, 5, 7]}}
+  - {name: large_expand, op: Expand, dtype: int64, seed: edges,
+     inputs: {self: {shape: [3, 1, 7], range: [-33554432, 33554432]}}, params: {size: [3, 5, 7]}}
+  - {name: large_repeat, op: Repeat, dtype: int32, seed: edges,
+     inputs: {self: {shape: [3, 7], range: [-33554432, 33554432]}}, params: {repeats: [1, 3]}}
+  - {name: not_finite_inplace_zero, matrix: {op: [InplaceZero, InplaceOne]}, dtype: fp16, seed: edges,
+     tags: [degenerate], inputs: {selfRef: {shape: [3, 37], specials: [nan, inf, -inf]}}}
+  - {name: not_finite_expand, op: Expand, dtype: bf16, seed: edges,
+     inputs: {self: {shape: [3, 1, 7], specials: [nan, inf, -inf]}}, params: {size: [3, 5, 7]}}
+  - {name: zero_d_expand, op: Expand, dtype: bf16, tags: [degenerate], inputs: {self: {shape: []}},
+     params: {size: [3, 5, 7]}}
+  - {name: zero_d_repeat, op: Repeat, dtype: fp64, tags: [degenerate], inputs: {self: {shape: []}},
+     params: {repeats: [1, 3]}}
+  - {name: one_expand, op: Expand, dtype: bf16, tags: [degenerate], inputs: {self: {shape: [1, 1, 1]}},
+     params: {size: [3, 5, 7]}}
+  - {name: one_repeat, op: Repeat, dtype: fp64, tags: [degenerate], inputs: {self: {shape: [1, 1]}},
+     params: {repeats: [1, 3]}}
+  - {name: one_one_hot, op: OneHot, dtype: int64, tags: [degenerate], inputs: {self: {shape: [1, 1], range: [0, 5]},
+     onValue: {shape: [1], dtype: fp32, values: [2.5]}, offValue: {shape: [1], dtype: fp32, values: [-1]}},
+     params: {numClasses: 5, axis: -1}}
+  - {name: empty_repeat, op: Repeat, dtype: fp64, tags: [degenerate], inputs: {self: {shape: [0, 7]}},
+     params: {repeats: [1, 3]}}
+  - {name: empty_one_hot, op: OneHot, dtype: int64, tags: [degenerate], inputs: {self: {shape: [0, 11], range: [0, 5]},
+     onValue: {shape: [1], dtype: fp32, values: [2.5]}, offValue: {shape: [1], dtype: fp32, values: [-1]}},
+     params: {numClasses: 5, axis: -1}}
+  - {name: few_classes, op: OneHot, tags: "fixed:magnitude", params: {numClasses: 2, axis: -1},
+     inputs: {self: {shape: [37], dtype: int32, range: [0, 1]}, onValue: {values: [2.5]}, offValue: {values: [-1]}}}

@@ -90,3 +90,71 @@ cases:
     op: ChamferDistanceBackward
     shape: [2, 9]
     inputs: {xyz1: &points {shape: [2, 9, 2]}, xyz2: *points, idx1: &nearest {dtype: int32, range: [0, 8]}, idx2: *nearest, gradDist1: {}, gradDist2: {}}
+
+  # Edges: long rows in views, integers beyond fp32, NaN and infinities, and the smallest shapes.
+  - {name: long_l1_loss, matrix: {op: [L1Loss, MseLoss, SoftMarginLoss]}, seed: edges,
+     inputs: {self: {shape: [5, 129], strides: [1, 5]}, target: {shape: [129], strides: [2]}}, params: {reduction: 1}}
+  - {name: long_mse_loss_out, op: MseLossOut, strided: true, seed: edges,
+     inputs: {self: {shape: [5, 129]}, target: {shape: [129]}}, params: {reduction: 1}}
+  - {name: long_l1_loss_backward, matrix: {op: [L1LossBackward, MseLossBackward, SoftMarginLossBackward]},
+     shape: [5, 129], strided: true, seed: edges, inputs: {self: {}, target: {}, gradOutput: {}},
+     params: {reduction: 1}}
+  - {name: long_smooth_l1_loss, op: SmoothL1Loss, shape: [5, 129], strided: true, seed: edges,
+     inputs: {self: {}, target: {}}, params: {reduction: 0, beta: 1.0}}
+  - {name: long_smooth_l1_loss_backward, op: SmoothL1LossBackward, shape: [5, 129], strided: true, seed: edges,
+     inputs: {self: {}, target: {}, gradOut: {}}, params: {reduction: 0, beta: 1.0}}
+  - {name: long_kl_div_backward, op: KlDivBackward, shape: [5, 129], strided: true, seed: edges,
+     inputs: {gradOutput: {}, self: {}, target: {range: [0.01, 0.99]}}, params: {reduction: 0, logTarget: false}}
+  - {name: long_binary_cross_entropy, op: BinaryCrossEntropy, shape: [5, 129], strided: true, seed: edges,
+     inputs: {self: {range: [0.01, 0.99]}, target: {range: [0.01, 0.99]}}, params: {reduction: 0}}
+  - {name: long_binary_cross_entropy_backward, op: BinaryCrossEntropyBackward, shape: [5, 129], strided: true,
+     seed: edges, inputs: {gradOutput: {}, self: {range: [0.01, 0.99]}, target: {range: [0.01, 0.99]}},
+     params: {reduction: 0}}
+  - {name: long_binary_cross_entropy_with_logits, op: BinaryCrossEntropyWithLogits, shape: [5, 129], seed: edges,
+     inputs: {self: {strides: [1, 5]}, target: {range: [0.01, 0.99], strides: [258, 2]}}, params: {reduction: 1}}
+  - {name: long_binary_cross_entropy_with_logits_backward, op: BinaryCrossEntropyWithLogitsBackward, shape: [5, 129],
+     strided: true, seed: edges, inputs: {gradOutput: {}, self: {}, target: {range: [0.01, 0.99]}},
+     params: {reduction: 1}}
+  - {name: long_nllloss, op: NLLLoss, seed: edges, inputs: {self: {shape: [5, 129], strides: [1, 5]},
+     target: {shape: [5], dtype: int64, values: [12, 2, 0, 7, 7], strides: [2]}, weight: {shape: [129], range: [0.5, 2],
+     strides: [2]}}, params: {reduction: 1, ignoreIndex: 2}}
+  - {name: long_nllloss2d, op: NLLLoss2d, seed: edges, inputs: {self: {shape: [2, 129, 3, 5],
+     strides: [1, 2, 258, 774]}, target: {shape: [2, 3, 5], dtype: int32, range: [0, 12], strides: [30, 10, 2]},
+     weight: {shape: [129], range: [0.5, 2], strides: [2]}}, params: {reduction: 1, ignoreIndex: 2}}
+  - {name: long_nllloss_backward, op: NLLLossBackward, strided: true, seed: edges, inputs: {self: {shape: [5, 129]},
+     target: {shape: [5], dtype: int64, values: [12, 2, 0, 7, 7]}, weight: {shape: [129], range: [0.5, 2]},
+     gradOutput: {shape: []}, totalWeight: {shape: [1], values: [3.5]}}, params: {reduction: 1, ignoreIndex: 2}}
+  - {name: long_nllloss2d_backward, op: NLLLoss2dBackward, strided: true, seed: edges,
+     inputs: {self: {shape: [2, 129, 3, 5]}, target: {shape: [2, 3, 5], dtype: int32, range: [0, 12]},
+     weight: {shape: [129], range: [0.5, 2]}, gradOutput: {shape: []}, totalWeight: {shape: [1], values: [3.5]}},
+     params: {reduction: 1, ignoreIndex: 2}}
+  - {name: long_cross_entropy_loss, op: CrossEntropyLoss, strided: true, seed: edges, inputs: {input: {shape: [5, 129]},
+     target: {shape: [5], dtype: int64, values: [12, 2, 0, 7, 7]}, zlossOut: {shape: [1]},
+     lseForZlossOut: {shape: [5]}},
+     params: {ignoreIndex: -100, labelSmoothing: 0.0, lseSquareScaleForZloss: 0.0, returnZloss: false}}
+  - {name: long_cross_entropy_loss_grad, op: CrossEntropyLossGrad, strided: true, seed: edges,
+     inputs: {gradLoss: {shape: []}, logProb: {shape: [5, 129], range: [-4, 0]},
+     target: {shape: [5], dtype: int64, values: [12, 2, 0, 7, 7]}, weightOptional: {shape: [129], range: [0.5, 2]}},
+     params: {labelSmoothing: 0.0, lseSquareScaleForZloss: 0.0, ignoreIndex: 2}}
+  - {name: long_chamfer_distance_backward, op: ChamferDistanceBackward, strided: true, seed: edges,
+     inputs: {xyz1: {shape: [2, 129, 2]}, xyz2: {shape: [2, 129, 2]},
+     idx1: {shape: [2, 129], dtype: int32, range: [0, 8]}, idx2: {shape: [2, 129], dtype: int32, range: [0, 8]},
+     gradDist1: {shape: [2, 129]}, gradDist2: {shape: [2, 129]}}}
+  - {name: views_multilabel_margin_loss, op: MultilabelMarginLoss, strided: true, seed: edges,
+     inputs: {self: {shape: [3, 5]},
+     target: {shape: [3, 5], dtype: int64, values: [[3, 0, -1, 1, 1], [4, -1, 0, 0, 0], [1, 2, 2, -1, 0]]}},
+     params: {reduction: 0}}
+  - {name: large_l1_loss, op: L1Loss, dtype: int64, seed: edges,
+     inputs: {self: {range: [-33554432, 33554432]}, target: {range: [-33554432, 33554432]}}, params: {reduction: 2}}
+  - {name: not_finite_mse_loss_out, op: MseLossOut, seed: edges,
+     inputs: {self: {shape: [5, 13], specials: [nan, inf, -inf]}, target: {shape: [13]}}, params: {reduction: 1}}
+  - {name: not_finite_l1_loss_backward, matrix: {op: [L1LossBackward, MseLossBackward]}, seed: edges,
+     inputs: {self: {specials: [nan, inf, -inf]}, target: {}, gradOutput: {}}, params: {reduction: 1}}
+  - {name: zero_d_l1_loss, matrix: {op: [L1Loss, MseLoss, MseLossOut]}, shape: [], tags: [degenerate],
+     inputs: {self: {}, target: {}}, params: {reduction: 1}}
+  - {name: one_l1_loss, matrix: {op: [L1Loss, MseLoss, MseLossOut]}, tags: [degenerate],
+     inputs: {self: {shape: [1, 1]}, target: {shape: [1]}}, params: {reduction: 1}}
+  - {name: empty_l1_loss, matrix: {op: [L1Loss, MseLoss, MseLossOut]}, tags: [degenerate],
+     inputs: {self: {shape: [0, 13]}, target: {shape: [13]}}, params: {reduction: 1}}
+  - {name: long_labels, op: MultilabelMarginLoss, params: {reduction: 0},
+     inputs: {self: {shape: [129, 5]}, target: {shape: [129, 5], dtype: int64, range: [-1, 4], unique: rows}}}

@@ -60,3 +60,67 @@ cases:
     inputs: {self: {shape: [2, 3]}, mat2: {shape: [3, 2]}}
     params: {cubeMathType: 9}
     expect: {status: 161002}
+
+  # Edges: long rows in views, integers beyond fp32, NaN and infinities, and the smallest shapes.
+  - {name: long_mm, op: Mm, strided: true, seed: edges, inputs: {self: {shape: [5, 129]}, mat2: {shape: [129, 7]}},
+     params: {cubeMathType: 0}}
+  - {name: long_mv, op: Mv, strided: true, seed: edges, inputs: {self: {shape: [19, 129]}, vec: {shape: [129]}},
+     params: {cubeMathType: 0}}
+  - {name: long_batch_mat_mul, op: BatchMatMul, strided: true, seed: edges,
+     inputs: {self: {shape: [3, 5, 129]}, mat2: {shape: [3, 129, 7]}}, params: {cubeMathType: 0}}
+  - {name: long_matmul, op: Matmul, strided: true, seed: edges,
+     inputs: {self: {shape: [2, 1, 5, 129]}, mat2: {shape: [3, 129, 7]}}, params: {cubeMathType: 0}}
+  - {name: long_addmm, op: Addmm, strided: true, seed: edges,
+     inputs: {mat1: {shape: [5, 129]}, mat2: {shape: [129, 7]}, self: {shape: [7]}},
+     params: {beta: 1, alpha: 1, cubeMathType: 0}}
+  - {name: long_inplace_addmm, op: InplaceAddmm, strided: true, seed: edges,
+     inputs: {mat1: {shape: [5, 129]}, mat2: {shape: [129, 7]}, selfRef: {shape: [5, 7]}},
+     params: {beta: 1, alpha: 1, cubeMathType: 0}}
+  - {name: long_baddbmm, matrix: {op: [Baddbmm, Addbmm]}, strided: true, seed: edges,
+     inputs: {batch1: {shape: [3, 5, 129]}, batch2: {shape: [3, 129, 7]}, self: {shape: [5, 7]}},
+     params: {beta: 1, alpha: 1, cubeMathType: 0}}
+  - {name: long_inplace_baddbmm, op: InplaceBaddbmm, strided: true, seed: edges,
+     inputs: {batch1: {shape: [3, 5, 129]}, batch2: {shape: [3, 129, 7]}, selfRef: {shape: [3, 5, 7]}},
+     params: {beta: 1, alpha: 1, cubeMathType: 0}}
+  - {name: long_inplace_addbmm, op: InplaceAddbmm, strided: true, seed: edges,
+     inputs: {batch1: {shape: [3, 5, 129]}, batch2: {shape: [3, 129, 7]}, selfRef: {shape: [5, 7]}},
+     params: {beta: 1, alpha: 1, cubeMathType: 0}}
+  - {name: long_addmv, op: Addmv, strided: true, seed: edges,
+     inputs: {self: {shape: [129]}, mat: {shape: [129, 9]}, vec: {shape: [9]}},
+     params: {beta: 1, alpha: 1, cubeMathType: 0}}
+  - {name: long_gemm, op: Gemm, strided: true, seed: edges,
+     inputs: {A: {shape: [9, 129]}, B: {shape: [9, 129]}, C: {shape: [9, 9]}},
+     params: {alpha: 1.0, beta: 0.5, transA: 0, transB: 1, cubeMathType: 0}}
+  - {name: long_einsum, op: Einsum, dtype: fp16, strided: true, seed: edges,
+     inputs: {tensors: {shapes: [[129], [7]], range: [0, 90]}}, params: {equation: 'a,b->ab'}}
+  - {name: large_addmv, op: Addmv, dtype: int32, seed: edges, inputs: {self: {shape: [19],
+     range: [-33554432, 33554432]}, mat: {shape: [19, 9], range: [0, 3]}, vec: {shape: [9], range: [0, 3]}},
+     params: {alpha: 2, beta: 3, cubeMathType: 0}}
+  - {name: large_einsum, op: Einsum, dtype: int64, seed: edges,
+     inputs: {tensors: {shapes: [[5], [7]], range: [-33554432, 33554432]}}, params: {equation: 'a,b->ab'}}
+  - {name: not_finite_mm, op: Mm, seed: edges,
+     inputs: {self: {shape: [5, 33], specials: [nan, inf, -inf]}, mat2: {shape: [33, 7]}}, params: {cubeMathType: 0}}
+  - {name: not_finite_mv, op: Mv, seed: edges,
+     inputs: {self: {shape: [19, 33], specials: [nan, inf, -inf]}, vec: {shape: [33]}}, params: {cubeMathType: 0}}
+  - {name: not_finite_batch_mat_mul, op: BatchMatMul, seed: edges,
+     inputs: {self: {shape: [3, 5, 17], specials: [nan, inf, -inf]}, mat2: {shape: [3, 17, 7]}},
+     params: {cubeMathType: 0}}
+  - {name: one_mm, op: Mm, shape: [1, 1], tags: [degenerate], inputs: {self: {}, mat2: {}}, params: {cubeMathType: 0}}
+  - {name: one_mv, op: Mv, tags: [degenerate], inputs: {self: {shape: [1, 1]}, vec: {shape: [1]}},
+     params: {cubeMathType: 0}}
+  - {name: one_batch_mat_mul, op: BatchMatMul, shape: [1, 1, 1], tags: [degenerate], inputs: {self: {}, mat2: {}},
+     params: {cubeMathType: 0}}
+  - {name: empty_mv, op: Mv, tags: [degenerate], inputs: {self: {shape: [0, 33]}, vec: {shape: [33]}},
+     params: {cubeMathType: 0}}
+  - {name: empty_batch_mat_mul, op: BatchMatMul, tags: [degenerate],
+     inputs: {self: {shape: [0, 5, 17]}, mat2: {shape: [0, 17, 7]}}, params: {cubeMathType: 0}}
+  - {name: empty_matmul, op: Matmul, tags: [degenerate],
+     inputs: {self: {shape: [2, 1, 5, 17]}, mat2: {shape: [0, 17, 7]}}, params: {cubeMathType: 0}}
+  - name: tiles  # one past a tile on each axis in turn, a last tile that is no multiple of 16, and a long fp16 sum
+    matrix:
+      op: [Mm, Matmul]
+      dtype: [fp16, fp32]
+      dims: {k129: {M: 17, K: 129, N: 19}, k200: {M: 64, K: 200, N: 128}, k4099: {M: 3, K: 4099, N: 5},
+             m129: {M: 129, K: 17, N: 19}, n257: {M: 17, K: 16, N: 257}}
+    inputs: {self: {shape: [M, K], range: [0, 2]}, mat2: {shape: [K, N], range: [0, 1]}}
+    params: {cubeMathType: 0}

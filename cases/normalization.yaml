@@ -174,3 +174,106 @@ cases:
     op: EmbeddingRenorm
     matrix: {params: [{maxNorm: 3.0, normType: 2.0}, {maxNorm: 9.0, normType: 1.0}]}
     inputs: {selfRef: {shape: [9, 7]}, indices: {dtype: int64, values: [8, 1, 4, 1, 5]}}
+
+  # Edges: long rows in views, integers beyond fp32, NaN and infinities, and the smallest shapes.
+  - {name: long_layer_norm, op: LayerNorm, dtype: fp16, strided: true, seed: edges,
+     inputs: {input: {shape: [3, 6, 129]}, weightOptional: {shape: [129]}, biasOptional: {shape: [129]}},
+     params: {normalizedShape: [129], eps: 1.0e-05}}
+  - {name: long_layer_norm_with_impl_mode, op: LayerNormWithImplMode, strided: true, seed: edges,
+     inputs: {input: {shape: [3, 6, 129]}}, params: {normalizedShape: [6, 129], eps: 0.1, implMode: 0}}
+  - {name: long_layer_norm_backward, op: LayerNormBackward, strided: true, seed: edges,
+     inputs: {input: {shape: [3, 6, 129]}, weightOptional: {shape: [129]}, biasOptional: {shape: [129]},
+     gradOut: {shape: [3, 6, 129]}, mean: {shape: [3, 6, 1]}, rstd: {shape: [3, 6, 1], range: [0.5, 2]}},
+     params: {normalizedShape: [129], outputMask: [true, true, true]}}
+  - {name: long_add_layer_norm, op: AddLayerNorm, dtype: fp16, strided: true, seed: edges,
+     inputs: {x1: {shape: [3, 6, 129]}, x2: {shape: [3, 6, 129]}, gamma: {shape: [129]}, beta: {shape: [129]},
+     biasOptional: {shape: [129]}}, params: {epsilon: 1.0e-05, additionalOutput: true}}
+  - {name: long_add_layer_norm_grad, op: AddLayerNormGrad, strided: true, seed: edges,
+     inputs: {x1: {shape: [3, 6, 129]}, x2: {shape: [3, 6, 129]}, gamma: {shape: [129]}, dy: {shape: [3, 6, 129]},
+     rstd: {shape: [3, 6, 1], range: [0.5, 2]}, mean: {shape: [3, 6, 1]}, dsumOptional: null}}
+  - {name: long_deep_norm, op: DeepNorm, strided: true, seed: edges,
+     inputs: {x: {shape: [3, 6, 129]}, gx: {shape: [3, 6, 129]}, beta: {shape: [129]}, gamma: {shape: [129]}},
+     params: {alpha: 0.3, epsilon: 1.0e-06}}
+  - {name: long_deep_norm_grad, op: DeepNormGrad, strided: true, seed: edges, inputs: {dy: {shape: [3, 6, 129]},
+     x: {shape: [3, 6, 129]}, gx: {shape: [3, 6, 129]}, gamma: {shape: [129]}, mean: {shape: [3, 6, 1]},
+     rstd: {shape: [3, 6, 1], range: [0.5, 2]}}, params: {alpha: 0.3}}
+  - {name: long_ada_layer_norm, op: AdaLayerNorm, strided: true, seed: edges,
+     inputs: {x: {shape: [3, 6, 129]}, scale: {shape: [3, 129]}, shift: {shape: [3, 1, 129]}},
+     params: {epsilon: 1.0e-05}}
+  - {name: long_rms_norm, matrix: {op: [RmsNorm, GemmaRmsNorm]}, strided: true, seed: edges,
+     inputs: {x: {shape: [3, 6, 129]}, gamma: {shape: [129]}}, params: {epsilon: 0.1}}
+  - {name: long_add_rms_norm, op: AddRmsNorm, strided: true, seed: edges,
+     inputs: {x1: {shape: [3, 6, 129]}, x2: {shape: [3, 6, 129]}, gamma: {shape: [129]}}, params: {epsilon: 0.1}}
+  - {name: long_rms_norm_grad, op: RmsNormGrad, dtype: fp16, strided: true, seed: edges,
+     inputs: {dy: {shape: [3, 6, 129]}, x: {shape: [3, 6, 129]}, rstd: {shape: [3, 6, 1], dtype: fp32, range: [0.5, 2]},
+     gamma: {shape: [129]}}}
+  - {name: long_batch_norm, op: BatchNorm, seed: edges, inputs: {input: {shape: [3, 6, 129], strides: [1, 3, 18]},
+     weight: {shape: [6], strides: [2]}, bias: {shape: [6], strides: [2]}, runningMean: {shape: [6], strides: [2]},
+     runningVar: {shape: [6], range: [0.5, 2], strides: [2]}}, params: {training: true, momentum: 0.1, eps: 1.0e-05}}
+  - {name: long_batch_norm_backward, op: BatchNormBackward, strided: true, seed: edges,
+     inputs: {gradOut: {shape: [3, 6, 129]}, input: {shape: [3, 6, 129]}, weight: {shape: [6]}, saveMean: {shape: [6]},
+     saveInvstd: {shape: [6], range: [0.5, 2]}}, params: {training: true, eps: 1.0e-05, outputMask: [true, true, true]}}
+  - {name: long_batch_norm_elemt, op: BatchNormElemt, strided: true, seed: edges,
+     inputs: {input: {shape: [3, 6, 129]}, mean: {shape: [6]}, invstd: {shape: [6], range: [0.5, 2]}},
+     params: {eps: 1.0e-05}}
+  - {name: long_batch_norm_reduce_backward, op: BatchNormReduceBackward, strided: true, seed: edges,
+     inputs: {input: {shape: [3, 6, 129]}, mean: {shape: [6]}, invstd: {shape: [6], range: [0.5, 2]},
+     gradOut: {shape: [3, 6, 129]}, weight: {shape: [6]}}, params: {inputG: true, weightG: true, biasG: true}}
+  - {name: long_batch_norm_elemt_backward, op: BatchNormElemtBackward, strided: true, seed: edges,
+     inputs: {input: {shape: [3, 6, 129]}, mean: {shape: [6]}, invstd: {shape: [6], range: [0.5, 2]},
+     gradOut: {shape: [3, 6, 129]}, sumDy: {shape: [6]}, sumDyXmu: {shape: [6]},
+     counter: {shape: [2], dtype: int32, values: [4, 7]}, weight: null}}
+  - {name: long_batch_norm_gather_stats_with_counts, op: BatchNormGatherStatsWithCounts, strided: true, seed: edges,
+     inputs: {input: {shape: [3, 6, 129]}, mean: {shape: [3, 6]}, invstd: {shape: [3, 6], range: [0.5, 2]},
+     counts: {shape: [3], values: [4, 7, 2]}}, params: {momentum: 0.1, eps: 1.0e-05}}
+  - {name: long_group_norm, op: GroupNorm, strided: true, seed: edges, inputs: {self: {shape: [129, 4, 3, 3]}},
+     params: {N: 129, C: 4, HxW: 9, group: 2, eps: 1.0e-05}}
+  - {name: long_group_norm_silu, op: GroupNormSilu, strided: true, seed: edges, inputs: {self: {shape: [3, 6, 129]}},
+     params: {group: 2, eps: 1.0e-05}}
+  - {name: long_group_norm_silu_v2, op: GroupNormSiluV2, dtype: fp16, strided: true, seed: edges,
+     inputs: {self: {shape: [3, 6, 129]}}, params: {group: 2, eps: 1.0e-05, activateSilu: false}}
+  - {name: long_group_norm_swish, op: GroupNormSwish, strided: true, seed: edges,
+     inputs: {x: {shape: [3, 6, 129]}, gamma: {shape: [6]}, beta: {shape: [6]}},
+     params: {numGroups: 2, eps: 1.0e-05, activateSwish: false, swishScale: 1.0}}
+  - {name: long_group_norm_backward, op: GroupNormBackward, strided: true, seed: edges, inputs: {mean: {shape: [3, 2]},
+     rstd: {shape: [3, 2], range: [0.5, 2]}, gradOut: {shape: [3, 6, 129]}, input: {shape: [3, 6, 129]},
+     gamma: {shape: [6]}}, params: {N: 3, C: 6, HxW: 129, group: 2, outputMask: [true, true, true]}}
+  - {name: long_group_norm_swish_grad, op: GroupNormSwishGrad, strided: true, seed: edges,
+     inputs: {mean: {shape: [3, 2]}, rstd: {shape: [3, 2], range: [0.5, 2]}, x: {shape: [3, 6, 129]},
+     gamma: {shape: [6]}, beta: {shape: [6]}, dy: {shape: [3, 6, 129]}},
+     params: {numGroups: 2, dataFormatOptional: NCHW, swishScale: 1.5, dgammaIsRequire: true, dbetaIsRequire: true}}
+  - {name: long_norm, op: Norm, strided: true, seed: edges, inputs: {self: {shape: [3, 6, 129]}},
+     params: {pScalar: 2.0, dim: [-1], keepdim: true}}
+  - {name: long_linalg_vector_norm, op: LinalgVectorNorm, dtype: fp16, strided: true, seed: edges,
+     inputs: {self: {shape: [3, 6, 129]}},
+     params: {ord: 3.0, dims: [1], keepDims: true, dtype: {value: fp32, type: dtype}}}
+  - {name: long_renorm, op: Renorm, strided: true, seed: edges, inputs: {self: {shape: [3, 6, 129]}},
+     params: {p: 2.0, dim: 1, maxNorm: 12.0}}
+  - {name: long_inplace_renorm, op: InplaceRenorm, strided: true, seed: edges, inputs: {selfRef: {shape: [3, 6, 129]}},
+     params: {p: 2.0, dim: 1, maxNorm: 12.0}}
+  - {name: long_embedding_renorm, op: EmbeddingRenorm, seed: edges, inputs: {selfRef: {shape: [9, 129],
+     strides: [1, 9]}, indices: {shape: [5], dtype: int64, values: [8, 1, 4, 1, 5], strides: [2]}},
+     params: {maxNorm: 3.0, normType: 2.0}}
+  - {name: not_finite_ada_layer_norm, op: AdaLayerNorm, seed: edges, inputs: {x: {shape: [3, 6, 17],
+     specials: [nan, inf, -inf]}, scale: {shape: [3, 17]}, shift: {shape: [3, 1, 17]}}, params: {epsilon: 1.0e-05}}
+  - {name: not_finite_rms_norm, matrix: {op: [RmsNorm, GemmaRmsNorm]}, seed: edges,
+     inputs: {x: {shape: [3, 6, 17], specials: [nan, inf, -inf]}, gamma: {shape: [17]}}, params: {epsilon: 0.1}}
+  - {name: zero_d_norm, op: Norm, tags: [degenerate], inputs: {self: {shape: []}},
+     params: {pScalar: 2.0, dim: [-1], keepdim: true}}
+  - {name: one_add_layer_norm, op: AddLayerNorm, dtype: fp16, tags: [degenerate], inputs: {x1: {shape: [1, 1, 1]},
+     x2: {shape: [1, 1, 1]}, gamma: {shape: [1]}, beta: {shape: [1]}, biasOptional: {shape: [1]}},
+     params: {epsilon: 1.0e-05, additionalOutput: true}}
+  - {name: one_add_layer_norm_grad, op: AddLayerNormGrad, tags: [degenerate], inputs: {x1: {shape: [1, 1, 1]},
+     x2: {shape: [1, 1, 1]}, gamma: {shape: [1]}, dy: {shape: [1, 1, 1]}, rstd: {shape: [1, 1, 1], range: [0.5, 2]},
+     mean: {shape: [1, 1, 1]}, dsumOptional: null}}
+  - {name: one_deep_norm, op: DeepNorm, tags: [degenerate],
+     inputs: {x: {shape: [1, 1, 1]}, gx: {shape: [1, 1, 1]}, beta: {shape: [1]}, gamma: {shape: [1]}},
+     params: {alpha: 0.3, epsilon: 1.0e-06}}
+  - {name: empty_layer_norm, op: LayerNorm, dtype: fp16, tags: [degenerate],
+     inputs: {input: {shape: [0, 6, 17]}, weightOptional: {shape: [17]}, biasOptional: {shape: [17]}},
+     params: {normalizedShape: [17], eps: 1.0e-05}}
+  - {name: empty_layer_norm_with_impl_mode, op: LayerNormWithImplMode, tags: [degenerate],
+     inputs: {input: {shape: [0, 6, 17]}}, params: {normalizedShape: [6, 17], eps: 0.1, implMode: 0}}
+  - {name: empty_layer_norm_backward, op: LayerNormBackward, tags: [degenerate], inputs: {input: {shape: [0, 6, 17]},
+     weightOptional: {shape: [17]}, biasOptional: {shape: [17]}, gradOut: {shape: [0, 6, 17]}, mean: {shape: [0, 6, 1]},
+     rstd: {shape: [0, 6, 1], range: [0.5, 2]}}, params: {normalizedShape: [17], outputMask: [true, true, true]}}

@@ -160,3 +160,9 @@ cases:
     inputs: {x: {shape: [2, 3, 4]}, scale: {shape: [3, 1]}}
     params: {numAxes: 2}
     expect: *invalid
+
+  # Edges: long rows in views, integers beyond fp32, NaN and infinities, and the smallest shapes.
+  - {name: one_element, tags: [degenerate], inputs: {x: {shape: [1, 1, 1]}, scale: {shape: [1]}, bias: null},
+     params: {axis: 1, numAxes: 1, scaleFromBlob: true}}
+  - {name: empty_too, tags: [degenerate], inputs: {x: {shape: [0, 3, 17]}, scale: {shape: [3]}, bias: null},
+     params: {axis: 1, numAxes: 1, scaleFromBlob: true}}

@@ -53,3 +53,29 @@ cases:
     inputs: {self: {}}
     params: {bins: 0, min: 0, max: 1}
     expect: {status: 161002}
+
+  # Edges: long rows in views, integers beyond fp32, NaN and infinities, and the smallest shapes.
+  - {name: long_std, matrix: {op: [Std, StdMeanCorrection, VarCorrection, VarMean]}, dtype: fp16, strided: true,
+     seed: edges, inputs: {self: {shape: [3, 5, 129]}}, params: {dim: [-1], correction: 1, keepdim: false}}
+  - {name: long_var, op: Var, dtype: fp16, strided: true, seed: edges, inputs: {self: {shape: [3, 5, 129]}},
+     params: {dim: [-1], unbiased: true, keepdim: false}}
+  - {name: long_batch_norm_stats, op: BatchNormStats, dtype: fp16, strided: true, seed: edges,
+     inputs: {input: {shape: [3, 5, 129]}}, params: {eps: 1.0e-05}}
+  - {name: long_histc, op: Histc, strided: true, seed: edges, inputs: {self: {shape: [3, 5, 129]}},
+     params: {bins: 7, min: -3, max: 4}}
+  - {name: long_bincount, op: Bincount, dtype: int64, strided: true, seed: edges,
+     inputs: {self: {shape: [129], range: [0, 10]}, weights: null}, params: {minlength: 0}}
+  - {name: long_kl_div, op: KlDiv, shape: [3, 5, 129], strided: true, seed: edges,
+     inputs: {self: {range: [-4, -1]}, target: {range: [0.1, 1]}}, params: {reduction: 0, logTarget: false}}
+  - {name: large_histc, op: Histc, dtype: int32, seed: edges, inputs: {self: {range: [-33554432, 33554432]}},
+     params: {bins: 11, min: 0, max: 0}}
+  - {name: large_bincount, op: Bincount, dtype: int64, seed: edges,
+     inputs: {self: {shape: [111], range: [16777217, 16777225]}, weights: null}, params: {minlength: 0}}
+  - {name: not_finite_std, matrix: {op: [Std, StdMeanCorrection, VarCorrection]}, dtype: fp16, seed: edges,
+     inputs: {self: {specials: [nan, inf, -inf]}}, params: {dim: [-1], correction: 1, keepdim: false}}
+  - {name: zero_d_std, matrix: {op: [Std, StdMeanCorrection, VarCorrection]}, dtype: fp16, tags: [degenerate],
+     inputs: {self: {shape: []}}, params: {dim: [-1], correction: 1, keepdim: false}}
+  - {name: one_std, matrix: {op: [Std, StdMeanCorrection, VarCorrection]}, dtype: fp16, tags: [degenerate],
+     inputs: {self: {shape: [1, 1, 1]}}, params: {dim: [-1], correction: 1, keepdim: false}}
+  - {name: empty_std, matrix: {op: [Std, StdMeanCorrection, VarCorrection]}, dtype: fp16, tags: [degenerate],
+     inputs: {self: {shape: [0, 5, 37]}}, params: {dim: [-1], correction: 1, keepdim: false}}

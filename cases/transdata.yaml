@@ -117,3 +117,6 @@ cases:
         to_nd: {inputs.x.shape: [1, 3, 32, 16], params.transdataType: 1, params.outCrops: [32, 48], outputs.y.shape: [32, 48]}
     inputs: {x: {}}
     expect: *dimensions
+
+  # Edges: long rows in views, integers beyond fp32, NaN and infinities, and the smallest shapes.
+  - {name: one_element, tags: [degenerate], inputs: {x: {shape: [1, 1]}}, params: {transdataType: 2, outCrops: [0, 0]}}

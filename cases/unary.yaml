@@ -103,3 +103,102 @@ cases:
     op: Ceil
     inputs: {self: {dtype: int32}}
     expect: {status: 161002}
+
+  # Edges: long rows in views, integers beyond fp32, NaN and infinities, and the smallest shapes.
+  - {name: long_cosh, matrix: {op: [Cosh, Erf, Erfc, Exp, Exp2, Expm1, Sin, Sinc, Sinh, Tan, Tanh]}, dtype: fp16,
+     strided: true, seed: edges, inputs: {self: {shape: [3, 129], range: [-3, 3], specials: [nan, 0]}}}
+  - {name: long_acosh, matrix: {op: [Acosh, Log, Log10, Log1p, Log2, Reciprocal, Rsqrt, Sqrt]}, dtype: fp16,
+     strided: true, seed: edges, inputs: {self: {shape: [3, 129], range: [1, 40], specials: [nan, inf, -2]}}}
+  - {name: long_acos, matrix: {op: [Acos, Asinh, Atan, Atanh, Cos]}, dtype: fp16, strided: true, seed: edges,
+     inputs: {input: {shape: [3, 129], range: [-0.99, 0.99], specials: [nan]}}}
+  - {name: long_asin, op: Asin, dtype: fp16, strided: true, seed: edges,
+     inputs: {self: {shape: [3, 129], range: [-1, 1]}}}
+  - {name: long_digamma, matrix: {op: [Digamma, Lgamma]}, dtype: fp16, strided: true, seed: edges,
+     inputs: {self: {shape: [3, 129], range: [0.1, 9]}}}
+  - {name: long_inplace_acosh, matrix: {op: [InplaceAcosh, InplaceCosh, InplaceErf, InplaceErfc, InplaceExp,
+     InplaceExp2, InplaceExpm1, InplaceLog, InplaceLog10, InplaceLog1p, InplaceLog2, InplaceNeg, InplaceReciprocal,
+     InplaceRsqrt, InplaceSin, InplaceSinc, InplaceSinh, InplaceTan, InplaceTanh, InplaceCeil, InplaceFloor,
+     InplaceRound, InplaceTrunc]}, strided: true, seed: edges, inputs: {selfRef: {shape: [3, 129], range: [1, 4]}}}
+  - {name: long_inplace_acos, matrix: {op: [InplaceAcos, InplaceAsinh, InplaceAtan, InplaceAtanh, InplaceCos]},
+     dtype: fp16, strided: true, seed: edges, inputs: {inputRef: {shape: [3, 129], range: [-0.99, 0.99]}}}
+  - {name: long_inplace_asin, op: InplaceAsin, strided: true, seed: edges,
+     inputs: {selfRef: {shape: [3, 129], range: [-1, 1]}}}
+  - {name: long_inplace_sqrt, op: InplaceSqrt, strided: true, seed: edges,
+     inputs: {self: {shape: [3, 129], range: [0, 9]}}}
+  - {name: long_inplace_frac, op: InplaceFrac, strided: true, seed: edges, inputs: {inputRef: {shape: [3, 129]}}}
+  - {name: long_abs, matrix: {op: [Abs, Ceil, Floor, Neg, Round, Sign, Trunc]}, dtype: fp16, strided: true,
+     standard: equal, seed: edges, inputs: {self: {shape: [3, 129], specials: [0.5, 1.5, 2.5, -2.5, 0, inf]}}}
+  - {name: long_square, op: Square, dtype: fp16, strided: true, seed: edges, inputs: {self: {shape: [3, 129]}}}
+  - {name: long_frac, op: Frac, dtype: fp16, strided: true, seed: edges, inputs: {input: {shape: [3, 129]}}}
+  - {name: long_round_decimals, op: RoundDecimals, strided: true, seed: edges,
+     inputs: {self: {shape: [3, 129], range: [-90, 90]}}, params: {decimals: -1}}
+  - {name: long_inplace_round_decimals, op: InplaceRoundDecimals, strided: true, seed: edges,
+     inputs: {selfRef: {shape: [3, 129], range: [-90, 90]}}, params: {decimals: -1}}
+  - {name: long_nan_to_num, op: NanToNum, dtype: fp16, strided: true, seed: edges,
+     inputs: {self: {shape: [3, 129], specials: [nan, inf, -inf]}}, params: {"nan": 0, posinf: 100, neginf: -100}}
+  - {name: long_inplace_nan_to_num, op: InplaceNanToNum, dtype: fp16, strided: true, seed: edges,
+     inputs: {selfRef: {shape: [3, 129], specials: [nan, inf, -inf]}}, params: {"nan": 0, posinf: 100, neginf: -100}}
+  - {name: long_real, op: Real, dtype: complex64, strided: true, seed: edges, inputs: {self: {shape: [3, 129]}}}
+  - {name: long_angle_v2, op: AngleV2, dtype: fp16, strided: true, seed: edges, inputs: {x: {shape: [3, 129]}}}
+  - {name: long_cast, op: Cast, strided: true, standard: equal, seed: edges,
+     inputs: {self: {shape: [3, 129], range: [-100, 100]}}, params: {dtype: {value: fp16, type: dtype}}}
+  - {name: large_sin, matrix: {op: [Sin, Abs, Neg, Sign]}, dtype: int32, seed: edges,
+     inputs: {self: {range: [-33554432, 33554432]}}}
+  - {name: large_inplace_neg, matrix: {op: [InplaceNeg, InplaceFloor, InplaceRound]}, dtype: int32, seed: edges,
+     inputs: {selfRef: {range: [-33554432, 33554432]}}}
+  - {name: large_floor, matrix: {op: [Floor, Round, Trunc]}, dtype: int32, standard: equal, seed: edges,
+     inputs: {self: {range: [-33554432, 33554432]}}}
+  - {name: large_square, op: Square, dtype: int64, seed: edges, inputs: {self: {range: [-33554432, 33554432]}}}
+  - {name: large_round_decimals, op: RoundDecimals, dtype: int32, seed: edges,
+     inputs: {self: {range: [-33554432, 33554432]}}, params: {decimals: 2}}
+  - {name: large_inplace_round_decimals, op: InplaceRoundDecimals, dtype: int32, seed: edges,
+     inputs: {selfRef: {range: [-33554432, 33554432]}}, params: {decimals: 1}}
+  - {name: large_nan_to_num, op: NanToNum, dtype: int32, seed: edges, inputs: {self: {range: [-33554432, 33554432]}},
+     params: {"nan": 0, posinf: 100, neginf: -100}}
+  - {name: large_inplace_nan_to_num, op: InplaceNanToNum, dtype: int32, seed: edges,
+     inputs: {selfRef: {range: [-33554432, 33554432]}}, params: {"nan": 0, posinf: 100, neginf: -100}}
+  - {name: large_angle_v2, op: AngleV2, dtype: int32, seed: edges, inputs: {x: {range: [-33554432, 33554432]}}}
+  - {name: large_cast, op: Cast, dtype: int64, standard: equal, seed: edges,
+     inputs: {self: {range: [-33554432, 33554432]}}, params: {dtype: {value: bf16, type: dtype}}}
+  - {name: not_finite_asin, op: Asin, dtype: fp16, seed: edges,
+     inputs: {self: {range: [-1, 1], specials: [nan, inf, -inf]}}}
+  - {name: not_finite_digamma, matrix: {op: [Digamma, Lgamma]}, dtype: fp16, seed: edges,
+     inputs: {self: {range: [0.1, 9], specials: [nan, inf, -inf]}}}
+  - {name: zero_d_cosh, matrix: {op: [Cosh, Erf, Erfc, Exp, Exp2, Expm1, Sin, Sinc, Sinh, Tan, Tanh]}, dtype: fp16,
+     tags: [degenerate], inputs: {self: {shape: [], range: [-3, 3]}}}
+  - {name: zero_d_acosh, matrix: {op: [Acosh, Log, Log10, Log1p, Log2, Reciprocal, Rsqrt, Sqrt]}, dtype: fp16,
+     tags: [degenerate], inputs: {self: {shape: [], range: [1, 40]}}}
+  - {name: zero_d_acos, matrix: {op: [Acos, Asinh, Atan, Atanh, Cos]}, dtype: fp16, tags: [degenerate],
+     inputs: {input: {shape: [], range: [-0.99, 0.99]}}}
+  - {name: zero_d_asin, op: Asin, dtype: fp16, tags: [degenerate], inputs: {self: {shape: [], range: [-1, 1]}}}
+  - {name: zero_d_digamma, matrix: {op: [Digamma, Lgamma]}, dtype: fp16, tags: [degenerate],
+     inputs: {self: {shape: [], range: [0.1, 9]}}}
+  - {name: zero_d_inplace_acosh, matrix: {op: [InplaceAcosh, InplaceCosh, InplaceErf, InplaceErfc, InplaceExp,
+     InplaceExp2, InplaceExpm1, InplaceLog, InplaceLog10, InplaceLog1p, InplaceLog2, InplaceNeg, InplaceReciprocal,
+     InplaceRsqrt, InplaceSin, InplaceSinc, InplaceSinh, InplaceTan, InplaceTanh, InplaceCeil, InplaceFloor,
+     InplaceRound, InplaceTrunc]}, tags: [degenerate], inputs: {selfRef: {shape: [], range: [1, 4]}}}
+  - {name: zero_d_inplace_acos, matrix: {op: [InplaceAcos, InplaceAsinh, InplaceAtan, InplaceAtanh, InplaceCos]},
+     dtype: fp16, tags: [degenerate], inputs: {inputRef: {shape: [], range: [-0.99, 0.99]}}}
+  - {name: zero_d_inplace_asin, op: InplaceAsin, tags: [degenerate], inputs: {selfRef: {shape: [], range: [-1, 1]}}}
+  - {name: zero_d_inplace_sqrt, op: InplaceSqrt, tags: [degenerate], inputs: {self: {shape: [], range: [0, 9]}}}
+  - {name: zero_d_inplace_frac, op: InplaceFrac, tags: [degenerate], inputs: {inputRef: {shape: []}}}
+  - {name: zero_d_abs, matrix: {op: [Abs, Ceil, Floor, Neg, Round, Sign, Trunc]}, dtype: fp16, standard: equal,
+     tags: [degenerate], inputs: {self: {shape: []}}}
+  - {name: zero_d_square, op: Square, dtype: fp16, tags: [degenerate], inputs: {self: {shape: []}}}
+  - {name: zero_d_frac, op: Frac, dtype: fp16, tags: [degenerate], inputs: {input: {shape: []}}}
+  - {name: zero_d_round_decimals, op: RoundDecimals, tags: [degenerate], inputs: {self: {shape: [], range: [-90, 90]}},
+     params: {decimals: -1}}
+  - {name: zero_d_inplace_round_decimals, op: InplaceRoundDecimals, tags: [degenerate],
+     inputs: {selfRef: {shape: [], range: [-90, 90]}}, params: {decimals: -1}}
+  - {name: zero_d_nan_to_num, op: NanToNum, dtype: fp16, tags: [degenerate], inputs: {self: {shape: []}},
+     params: {"nan": 0, posinf: 100, neginf: -100}}
+  - {name: zero_d_inplace_nan_to_num, op: InplaceNanToNum, dtype: fp16, tags: [degenerate],
+     inputs: {selfRef: {shape: []}}, params: {"nan": 0, posinf: 100, neginf: -100}}
+  - {name: zero_d_real, op: Real, dtype: complex64, tags: [degenerate], inputs: {self: {shape: []}}}
+  - {name: zero_d_angle_v2, op: AngleV2, dtype: fp16, tags: [degenerate], inputs: {x: {shape: []}}}
+  - {name: zero_d_cast, op: Cast, standard: equal, tags: [degenerate], inputs: {self: {shape: [], range: [-100, 100]}},
+     params: {dtype: {value: fp16, type: dtype}}}
+  - {name: one_cosh, matrix: {op: [Cosh, Erf, Erfc]}, dtype: fp16, tags: [degenerate],
+     inputs: {self: {shape: [1, 1], range: [-3, 3]}}}
+  - {name: empty_cosh, matrix: {op: [Cosh, Erf, Erfc]}, dtype: fp16, tags: [degenerate],
+     inputs: {self: {shape: [0, 37], range: [-3, 3]}}}

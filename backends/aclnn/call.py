@@ -70,7 +70,7 @@ class Call:
 
     def output_layout(self, name: str, slot: Slot, layout: Layout) -> Layout:
         """Under `--strided`, spread out. An operator that reports an output's shape writes it densely."""
-        if not self.job.settings.strided or slot.dtype.bits < 8:
+        if not (self.job.settings.strided or self.job.case.strided) or slot.dtype.bits < 8:
             return layout
         declared, operator = self.job.case.output(name), self.runtime.operator(self.job.case.op, self.job.registry)
         parameters = operator.signature.parameters if operator and operator.signature else ()

@@ -9,7 +9,6 @@ import torch
 from harness.core.case import Case, Layout, Shape, contiguous_strides
 
 FORMATS_BY_RANK = {3: "NCL", 4: "NCHW", 5: "NCDHW"}  # as torch_npu sends them; any other rank is ND
-_PLAIN_FORMATS = (None, "ND", "NC", "NCL", "NCHW", "NHWC", "HWCN", "NCDHW", "NDHWC")
 
 
 def layout_of(tensor: torch.Tensor, layout: Layout, strided: bool) -> Layout:
@@ -22,14 +21,9 @@ def layout_of(tensor: torch.Tensor, layout: Layout, strided: bool) -> Layout:
     return spread_out(tuple(tensor.shape), layout) if strided else layout
 
 
-def may_be_strided(layout: Layout) -> bool:
-    """Not where strides, a storage shape or a blocked format fix where the elements are."""
-    return layout.strides is None and layout.storage_shape is None and layout.format in _PLAIN_FORMATS
-
-
 def spread_out(shape: Shape, layout: Layout) -> Layout:
     """With a gap after each element."""
-    if not may_be_strided(layout):
+    if not layout.may_be_strided:
         return layout
     return replace(layout, strides=tuple(2 * stride for stride in contiguous_strides(shape)))
 

@@ -12,7 +12,7 @@ from typing import Any
 from harness.authoring import guesses
 from harness.authoring.draft import Draft, Fields, Item, flow
 from harness.authoring.examiner import Answer, Examiner
-from harness.authoring.first_call import TYPICAL
+from harness.authoring.first_call import TYPICAL, other_calls
 from harness.authoring.size_cases import SizeCases
 from harness.authoring.subject import Plan
 from harness.core import dtypes, statuses
@@ -181,10 +181,10 @@ class EdgeCases:
         reached = set[int]().union(*self._sizes.keys.values())
         missed = set[int]().union(*(tiling.keys(column) for column in self._draft.columns)) - reached
         self.missed_keys = missed
-        typical = None
+        typical, asked = None, 0
         grid = [
             dict(zip(self._axes[-2:], sizes[-len(self._axes) :], strict=True))
-            for sizes in product((1, 7, 64, 4099), (1, 64, 1001, 8192, 70001))
+            for sizes in product((1, 7, 4099), (1, 64, 1001, 70001))
             if sizes[0] * sizes[1] < 2**22
         ]
         pairs = [
@@ -192,15 +192,18 @@ class EdgeCases:
         ]
         tries = (
             (changes, column, dims)
-            for changes in ({}, *self._variations, *pairs)
-            for column in self._draft.columns[:4]
+            for changes in ({}, *self._variations, *other_calls(self._draft), *pairs)
+            for column in self._draft.columns[:3]
             for dims in grid
         )
-        for changes, column, dims in islice(tries, _MOST_KEY_TRIES):
-            if not missed:
+        for changes, column, dims in tries:
+            if not missed or asked > _MOST_KEY_TRIES:
                 return
-            typical = self._ask(changes, column).case if dims is grid[0] else typical
+            if dims is grid[0]:
+                answer = self._ask(changes, column)
+                typical = answer.case if answer.is_valid else None
             plan = self._sizes.plan(column, dims, typical) if typical else None
+            asked += plan is not None or dims is grid[0]
             entry = changes | {f"dims.{name}": size for name, size in dims.items()}
             if plan and not plan.refusal and plan.key in missed and self._ask(entry, column).is_valid:
                 missed.discard(plan.key)
@@ -277,7 +280,7 @@ class EdgeCases:
 
     def _note_refusal(self, label: str, changes: Fields, plan: Plan, column: int) -> None:
         # A hand-written function may have refused it earlier, or pass the refusal on under another status.
-        status = plan.status if self._subject.is_generated else [statuses.PARAM_INVALID, plan.status, 561103]
+        status = plan.status if self._subject.is_generated else list(dict.fromkeys((statuses.PARAM_INVALID, plan.status, 561103)))
         words = re.sub(r"\s+", " ", plan.refusal)[:200]
         item = Item(
             f"refuses_{label}",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,9 +11,11 @@ import torch
 
 from harness.authoring.draft import Draft, Item
 from harness.authoring.subject import Plan
-from harness.core.case import Case, Shape
+from harness.core.case import Case, Inputs, Shape
 from harness.core.dtypes import DType
-from harness.core.errors import HarnessError, InvalidFiles
+from harness.core.errors import CaseError, DeviceFailure, HarnessError, InvalidFiles, Refusal, Skipped, Unverified
+from harness.core.statuses import PARAM_INVALID
+from harness.trial.reference import Reference
 from harness.core.results import Result
 from harness.registry.executors import FunctionGolden
 from harness.registry.plugins import plugin_scope
@@ -20,6 +23,8 @@ from harness.registry.workbench import Workbench
 from harness.runner.pool import Pool
 from harness.trial.trial import Trial
 from harness.trial.verdict import meaning
+
+_MOST_CALLED = 2**12
 
 
 @dataclass(frozen=True)
@@ -30,7 +35,7 @@ class Computed:
     shapes: tuple[Shape, ...] = ()
     dtypes: tuple[DType, ...] = ()
     is_finite: bool = True
-    is_constant: bool = False  # in some output of several elements
+    refusal: Plan | None = None  # by a hand-written function, where the pool has a backend
     parameters: tuple[str, ...] = ()  # its own names for the inputs, where it takes them by name
 
 
@@ -42,7 +47,8 @@ def compute(case: Case, workbench: Workbench) -> Computed:
             trial = Trial(case, workbench.settings)
             golden = trial.golden.value if trial.golden else None
             names = golden.parameters if isinstance(golden, FunctionGolden) else ()
-            found = trial.reference(trial.inputs())
+            found = trial.reference(inputs := trial.inputs())
+            refusal = _refusal(trial, inputs, found, workbench)
     except HarnessError:
         raise
     except (Exception, SystemExit) as error:
@@ -52,9 +58,25 @@ def compute(case: Case, workbench: Workbench) -> Computed:
         shapes=tuple(slot.shape for slot in found.slots),
         dtypes=tuple(slot.dtype for slot in found.slots),
         is_finite=all(bool(torch.isfinite(each).all()) for each in values),
-        is_constant=any(each.numel() > 1 and bool((each == each.flatten()[0]).all()) for each in values),
+        refusal=refusal,
         parameters=names,
     )
+
+
+def _refusal(trial: Trial, inputs: Inputs, found: Reference, workbench: Workbench) -> Plan | None:
+    """A hand-written function has checks of its own, which only calling it shows."""
+    if workbench.backend is None or trial.case.elements > _MOST_CALLED:
+        return None
+    try:
+        with workbench.on_card():
+            trial.on_device(workbench.backend, inputs, found)
+    except Refusal as refusal:
+        if refusal.status == PARAM_INVALID and not (refusal.malformed or refusal.misshapen):
+            return Plan(re.sub(r"^.*?\): | \(\S+:\d+\)$", "", str(refusal)), refusal.status)
+    except (CaseError, DeviceFailure, Skipped, Unverified) as error:  # the suite will show it
+        if isinstance(error, DeviceFailure) and error.fatal:
+            workbench.retire()
+    return None
 
 
 @dataclass(frozen=True)
@@ -96,8 +118,13 @@ class Examiner:
         computed = self.computed(case) if self.has_golden else None
         shapes = computed.shapes if computed and not computed.error else None
         tiling = draft.subject.tiling
+        if computed and computed.refusal:
+            return Answer(case, computed, computed.refusal)
         return Answer(case, computed, tiling.plan(case, column, shapes) if tiling else None)
 
     def computed(self, case: Case) -> Computed:
         answer = self._pool.run_one(replace(case, plugins=self._plugins, id=case.name))
-        return Computed(answer.reason) if isinstance(answer, Result) else answer
+        if not isinstance(answer, Result):
+            return answer
+        # The worker died. On the device side that is a fault, whose case is worth writing.
+        return Computed() if answer.status == "failed" else Computed(answer.reason)

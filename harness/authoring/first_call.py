@@ -17,6 +17,7 @@ from harness.core import dtypes
 
 TYPICAL = Item("typical")
 _MOST_TRIES = 150
+_MOST_OTHER_CALLS = 30
 
 
 def first_draft(subject: Subject, file: Path, golden: Fields) -> Draft:
@@ -32,6 +33,16 @@ def find_call(subject: Subject, file: Path, golden: Fields, examiner: Examiner) 
             return _with_columns(_in_domain(draft, examiner), examiner), ""
         objection = objection or answer.objection or "the golden gives another number of outputs"
     return first_draft(subject, file, golden), objection
+
+
+def other_calls(draft: Draft) -> Iterator[Fields]:
+    """The next guesses at its shapes, each as changes to the draft."""
+    seen: list[Fields] = []
+    for other in islice(_drafts(draft.subject, draft.file, draft.golden), _MOST_TRIES):
+        shapes = {name: other.inputs[fields.get("like", name)].get("shape") for name, fields in other.inputs.items()}
+        if shapes not in seen and None not in shapes.values() and len(seen) <= _MOST_OTHER_CALLS:
+            seen.append(shapes)
+            yield {"dims": dict(other.dims)} | {f"inputs.{name}.shape": shape for name, shape in shapes.items()}
 
 
 def _has_every_output(subject: Subject, answer: Answer) -> bool:

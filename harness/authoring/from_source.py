@@ -32,7 +32,6 @@ from harness.tensors import data
 from harness.tensors.raw import bytes_of
 
 _BY_NUMBER = dtypes.BY_ACL | dtypes.CODED_BY_ACL
-_PLAIN_FORMATS = ("ND", "NC", "NCL", "NCHW", "NHWC", "HWCN", "NCDHW", "NDHWC")
 _MOST_COLUMNS = 128
 _SECONDS = 2.0
 _NAMES_A_DTYPE = re.compile(r"(dst|out|output|y)d?type|dtype")
@@ -108,7 +107,7 @@ def _as_written(default: Any) -> Any:
 
 
 def _is_plain(dtype: int, layout: int) -> bool:
-    return dtype in _BY_NUMBER and dtypes.FORMAT_NAMES.get(layout) in _PLAIN_FORMATS
+    return dtype in _BY_NUMBER and dtypes.FORMAT_NAMES.get(layout) in dtypes.PLAIN_FORMATS
 
 
 def _matched(own: Signature, generated: Signature, declared: Sequence[Port | Attribute]) -> dict[str, Port | Attribute]:

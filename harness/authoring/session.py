@@ -59,12 +59,12 @@ def write_suites(request: Request, settings: Settings, say: Callable[[str], None
                 f"--golden is for one operator: pick it with --op ({', '.join(each.name for each in subjects)})"
             )
         _require_free([request.folder / f"{subject.stem}.yaml" for subject in subjects])
-        pool = stack.enter_context(Pool(replace(settings, jobs=1, timeout=_GOLDEN_SECONDS), None, compute))
         files: dict[Path, str] = {}
         needed = list(given)
         for subject in subjects:
-            writer = _Writer(subject, request, declared.registry, pool, loaded)
-            files |= writer.files(say)
+            with _pool_for(subject, settings) as pool:
+                writer = _Writer(subject, request, declared.registry, pool, loaded)
+                files |= writer.files(say)
             needed += writer.plugins
     _require_free(list(files))
     with writing(request.folder):
@@ -86,6 +86,15 @@ def write_suites(request: Request, settings: Settings, say: Callable[[str], None
         for word in ("--source", str(folder))
     ]
     say(f"next: {shlex.join(words + ['--soc', settings.soc] * (settings.soc != Settings.soc))}")
+
+
+def _pool_for(subject: Subject, settings: Settings) -> Pool:
+    """With a backend where the operator has a hand-written function, whose own checks are asked too."""
+    settings = replace(settings, jobs=1, timeout=_GOLDEN_SECONDS, save_failures_mb=0)
+    if subject.is_generated or subject.folder is None or subject.tiling is None:
+        return Pool(settings, None, compute)
+    settings = replace(settings, backend="ascendc", sources=(subject.folder,), memory_checks=False)
+    return Pool(settings, choose_backend(settings), compute)
 
 
 def _require_free(paths: Sequence[Path]) -> None:

@@ -69,7 +69,7 @@ class SizeCases:
 
     def plan(self, column: int, dims: Mapping[str, int], typical: Case | None = None) -> Plan | None:
         tiling, case = self._draft.subject.tiling, self._case(column, dims, typical)
-        return tiling.plan(case, column, self._output_shapes(case)) if tiling and case else None
+        return tiling.plan(case, column, None if typical else self._output_shapes(case)) if tiling and case else None
 
     def _plan_at(self, column: int, held: dict[str, int], name: str, size: int) -> Plan | None:
         return self.plan(column, held | {name: size})

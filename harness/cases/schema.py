@@ -61,6 +61,7 @@ _KEYS = {
     "offsets": "count: Each row rises from 0 to this",
     "each": "bounds: The least and the greatest length",
     "prepare": "text: A registered function that adjusts the drawn inputs",
+    "strided": "flag: Tensors with no layout of their own are transposed or have gaps",
     "soc": "texts: The chips that the case is for",
     "same_as": "text: The input whose memory it is",
     "ignore": "flag: Passed, but left undefined",

@@ -22,8 +22,9 @@ from harness.cases.yaml_settings import (
     read_standard,
 )
 from harness.core import dtypes
-from harness.core.case import Argument, Case, Spec
+from harness.core.case import Argument, Case, Spec, contiguous_strides
 from harness.core.errors import suggest
+from harness.core.operands import tensor_operands
 from harness.core.yaml_nodes import MAX_DEPTH, Invalid, Node, Problems, Reported
 
 ROLE_KEYS = ("order", "positional", "constructor", "receiver")
@@ -109,7 +110,8 @@ class CaseReader:
             values["outputs"] = self._problems.attempt(with_inputs, values["outputs"], fields["outputs"], specs)
         arguments = self._problems.attempt(_arguments, specs, fields) or ()
         given: dict[str, Any] = {"op": ""} | {key: value for key, value in values.items() if value is not None}
-        return Case(name, self._problems.file, arguments=arguments, line=node.line, **given)
+        case = Case(name, self._problems.file, arguments=arguments, line=node.line, **given)
+        return _as_views(case) if case.strided else case
 
     def _once(self, key: str, read_node: Callable[[Node], Any], node: Node) -> Any:
         known_as = (key, node.source)
@@ -163,6 +165,18 @@ class CaseReader:
             if name not in done:
                 self._problems.attempt(read_entry, name)
         return specs
+
+
+def _as_views(case: Case) -> Case:
+    """Transposed and with gaps by turns, since a kernel may get either right, or only operands that are alike."""
+    free = {o: spec for o, spec in tensor_operands(case).items() if spec.layout.may_be_strided and spec.elements > 1}
+    for turn, (operand, spec) in enumerate(free.items()):
+        if turn % 2 == 0 and sum(size > 1 for size in spec.shape) > 1:
+            strides = contiguous_strides(spec.shape[::-1])[::-1]
+        else:
+            strides = tuple(2 * stride for stride in contiguous_strides(spec.shape))
+        case = operand.with_spec(case, replace(spec, layout=replace(spec.layout, strides=strides)))
+    return case
 
 
 def _shaped_like(name: str, fields: Fields) -> str | None:

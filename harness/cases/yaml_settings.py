@@ -56,6 +56,7 @@ SETTINGS: dict[str, Callable[[Node], Any]] = {
     "skip": _reason,
     "xfail": _reason,
     "seed": read.text,
+    "strided": read.flag,
     "prepare": read.text,
     "soc": lambda node: tuple(map(_chip, node.value if node.is_list else [node])),
     "api": read.text,

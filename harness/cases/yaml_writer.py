@@ -100,6 +100,7 @@ def _case(case: Case, folder: Path) -> Fields:
         golden_args=case.golden_args,
         result_from=case.result_from,
         backward=case.backward or None,
+        strided=case.strided or None,
         standard=None if case.standard == StandardSpec("strict") else _standard(case.standard),
         compute_times=case.compute_times,
         expect=case.expect and _expectation(case.expect),

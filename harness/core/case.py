@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from harness.core.dtypes import DType
+from harness.core.dtypes import PLAIN_FORMATS, DType
 from harness.core.results import Result, Status
 
 Number = int | float
@@ -93,6 +93,11 @@ class Layout:
     strides: Shape | None = None
     offset: int = 0
     storage_shape: Shape | None = None
+
+    @property
+    def may_be_strided(self) -> bool:
+        """Not where strides, a storage shape or a blocked format fix where the elements are."""
+        return self.strides is None and self.storage_shape is None and self.format in (None, *PLAIN_FORMATS)
 
 
 @dataclass(frozen=True)
@@ -228,6 +233,7 @@ class Case:
     defect: str | None = None  # why this case, alone in its file, could not be read
     dims: tuple[tuple[str, int], ...] = ()  # each after those that its formula mentions
     where: tuple[str, ...] = ()  # comparisons that the dims must meet
+    strided: bool = False  # outputs get gaps. The reader has given the inputs their strides
     prepare: str | None = None  # the registered function that adjusts the drawn inputs
     soc: tuple[str, ...] = ()  # the chips that it is for; none is all
     # The loader fills these in.

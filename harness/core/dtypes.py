@@ -168,6 +168,7 @@ FORMATS = {
     "FRACTAL_NZ_C0_4": 53,
     "FRACTAL_NZ_C0_8": 54,
 }
+PLAIN_FORMATS = ("ND", "NC", "NCL", "NCHW", "NHWC", "HWCN", "NCDHW", "NDHWC")  # the others are blocked
 FORMAT_NAMES = {number: name for name, number in FORMATS.items()}
 
 

@@ -67,6 +67,8 @@ def fewer_operands(case: Case) -> Iterator[Case]:
 
 
 def plainer_layouts(case: Case) -> Iterator[Case]:
+    if case.strided:
+        yield replace(case, strided=False)
     for operand, spec in tensor_operands(case).items():
         for layout in _plainer(spec.layout):
             yield operand.with_spec(case, replace(spec, layout=layout))

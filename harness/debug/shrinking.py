@@ -125,7 +125,7 @@ class Shrinker:
         return True
 
     def _fails_alike(self, case: Case) -> bool:
-        key = hashlib.sha256(ascii((case.arguments, case.outputs, case.dims)).encode()).digest()
+        key = hashlib.sha256(ascii((case.arguments, case.outputs, case.dims, case.strided)).encode()).digest()
         if key not in self._outcomes:
             self._outcomes[key] = Symptom.of(self._judge(case)) == self._symptom
         return self._outcomes[key]

@@ -8,7 +8,6 @@ from dataclasses import replace
 from random import Random
 from typing import Any
 
-from harness.backends.aclnn.layouts import may_be_strided
 from harness.cases import relations
 from harness.cases.yaml_data import DEFAULT_DATA, fits
 from harness.core import grids
@@ -149,7 +148,7 @@ def with_output_strides(case: Case, result: Result, known: Sequence[str], rng: R
 
 
 def _is_free(layout: Layout, shape: Shape) -> bool:
-    return bool(shape) and may_be_strided(layout)
+    return bool(shape) and layout.may_be_strided
 
 
 def _view(layout: Layout, shape: Shape, rng: Random) -> Layout:

@@ -123,7 +123,8 @@ def test_an_output_in_an_input_s_memory(outcomes):
 
 
 def test_strided_spreads_outputs_out(outcomes):
-    assert statuses(outcomes("params: {fault: strides}")) == ["passed"]
+    both = outcomes("params: {fault: strides}", "params: {fault: strides}, strided: true")
+    assert statuses(both) == ["passed", "failed"]
     assert statuses(outcomes("params: {fault: strides}", "params: {fault: none}", strided=True)) == ["failed", "passed"]
 
 

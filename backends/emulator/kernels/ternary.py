@@ -27,8 +27,9 @@ def add_product(x: Tensor, a: Tensor, b: Tensor, value: Tensor) -> Tensor:
 
 
 def add_quotient(x: Tensor, a: Tensor, b: Tensor, value: Tensor) -> Tensor:
-    total = x + value * a / b
-    return total if x.is_floating_point() else total.to(x.dtype)
+    if x.is_floating_point():
+        return x + value * a / b
+    return (x.double() + value * a.double() / b).to(x.dtype)  # dividing integers would give fp32
 
 
 def _clamp(x: Tensor, low: Tensor | None, high: Tensor | None) -> Tensor:

@@ -1,0 +1,7 @@
+#pragma once
+
+#include <cstdint>
+
+struct AbsV2TilingData {
+    uint64_t length;
+};

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
@@ -28,7 +28,8 @@ from harness.backends.ascendc.toolchain import BuildFailed
 from harness.core.errors import Unverified
 
 _HELPER = re.compile(r"\bl0op::(\w+)\s*\(")
-_LAUNCHED = re.compile(r"\b(?:ADD_TO_LAUNCHER_LIST_AICORE|INFER_SHAPE)\s*\(\s*(\w+)|\baclnnInner(\w+)GetWorkspaceSize")
+_LAUNCHED = re.compile(r"\bADD_TO_LAUNCHER_LIST_AICORE\s*\(\s*(\w+)|\baclnnInner(\w+)GetWorkspaceSize")
+_INFERRED = re.compile(r"\bINFER_SHAPE\s*\(\s*(\w+)")
 
 
 class HandWritten:
@@ -83,7 +84,7 @@ class HandWritten:
         types: set[str] = set()
         for file in sources:  # it grows on the way
             code = code_of(file)
-            types.update(launched or inner for launched, inner in _LAUNCHED.findall(code))
+            types.update(_types_launched(file), _INFERRED.findall(code))
             included = self._around.search_path([file], "op_api", _is_ours).files
             self._read.update(included)
             near = [twin for header in included if (twin := header.with_suffix(".cpp")).is_file()]
@@ -106,16 +107,29 @@ class HandWritten:
 
     @cached_property
     def _given_helpers(self) -> list[Path]:
-        """Those that it calls and that come with a kernel in `--source`. They take the place of our stand-ins."""
-        family = self._workshop.chip.family
-        found = [self.source.definition_file]
+        """Those that it calls and that launch a kernel in `--source`. They take the place of our stand-ins."""
+        found = self._called([self.source.definition_file], self._given_with)
+        under_test = [one for one in self._catalog.operators if one.folder in (self.source.folder, *self._catalog.roots)]
+        launched = {op_type for file in found for op_type in _types_launched(file)}
+        if wanted := {one.name for one in under_test} - launched:  # a sibling's helper may choose among several kernels
+            launchers = [file for file in self._repository.api_files(self.source.folder) if _launches(file, wanted)]
+            found = self._called(found, lambda helper: [*self._given_with(helper), *launchers])
+        return found[1:]
+
+    def _called(self, callers: Sequence[Path], candidates: Callable[[str], list[Path]]) -> list[Path]:
+        """The callers, and those among the candidates for each helper that they call, directly or not."""
+        found = list(callers)
         for file in found:  # it grows on the way
-            for name in dict.fromkeys(_HELPER.findall(code_of(file))):
-                near = [each for each in self._catalog.api_files if self._is_given(owning_folder(each), name)]
-                files = selection.defining([name], near, family)
+            near = self._around.search_path([file], "op_api", _is_ours).files
+            code = "".join(code_of(each) for each in near if each.parent == file.parent)
+            for name in dict.fromkeys(_HELPER.findall(code)):
+                files = selection.defining([name], candidates(name), self._workshop.chip.family)
                 files.sort(key=lambda each: not each.is_relative_to(self.source.folder))
                 found += [each for each in files[:1] if each not in found]
-        return found[1:]
+        return found
+
+    def _given_with(self, helper: str) -> list[Path]:
+        return [file for file in self._catalog.api_files if self._is_given(owning_folder(file), helper)]
 
     def _is_given(self, folder: Path, helper: str) -> bool:
         if folder == self.source.folder:
@@ -184,6 +198,16 @@ class HandWritten:
             return None
         name = f"aclnn{named[1] or ''}{source.name}"
         return headers.generated_function(name, self.generated(name)[1], False)
+
+
+def _types_launched(file: Path) -> set[str]:
+    return {launched or inner for launched, inner in _LAUNCHED.findall(code_of(file))}
+
+
+def _launches(file: Path, types: Collection[str]) -> bool:
+    """A repository has a thousand of these files, so most are ruled out by their bytes."""
+    content = file.read_bytes()
+    return any(op_type.encode() in content for op_type in types) and not _types_launched(file).isdisjoint(types)
 
 
 def _is_ours(spelling: str) -> bool:

@@ -70,7 +70,19 @@ def build_host(
         tried.update(helpers)
         objects += _compile(cache, tools, helpers, around, extra_flags)
     # What is still missing matters only if it is called, as when tiling for another chip is left out.
-    return cache.link([*objects, tools.runtime], ["-Wl,-z,lazy", *extra_flags])
+    return _link_lazily(cache, [*objects, tools.runtime], extra_flags)
+
+
+def _link_lazily(cache: BuildCache, parts: Sequence[Built], flags: Sequence[str]) -> Built:
+    """A function may stay missing until it is called. A class's tables may not, so they are given blank ones."""
+    tables = []
+    try:
+        cache.link(parts, ["-Wl,--no-undefined", "-Wl,--no-demangle", *flags])
+    except BuildFailed as failure:
+        tables = sorted(symbol for symbol in failure.undefined if symbol.startswith(("_ZTV", "_ZTT", "_ZTI")))
+    text = "".join(f'void* table{index}[64] asm("{symbol}");\n' for index, symbol in enumerate(tables))
+    blanks = [cache.compile(cache.write("tables.cpp", text))] if tables else []
+    return cache.link([*blanks, *parts], ["-Wl,-z,lazy", *flags])
 
 
 def _compile(

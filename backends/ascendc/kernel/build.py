@@ -36,6 +36,7 @@ _FORWARDING = {
         expanded(
             "{basic_api/,}kernel_{basic_intf,vec_intf,common,type,tpipe,tensor,struct_data_copy}.h"
             " {basic_api/,}kernel_operator_{,list_tensor_,data_copy_,block_sync_,mm_,fixpipe_}intf.h lib/std/tuple.h"
+            " kernel_utils.h impl/dav_c220/kernel_operator_reg_others_impl.h"
         ),
         '#include "kernel_operator.h"\n',
     ),
@@ -43,6 +44,7 @@ _FORWARDING = {
         expanded("{lib,adv_api}/{matmul_intf,matmul/matmul_intf,matmul/matmul,matmul/tiling,matmul/matmul_client}.h"),
         '#include "api/cube/matmul.h"\n',
     ),
+    **dict.fromkeys(expanded("op_kernel/{math,platform}_util.h"), '#include "kernel_utilities.h"\n'),
     "securec.h": '#include "npu_host/secure.h"\n',
 }
 # Code that multiplies leaves one of these names in its object file.

@@ -62,7 +62,7 @@ def _pad(x: Tensor, paddings: Tensor, value: Tensor | None, mode: str, are_paire
 
 
 def _sort(x: Tensor, axis: int, descending: bool, *_: Any) -> tuple[Tensor, ...]:
-    return tuple(x.sort(dim=axis, descending=descending, stable=True))
+    return tuple(x.sort(dim=axis, descending=bool(descending), stable=True))
 
 
 _COPIES = "Contiguous ViewCopy CopyNpuToNpu TensorMove Cast BroadcastTo Expand"

@@ -18,6 +18,7 @@
 #include "api/library/softmax.h"
 #include "api/library/top_k.h"
 #include "api/masks.h"
+#include "api/on_pointers.h"
 #include "api/pipes.h"
 #include "api/reductions.h"
 #include "api/scalar.h"

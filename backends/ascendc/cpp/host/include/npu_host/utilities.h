@@ -1,35 +1,13 @@
-// The arithmetic, platform and shape helpers of namespace Ops::Base.
+// The platform and shape helpers of namespace Ops::Base.
 #pragma once
 
 #include <cmath>
 #include <type_traits>
 
 #include "npu_host/log.h"
+#include "npu_host/rounding.h"
 
 namespace Ops::Base {
-
-template <typename T>
-std::enable_if_t<std::is_integral_v<T>, T> FloorDiv(T value, T divisor) {
-    return divisor == 0 ? value : value / divisor;
-}
-
-template <typename T>
-std::enable_if_t<std::is_integral_v<T>, T> CeilDiv(T value, T divisor) {
-    if (divisor == 0) {
-        return value;
-    }
-    return value / divisor + (value % divisor != 0 && (value > 0) == (divisor > 0) ? 1 : 0);
-}
-
-template <typename T>
-std::enable_if_t<std::is_integral_v<T>, T> FloorAlign(T value, T unit) {
-    return FloorDiv(value, unit) * unit;
-}
-
-template <typename T>
-std::enable_if_t<std::is_integral_v<T>, T> CeilAlign(T value, T unit) {
-    return CeilDiv(value, unit) * unit;
-}
 
 template <typename T>
 std::enable_if_t<std::is_floating_point_v<T>, bool> IsFloatEqual(T first, T second) {

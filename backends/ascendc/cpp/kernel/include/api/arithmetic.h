@@ -64,9 +64,12 @@ struct ArithmeticExpression {
 
 }  // namespace npu_model
 
+#define NPU_DOCUMENTED_REPEATS \
+    typename Lanes, typename Repeats, npu_model::Exactly<Lanes, uint64_t> = 0, npu_model::Exactly<Repeats, uint8_t> = 0
+
 #define NPU_MODEL_UNARY(Name)                                                                                          \
     template <typename T, bool isSetMask = true>                                                                       \
-    void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t count) {                                   \
+    void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const int32_t& count) {                            \
         npu_model::unary(npu_model::Arithmetic::Name, npu_model::first(count, isSetMask), {dst.handle}, {src.handle}); \
     }                                                                                                                  \
     template <typename T, bool isSetMask = true>                                                                       \
@@ -74,13 +77,18 @@ struct ArithmeticExpression {
               const UnaryRepeatParams& strides) {                                                                      \
         npu_model::unary(npu_model::Arithmetic::Name, repeated(mask, repeats, isSetMask), strides.dst(dst.handle),     \
                          strides.src(src.handle));                                                                     \
+    }                                                                                                                  \
+    template <typename T, bool isSetMask = true, NPU_DOCUMENTED_REPEATS>                                               \
+    void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, Lanes mask, Repeats repeats,                       \
+              const UnaryRepeatParams& strides) {                                                                      \
+        Name<T, isSetMask>(dst, src, npu_model::Mask(mask), int64_t{repeats}, strides);                                \
     }
 
 // `Source` is T, or U where the sources may differ in type from the result.
 #define NPU_BINARY_OVERLOADS(Name, op, Source, ...)                                                                   \
     template <__VA_ARGS__, bool isSetMask = true>                                                                     \
     void Name(const LocalTensor<T>& dst, const LocalTensor<Source>& src0, const LocalTensor<Source>& src1,            \
-              int32_t count) {                                                                                        \
+              const int32_t& count) {                                                                                 \
         npu_model::binary(npu_model::Arithmetic::op, npu_model::first(count, isSetMask), {dst.handle}, {src0.handle}, \
                           {src1.handle});                                                                             \
     }                                                                                                                 \
@@ -90,21 +98,27 @@ struct ArithmeticExpression {
         npu_model::binary(npu_model::Arithmetic::op, repeated(mask, repeats, isSetMask), strides.dst(dst.handle),     \
                           strides.src0(src0.handle), strides.src1(src1.handle));                                      \
     }
-#define NPU_MODEL_BINARY(Name) NPU_BINARY_OVERLOADS(Name, Name, T, typename T)
+#define NPU_MODEL_BINARY(Name)                                                                               \
+    NPU_BINARY_OVERLOADS(Name, Name, T, typename T)                                                          \
+    template <typename T, bool isSetMask = true, NPU_DOCUMENTED_REPEATS>                                     \
+    void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, Lanes mask, \
+              Repeats repeats, const BinaryRepeatParams& strides) {                                          \
+        Name<T, isSetMask>(dst, src0, src1, npu_model::Mask(mask), int64_t{repeats}, strides);               \
+    }
 #define NPU_MODEL_RENAMED_BINARY(OldName, Name) NPU_BINARY_OVERLOADS(OldName, Name, T, typename T)
 #define NPU_MODEL_MIXED_BINARY(Name) NPU_BINARY_OVERLOADS(Name, Name, U, typename T, typename U)
 
-#define NPU_SCALAR_OVERLOADS(Name, Source, Scalar, ...)                                                       \
-    template <__VA_ARGS__, bool isSetMask = true>                                                             \
-    void Name(const LocalTensor<T>& dst, const LocalTensor<Source>& src, Scalar scalar, int32_t count) {      \
-        npu_model::with_scalar(npu_model::Arithmetic::Name, npu_model::first(count, isSetMask), {dst.handle}, \
-                               {src.handle}, &scalar);                                                        \
-    }                                                                                                         \
-    template <__VA_ARGS__, bool isSetMask = true>                                                             \
-    void Name(const LocalTensor<T>& dst, const LocalTensor<Source>& src, Scalar scalar, npu_model::Mask mask, \
-              int64_t repeats, const UnaryRepeatParams& strides) {                                            \
-        npu_model::with_scalar(npu_model::Arithmetic::Name, repeated(mask, repeats, isSetMask),               \
-                               strides.dst(dst.handle), strides.src(src.handle), &scalar);                    \
+#define NPU_SCALAR_OVERLOADS(Name, Source, Scalar, ...)                                                                \
+    template <__VA_ARGS__, bool isSetMask = true>                                                                      \
+    void Name(const LocalTensor<T>& dst, const LocalTensor<Source>& src, const Scalar& scalar, const int32_t& count) { \
+        npu_model::with_scalar(npu_model::Arithmetic::Name, npu_model::first(count, isSetMask), {dst.handle},          \
+                               {src.handle}, &scalar);                                                                 \
+    }                                                                                                                  \
+    template <__VA_ARGS__, bool isSetMask = true>                                                                      \
+    void Name(const LocalTensor<T>& dst, const LocalTensor<Source>& src, Scalar scalar, npu_model::Mask mask,          \
+              int64_t repeats, const UnaryRepeatParams& strides) {                                                     \
+        npu_model::with_scalar(npu_model::Arithmetic::Name, repeated(mask, repeats, isSetMask),                        \
+                               strides.dst(dst.handle), strides.src(src.handle), &scalar);                             \
     }
 // The second pair serves calls that name the scalar's type too, as in Adds<T, T>.
 #define NPU_MODEL_WITH_SCALAR(Name)                               \

@@ -91,6 +91,9 @@ struct DataCopyPadExtParams {
     T paddingValue{};
 };
 
+template <typename T>
+DataCopyPadExtParams(bool, int64_t, int64_t, T) -> DataCopyPadExtParams<T>;
+
 // Its value is given as bits.
 struct DataCopyPadParams : DataCopyPadExtParams<uint64_t> {
     using DataCopyPadExtParams::DataCopyPadExtParams;

@@ -96,6 +96,7 @@ public:
     LocalTensor<T> DeQue() {
         return typed<T>(npu_model::dequeue(id_, nullptr, nullptr));
     }
+    void DeQue() { npu_model::dequeue(id_, nullptr, nullptr); }
     template <typename T>
     void DeQue(LocalTensor<T>& tensor) {
         tensor = typed<T>(npu_model::dequeue(id_, nullptr, depth == 0 ? &tensor.handle : nullptr));

@@ -123,4 +123,9 @@ inline constexpr int64_t kBits = kDType<T> == DType::i4 ? 4 : 8 * static_cast<in
 template <typename T>
 using Same = typename std::enable_if<true, T>::type;
 
+// Kernels pass instructions as function pointers, which needs the documented parameter types. Where the model takes
+// wider ones, to see what does not fit, a further overload under this condition serves such a pointer.
+template <typename Given, typename Documented>
+using Exactly = std::enable_if_t<std::is_same_v<Given, Documented>, int>;
+
 }  // namespace npu_model

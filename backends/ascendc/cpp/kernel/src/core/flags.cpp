@@ -58,13 +58,14 @@ void set_flag(pipe_t from, pipe_t to, int64_t id) {
     const Clock clock = core().order.release(from);
     if (core().early_waits.erase(flag.key()) != 0) return core().order.acquire(to, clock);
     auto& raised = core().flags[flag.key()];
+    // CANN's own kernels do this and then wait twice. It fails where a barrier or the kernel's end comes first.
     if (!raised.empty()) {
         report({"missing_sync",
-                flag.name() + " is set again before anything has waited for it",
+                flag.name() + " is set again before anything has waited for it, which the documents leave undefined",
                 instruction.site(),
                 0,
                 {{"it was set here", raised.back().site}},
-                false,
+                true,
                 "flag"});
     }
     raised.push_back({clock, instruction.site()});
@@ -86,6 +87,14 @@ void wait_flag(pipe_t from, pipe_t to, int64_t id) {
 
 void pipe_barrier(pipe_t pipe) {
     const Instruction instruction("PipeBarrier", pipe);
+    for (const auto& [key, raised] : core().flags) {
+        if (pipe != PIPE_ALL || raised.size() < 2) continue;
+        stop({"deadlock",
+              "PipeBarrier<PIPE_ALL> hangs, since " + Flag::of(key).name() + " is set twice",
+              instruction.site(),
+              0,
+              {{"it is set again here", raised.back().site}}});
+    }
     core().order.barrier(pipe);
 }
 

@@ -140,6 +140,12 @@ void Instruction::notice_repetition(const uint8_t* address) {
 bool Instruction::read(const Global& tensor, int64_t offset, const Bytes& into) {
     if (into.size == 0) return false;
     notice_repetition(tensor.address + offset);
+    const auto address = reinterpret_cast<uintptr_t>(tensor.address + offset);
+    if (run().sites.in_kernel(address) && run().sites.in_kernel(address + into.size - 1)) {  // a `__gm__` table
+        std::memcpy(into.data, tensor.address + offset, into.size);
+        into.mark(false);
+        return false;
+    }
     int64_t start = 0;
     int64_t stop = into.size;
     Region* region = clipped(tensor, offset, start, stop, false);

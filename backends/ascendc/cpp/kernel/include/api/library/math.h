@@ -73,7 +73,12 @@ void cumulative_sum(const Local& dst, const Local* last_row, const Local& src, c
         Name, (typename T, bool isReuseSource = false), (const LocalTensor<T>& dst, NPU_LIST parameters), \
         (int64_t count = npu_model::kWholeSource),                                                        \
         npu_model::evaluate({npu_model::Function::Name, scratch, count, isReuseSource, dst.handle, __VA_ARGS__}))
-#define NPU_MODEL_FUNCTION(Name) NPU_FUNCTION_OVERLOADS(Name, (const LocalTensor<T>& src), src)
+#define NPU_MODEL_FUNCTION(Name)                                                                               \
+    NPU_FUNCTION_OVERLOADS(Name, (const LocalTensor<T>& src), src)                                             \
+    template <typename T, bool isReuseSource = false, typename Count, npu_model::Exactly<Count, uint32_t> = 0> \
+    void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, Count count) {                             \
+        Name<T, isReuseSource>(dst, src, int64_t{count});                                                      \
+    }
 #define NPU_MODEL_FUNCTION_OF_TWO(Name) \
     NPU_FUNCTION_OVERLOADS(Name, (const LocalTensor<T>& src0, const LocalTensor<T>& src1), src0, src1)
 #define NPU_MODEL_CLAMP(Name)                                                                                         \

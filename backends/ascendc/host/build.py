@@ -14,7 +14,7 @@ from harness.backends.ascendc.host.headers import forwarding_header
 from harness.backends.ascendc.source import selection
 from harness.backends.ascendc.source.functions import is_api_source
 from harness.backends.ascendc.source.includes import Surroundings
-from harness.backends.ascendc.source.text import sources_under
+from harness.backends.ascendc.source.text import code_of, sources_under
 from harness.backends.ascendc.toolchain import CPP, LENIENT, BuildFailed
 
 HOST_INCLUDE = CPP / "host" / "include"
@@ -85,12 +85,20 @@ def _link_lazily(cache: BuildCache, parts: Sequence[Built], flags: Sequence[str]
     return cache.link([*blanks, *parts], ["-Wl,-z,lazy", *flags])
 
 
+def _guard_of_a_dag(file: Path) -> str | None:
+    """A tiling header for all chips may bring in the 950's ATVOSS graph. Defining its guard leaves that out."""
+    code = code_of(file) if "op_kernel" in file.parts and file.parent.name == "arch35" else ""
+    guard = re.match(r"\s*#\s*ifndef\s+(\w+)", code)
+    return guard[1] if guard and "atvoss/util/" in code else None
+
+
 def _compile(
     cache: BuildCache, tools: HostTools, files: Sequence[Path], around: Surroundings, extra_flags: Sequence[str]
 ) -> list[Built]:
     path = around.search_path(files, "op_host", lambda spelling: forwarding_header(spelling) is not None)
     forwarding = {spelling: text for spelling in path.missing if (text := forwarding_header(spelling))}
     flags = [*tools.flags, *extra_flags, *path.flags(), f"-I{cache.tree(forwarding)}"]
+    flags += [f"-D{guard}" for file in path.files if (guard := _guard_of_a_dag(file))]
     built = cache.compile_all([file for file in files if not _FOR_THE_950.search(file.name)], flags)
     for file in (file for file in files if _FOR_THE_950.search(file.name)):
         with suppress(BuildFailed):  # a call that needs it then names the missing function

@@ -1,0 +1,17 @@
+// It launches nothing itself: a sibling's helper chooses the kernel.
+#include "aclnn_kernels/contiguous.h"
+#include "level0/muls.h"
+
+extern "C" aclnnStatus aclnnTwiceBySiblingGetWorkspaceSize(const aclTensor* self, aclTensor* out,
+                                                           uint64_t* workspaceSize, aclOpExecutor** executor) {
+    auto steps = CREATE_EXECUTOR();
+    l0op::ViewCopy(l0op::Muls(self, 2, steps.get()), out, steps.get());
+    *workspaceSize = steps->GetWorkspaceSize();
+    steps.ReleaseTo(executor);
+    return ACLNN_SUCCESS;
+}
+
+extern "C" aclnnStatus aclnnTwiceBySibling(void* workspace, uint64_t size, aclOpExecutor* executor,
+                                           aclrtStream stream) {
+    return CommonOpExecutorRun(workspace, size, executor, stream);
+}

@@ -1,0 +1,7 @@
+#pragma once
+
+#include "../../op_kernel/arch35/twice_dag.h"
+
+struct TilingOfThe950 {
+    virtual ge::graphStatus Run();
+};

@@ -81,7 +81,7 @@ class AscendCBackend(AclnnBackend):
                     _ = project.host, project.kernels
             for function in self._hand_written(cases):
                 with suppress(*_OF_ONE_OPERATOR):
-                    _ = function.program
+                    function.program()
         workshop.once("pruning", workshop.cache.prune)
 
     def open(self, card: int) -> None:

@@ -8,6 +8,7 @@ import signal
 import subprocess
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -147,10 +148,15 @@ class MissingSymbol(Unverified):
     """The host code reached something that none of the sources which were found defines."""
 
     def __init__(self, symbol: str) -> None:
-        self.symbol = subprocess.run(["c++filt", symbol], capture_output=True, text=True).stdout.strip()
+        self.symbol = _demangled(symbol)
         super().__init__(
             f"the host code needs {self.symbol}, which is neither modelled nor in the sources that were found"
         )
+
+
+@cache
+def _demangled(symbol: str) -> str:
+    return subprocess.run(["c++filt", symbol], capture_output=True, text=True).stdout.strip()
 
 
 def _failure(finding: Finding) -> DeviceFailure:

@@ -42,23 +42,22 @@ class HandWritten:
         self._catalog = catalog
         self._around = Surroundings(source.folder)
         self._read = {source.definition_file}
-        self._found_later: list[Path] = []
 
-    @property
-    def program(self) -> HostProgram:
-        files = (*self._given_helpers, *self._found_later)
+    def program(self, reached: Sequence[Path] = ()) -> HostProgram:
+        files = (*self._given_helpers, *reached)
         return self._workshop.once((self.source.definition_file, files), lambda: self._link(files))
 
-    def call(self, words: Sequence[object], seconds: float) -> dict[str, Any]:
+    def call(self, words: Sequence[object], reached: list[Path], seconds: Callable[[], float]) -> dict[str, Any]:
+        """`reached` collects the helpers' sources. Each case has its own, so that it never depends on another."""
         while True:
             try:
-                return self.program.ask(["call", self.source.name], words, seconds)
+                return self.program(reached).ask(["call", self.source.name], words, seconds())
             except MissingSymbol as missing:
                 key = (self.source.definition_file, missing.symbol)
                 file = self._workshop.once(key, partial(self._defining, missing.symbol))
-                if file is None or file in self._found_later:
+                if file is None or file in reached:
                     raise
-                self._found_later.append(file)
+                reached.append(file)
 
     def project(self, op_type: str) -> Project | None:
         """The operator of this type, wherever it lies."""
@@ -80,7 +79,7 @@ class HandWritten:
 
     def within_reach(self) -> set[Path]:
         """The files that any call may need, as far as the text tells. Their operators are added to `projects`."""
-        sources = [self.source.definition_file]
+        sources = [self.source.definition_file, *self._given_helpers]
         types: set[str] = set()
         for file in sources:  # it grows on the way
             code = code_of(file)

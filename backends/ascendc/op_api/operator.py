@@ -10,6 +10,7 @@ import math
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from harness.backends.aclnn import abi
@@ -37,6 +38,7 @@ class HandWrittenOperator(SourceOperator):
         self.file = str(function.source.definition_file)
         self.follow(function.source.spec, declared)
         self._function = function
+        self._reached: list[Path] = []
         self._steps: list[Step] = []
         self._launches: Launches | None = None
         self._printed: list[str] = []
@@ -65,7 +67,7 @@ class HandWrittenOperator(SourceOperator):
         answers: dict[int, Answer] = {}
         refusals: list[Refusal] = []
         while True:
-            reply = self._function.call(request.words(answers), self._bench.seconds())
+            reply = self._function.call(request.words(answers), self._reached, self._bench.seconds)
             self._steps = list(map(Step.parse, reply["steps"]))
             self._printed = [f"{file}:{line}: {text}" for text, file, line in reply["errors"]]
             self._printed += reply["printed"].splitlines()

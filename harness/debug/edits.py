@@ -7,7 +7,18 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from harness.core.case import AttrSpec, Case, Constant, Layout, ListSpec, ScalarSpec, TensorSpec, Uniform, Values
+from harness.core.case import (
+    AttrSpec,
+    Case,
+    Constant,
+    Derived,
+    Layout,
+    ListSpec,
+    ScalarSpec,
+    TensorSpec,
+    Uniform,
+    Values,
+)
 from harness.core.operands import Operand, operands, tensor_operands
 from harness.debug import sizes
 from harness.debug.numbers import values_of
@@ -33,7 +44,9 @@ def smaller_sizes(case: Case) -> Iterator[Case]:
 
 def lower_rank(case: Case) -> Iterator[Case]:
     ranks = {operand: len(spec.shape) for operand, spec in tensor_operands(case).items()}
-    for dimension in [dimension for dimension in sizes.dimensions(case) if dimension.size == 1][:_RANK_LINKINGS]:
+    for dimension in [dimension for dimension in sizes.dimensions(case) if dimension.size == 1 and dimension.places][
+        :_RANK_LINKINGS
+    ]:
         owners = [place.operand for place in dimension.places if not place.is_output]
         if all(ranks[operand] > owners.count(operand) for operand in owners):
             squeezed = sizes.without_axis(case, dimension.places)
@@ -65,7 +78,11 @@ def plainer_layouts(case: Case) -> Iterator[Case]:
 
 def simpler_parameters(case: Case) -> Iterator[Case]:
     for operand, spec in operands(case).items():
-        if isinstance(spec, ScalarSpec | AttrSpec) and isinstance(spec.data, Constant):
+        if (
+            isinstance(spec, ScalarSpec | AttrSpec)
+            and isinstance(spec.data, Constant)
+            and not isinstance(spec.data.value, Derived)
+        ):
             for value in _simpler_parameter(spec.data.value):
                 yield operand.with_spec(case, replace(spec, data=Constant(value)))
 
@@ -91,6 +108,8 @@ def ordinary_values(case: Case, seed: int) -> Iterator[Case]:
     for floats in (Uniform(1, 2), Uniform(0.1, 1), Uniform(-1, 1)):
         edited = case
         for operand, spec in tensor_operands(case).items():
+            if sizes.is_tied(case, operand):
+                continue
             if spec.dtype.kind in ("float", "complex"):
                 edited = operand.with_spec(edited, replace(spec, data=floats, specials=()))
             elif spec.elements and abs(values_of(operand.value(inputs))).max() > _SMALL:
@@ -120,7 +139,7 @@ def _without_item(case: Case, length: int, position: int) -> Iterator[Case]:
     """All lists of this length lose one item together."""
     shorter = case
     for argument in case.arguments:
-        if isinstance(argument.spec, ListSpec) and len(argument.spec.items) == length:
+        if isinstance(argument.spec, ListSpec) and len(argument.spec.items) == length and not argument.spec.drawn:
             items = tuple(item for index, item in enumerate(argument.spec.items) if index != position % length)
             shorter = Operand(argument.name).with_spec(shorter, replace(argument.spec, items=items))
     if shorter is not case:

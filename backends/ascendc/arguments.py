@@ -11,6 +11,7 @@ import torch
 
 from harness.backends.aclnn import abi
 from harness.backends.aclnn.host_runtime import HostRuntime
+from harness.backends.aclnn.runtime import TensorDescriptor
 from harness.backends.ascendc.host.definition import ND, Allowed, Attribute, Definition, Port
 from harness.backends.ascendc.host.functions import Function
 from harness.backends.ascendc.host.program import HostTensor
@@ -32,7 +33,7 @@ class Operand:
     """One tensor that the kernel will get."""
 
     name: str
-    elements: torch.Tensor  # or its bytes, where a hand-written function launches the kernel
+    elements: torch.Tensor  # or its bytes, for a packed dtype and where a hand-written function launches the kernel
     dtype: int
     format: int
     shape: Shape
@@ -158,8 +159,16 @@ def _tensors(runtime: HostRuntime, name: str, parameter: Parameter, handle: int)
             raise Refusal(statuses.PARAM_INVALID, f"{title} has rank {len(descriptor.shape)}, above {_MAX_RANK}")
         stored = descriptor.shape if descriptor.format in _PLAIN_FORMATS else descriptor.storage_shape
         kind = (descriptor.dtype.acl, descriptor.format)
-        operands.append(Operand(title, runtime.view(member), *kind, descriptor.shape, stored, member))
+        elements = _packed(runtime, title, descriptor) if descriptor.dtype.is_coded else runtime.view(member)
+        operands.append(Operand(title, elements, *kind, descriptor.shape, stored, member))
     return operands
+
+
+def _packed(runtime: HostRuntime, name: str, descriptor: TensorDescriptor) -> torch.Tensor:
+    """The bytes of a tensor whose dtype torch lacks."""
+    if descriptor.offset or descriptor.format not in _PLAIN_FORMATS or not is_dense(descriptor.shape, descriptor.strides):
+        raise Unverified(f"{name} is {descriptor.dtype} and not contiguous, which is not modelled")
+    return runtime.memory(descriptor.address, descriptor.dtype.bytes_for(math.prod(descriptor.shape)))
 
 
 def _on_host(name: str, value: Any, dtype: int) -> Operand:

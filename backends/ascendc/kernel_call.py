@@ -71,13 +71,14 @@ class KernelCall:
     def workspace_bytes(self) -> int:
         return self._prepared[0].workspace_bytes if self._prepared else 0
 
-    def plan(self, infers: bool) -> Planned:
-        """Run the host code: shape inference where it `infers`, and tiling. Raises Refusal."""
+    def plan(self, is_generated: bool) -> Planned:
+        """Run tiling, and for a generated function shape inference before it. Raises Refusal."""
         definition, arguments = self.project.definition, self.arguments
+        infers = is_generated and bool(definition.outputs)
         is_read = [port.value_needed or index in definition.inputs_read for index, port in enumerate(definition.inputs)]
         inputs = zip(arguments.inputs, is_read, strict=True)
         tensors = (
-            [[one.described(read and infers) for one in members] for members, read in inputs],
+            [[one.described(read and is_generated) for one in members] for members, read in inputs],
             [[one.described() for one in members] for members in arguments.outputs],
         )
         self._planned = planned = self.project.host.plan(

@@ -61,7 +61,7 @@ class GeneratedOperator(SourceOperator):
             bound = bind(self._runtime, self._definition, self._function, arguments)
             self._check_strides(bound)
             self._call = call = KernelCall(self._bench, self._project, bound)
-            planned = call.plan(infers=True)
+            planned = call.plan(is_generated=True)
             self._check_shapes(bound, planned.shapes)
             call.build(planned)
         except Refusal as refusal:

@@ -99,7 +99,7 @@ class Launches:
             raise Refusal(NO_KERNEL, str(refusal)) from None
         tensors = [tensor for one in step.outputs for tensor in one.tensors]
         written = list(zip(tensors, (one for members in outputs for one in members), strict=True))
-        return Launch(step, self._planned(project, arguments, infers=False), written)
+        return Launch(step, self._planned(project, arguments, is_generated=False), written)
 
     def _generated(self, step: Step) -> Launch:
         project, function = self._function.generated(step.type)
@@ -123,7 +123,7 @@ class Launches:
                 values[declared.name] = given.value
         members = [tensors.get(port.name, []) for port in definition.ports]
         arguments = assemble(definition, members, from_host, [(a, values[a.name]) for a in definition.attributes])
-        return Launch(step, self._planned(project, arguments, infers=True), written)
+        return Launch(step, self._planned(project, arguments, is_generated=True), written)
 
     def _to_be_copied(self, tensor: Tensor, name: str) -> Operand:
         """A generated function goes by the view, and makes it contiguous itself."""
@@ -133,10 +133,10 @@ class Launches:
         view = self._storages.view(tensor)
         return replace(operand, elements=view, shape=tensor.shape, storage_shape=tensor.shape, strides=None)
 
-    def _planned(self, project: Project, arguments: Arguments, infers: bool) -> KernelCall:
+    def _planned(self, project: Project, arguments: Arguments, is_generated: bool) -> KernelCall:
         self._bench.meter.called(project)
         self.kernels.append(call := KernelCall(self._bench, project, arguments))
-        call.build(call.plan(infers))
+        call.build(call.plan(is_generated))
         return call
 
     def _operands(self, step: Step, ports: Sequence[Port], given: Sequence[Argument]) -> list[list[Operand]]:

@@ -36,7 +36,7 @@ class Storages:
         self._blocks: dict[int, _Block] = {}
         for passed in request.tensors:
             one = passed.descriptor
-            size = max(span(one.shape, one.strides, one.offset), math.prod(one.storage_shape)) * one.dtype.size
+            size = one.dtype.bytes_for(max(span(one.shape, one.strides, one.offset), math.prod(one.storage_shape)))
             number = request.addresses.index(one.address)
             if number not in self._blocks or size > len(self._blocks[number].bytes):
                 self._blocks[number] = _Block(passed.name, runtime.memory(one.address, size), is_written=True)

@@ -191,3 +191,28 @@ def test_cores_add_atomically_in_the_type_last_set(rng):
     code = "SetAtomicAdd<half>(); SetAtomicType<float>(); DataCopyPad(dst, src, DataCopyParams(1, 20, 0, 0)); SetAtomicNone()"
     after = yield Call(code, cores=5, **ends("out", FLOAT, dst, src))
     assert_same(after.dst, dst + 5 * src * (np.arange(8) < 5))
+
+
+ON_POINTERS = {
+    "in": "DataCopyGM2UBImpl((float*)dst.GetPhyAddr(), src.GetPhyAddr(), {1, 2, 0, 0})",
+    "out": "DataCopyUB2GMImpl(dst.GetPhyAddr(), (float*)src.GetPhyAddr(), {1, 2, 0, 0})",
+    "in, padded": "DataCopyPadGm2UBImpl((float*)dst.GetPhyAddr(), src.GetPhyAddr(), {1, 64, 0, 0, 0}, {})",
+    "out, padded": "DataCopyPadUB2GMImpl(dst.GetPhyAddr(), (float*)src.GetPhyAddr(), {1, 64, 0, 0, 0})",
+}
+
+
+@scenes(form=ON_POINTERS)
+def test_copy_between_bare_addresses(rng, form):
+    dst, src = drawn(rng, FLOAT, (2, 32))
+    after = yield Call(ON_POINTERS[form], **ends(form.partition(",")[0], FLOAT, dst, src))
+    assert_same(after.dst, np.append(src[:16], dst[16:]))
+
+
+@scenes()
+def test_fill_and_transpose_at_bare_addresses(rng):
+    dst, src = drawn(rng, HALF, (2, 16, 16))
+    code = "DuplicateImpl((half*)src.GetPhyAddr(), 3, 5); half *to[16], *from[16]; for (int i = 0; i < 16; ++i) {"
+    code += " to[i] = (half*)dst.GetPhyAddr(16 * i); from[i] = (half*)src.GetPhyAddr(16 * i); }"
+    after = yield Call(code + " TransDataTo5HDImpl(to, from, {})", dst=Local(HALF, dst), src=Local(HALF, src))
+    src[0, :5] = 3
+    assert_same(after.dst, src.T)

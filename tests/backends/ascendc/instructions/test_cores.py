@@ -123,3 +123,10 @@ def test_a_tensor_list(rng):
         seen[3] = second.GetShape(0); seen[4] = uint64_t(second.GetDataPtr()); seen[5] = tensor.GetSize()"""
     after = yield Call(code, words=Array(U64, words), seen=[0] * 6)
     assert list(after.seen) == [2, 4096, 1, 7, 8192, 7]
+
+
+@scenes()
+def test_a_barrier_hangs_on_a_flag_that_is_set_twice(rng):
+    code = "for (int i = 0; i < 2; ++i) SetFlag<HardEvent::MTE2_V>(0); PipeBarrier<PIPE_ALL>()"
+    after = yield Call(code, finds=("missing_sync", "deadlock"), ends=True)
+    assert "MTE2_V with id 0 is set twice" in after.outcome.findings[-1].message

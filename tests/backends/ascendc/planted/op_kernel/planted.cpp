@@ -277,6 +277,14 @@ struct Scenes {
         Plain();
     }
 
+    __aicore__ void FlagSetTwice() {
+        SetFlag<HardEvent::V_MTE2>(EVENT_ID3);
+        SetFlag<HardEvent::V_MTE2>(wrong ? EVENT_ID3 : EVENT_ID4);  // missing_sync as a warning
+        WaitFlag<HardEvent::V_MTE2>(EVENT_ID3);
+        WaitFlag<HardEvent::V_MTE2>(wrong ? EVENT_ID3 : EVENT_ID4);
+        Plain();
+    }
+
     __aicore__ void WriteIntoNeighbour() {
         Plain();
         if (core == 1) DataCopy(shared[wrong ? 56 : 64], a, 8);  // core_race
@@ -428,6 +436,7 @@ extern "C" __global__ __aicore__ void planted(GM_ADDR x, GM_ADDR y, GM_ADDR work
     SCENE(ReadBackBeforeStoreEnds)
     SCENE(TwoLoadsOverlap)
     SCENE(FlagNeverWaitedFor)
+    SCENE(FlagSetTwice)
     SCENE(WriteIntoNeighbour)
     SCENE(SameSlotOtherValues)
     SCENE(ReadWithNoBarrier)

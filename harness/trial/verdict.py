@@ -46,8 +46,8 @@ def meaning(error: BaseException) -> tuple[Status, str]:
 def _on_refusal(refusal: Refusal, expect: Expectation | None) -> tuple[Status, str]:
     if expect is None or refusal.malformed:
         return "failed", str(refusal)
-    status_matches = not expect.statuses or refusal.status in expect.statuses
-    if status_matches and (expect.message is None or re.search(expect.message, str(refusal))):
+    status_matches, message = not expect.statuses or refusal.status in expect.statuses, expect.message
+    if status_matches and (message is None or message in str(refusal) or re.search(message, str(refusal))):
         return "passed", f"as expected, {refusal}"
     return "failed", f"expected {_wanted(expect)}, but {refusal}"
 

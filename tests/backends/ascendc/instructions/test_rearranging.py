@@ -112,8 +112,10 @@ def test_gather_mask_by_pattern(rng, kind, pattern, chip):
     dst, src = drawn(rng, kind, 640), walk.tensor(1)
     code = "GatherMask(dst, src, pattern, false, 0, GatherMaskParams(strides[1], repeats, strides[3], 0), kept)"
     operands = {"dst": Local(kind, dst), "src": Local(kind, src), "kept": Scalar(U64, 0), "pattern": pattern}
-    takes = moves(kind, chip) and (pattern, chip) != (7, P310)
-    after = yield Call(code, chip=chip, takes=takes, **operands, **walk.operands)
+    finds = ["misaligned"] if (pattern, chip) == (7, P310) else []
+    after = yield Call(code, chip=chip, takes=moves(kind, chip), finds=finds, **operands, **walk.operands)
+    if finds:
+        return
     period, place = PATTERNS[pattern]
     assert_packed(after, dst, src[walk.grids[1]][:, place::period].ravel())
 
@@ -175,8 +177,10 @@ def test_transpose_of_images(rng, change, shape, axes, kind):
 
 ADDRESS_LISTS = {
     "tensors": "LocalTensor<T> to[16], from[16]; EACH { to[i] = dst[dst_at[i]]; from[i] = src[src_at[i]]; }",
-    "numbers": "uint64_t to[16], from[16]; EACH { to[i] = dst[dst_at[i]].GetPhyAddr(); from[i] = src[src_at[i]].GetPhyAddr(); }",
-    "in UB": "auto to = lists, from = lists[16]; EACH { to.SetValue(i, dst[dst_at[i]].GetPhyAddr()); from.SetValue(i, src[src_at[i]].GetPhyAddr()); }",
+    "numbers": "uint64_t to[16], from[16]; EACH { to[i] = dst[dst_at[i]].GetPhyAddr(); "
+    "from[i] = src[src_at[i]].GetPhyAddr(); }",
+    "in UB": "auto to = lists, from = lists[16]; EACH { to.SetValue(i, dst[dst_at[i]].GetPhyAddr()); "
+    "from.SetValue(i, src[src_at[i]].GetPhyAddr()); }",
 }
 
 

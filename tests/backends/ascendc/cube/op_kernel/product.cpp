@@ -114,6 +114,44 @@ __aicore__ void Share(GM_ADDR a, GM_ADDR b, GM_ADDR c, GM_ADDR workspace, const 
     DataCopy(Global<float>(c)[GetBlockIdx() * 512], buffer.Get<float>(), 512);
 }
 
+// The cube core alone, with its own instructions.
+__aicore__ void Multiply(GM_ADDR a, GM_ADDR b, GM_ADDR c, const ProductTiling& data) {
+    const auto is = [&](const char* scene) { return Equal(data.scene, scene); };
+    TPipe pipe;
+    TQue<TPosition::A1, 1> loaded;
+    TQue<TPosition::A2, 1> lefts;
+    TQue<TPosition::B2, 1> rights;
+    TQue<TPosition::CO1, 1> sums;
+    pipe.InitBuffer(loaded, 1, 2 * kM * kK * sizeof(half));
+    pipe.InitBuffer(lefts, 1, is("raw_too_big") ? 65536 + 512 : kM * kK * sizeof(half));  // raw_too_big
+    pipe.InitBuffer(rights, 1, kK * kN * sizeof(half));
+    pipe.InitBuffer(sums, 1, kM * kN * sizeof(float));
+    LocalTensor<half> both = loaded.AllocTensor<half>();
+    DataCopy(both, Global<half>(a), Nd2NzParams(1, kM, kK, 0, kK, kM, 1, 0));
+    DataCopy(both[kM * kK], Global<half>(b), Nd2NzParams(1, kK, kN, 0, kN, kK, 1, 0));
+    loaded.EnQue(both);
+    both = loaded.DeQue<half>();
+    LocalTensor<half> left = lefts.AllocTensor<half>(), right = rights.AllocTensor<half>();
+    for (int i = 0; i < kM / 16; ++i)
+        LoadData(left[i * 16 * kK], both, LoadData2DParams(i, kK / 16, kM / 16, 0, 0, false, 0));
+    for (int i = 0; i < kK / 16; ++i)
+        LoadData(right[i * 16 * kN], both[kM * kK], LoadData2DParams(i, kN / 16, kK / 16, 0, 0, true, 0));
+    lefts.EnQue(left);
+    rights.EnQue(right);
+    LocalTensor<float> sum = sums.AllocTensor<float>();
+    const MmadParams sizes(kM, kN, kK, 0, false, !is("raw_uncleared"));
+    Mmad(sum, lefts.DeQue<half>(), rights.DeQue<half>(), sizes);  // raw_uncleared
+    if (!is("raw_no_wait")) {
+        sums.EnQue(sum);
+        sum = sums.DeQue<float>();
+    }
+    Fixpipe(Global<float>(c), sum, FixpipeParamsV220(kN, kM, kM, kN, false));  // raw_no_wait
+    loaded.FreeTensor(both);
+    lefts.FreeTensor(left);
+    rights.FreeTensor(right);
+    sums.FreeTensor(sum);
+}
+
 extern "C" __global__ __aicore__ void product(GM_ADDR a, GM_ADDR b, GM_ADDR c, GM_ADDR workspace, GM_ADDR tiling) {
     REGISTER_TILING_DEFAULT(ProductTiling);
     GET_TILING_DATA(data, tiling);
@@ -121,5 +159,8 @@ extern "C" __global__ __aicore__ void product(GM_ADDR a, GM_ADDR b, GM_ADDR c, G
         Ask(a, b, c, workspace, data);
     } else if (TILING_KEY_IS(2)) {
         Share(a, b, c, workspace, data);
+    } else if (TILING_KEY_IS(3)) {
+        KERNEL_TASK_TYPE(3, KERNEL_TYPE_AIC_ONLY);
+        Multiply(a, b, c, data);
     }
 }

@@ -1,6 +1,7 @@
-// The whole-number helpers of namespace Ops::Base, for tiling and for kernels.
+// The helpers of namespace Ops::Base that kernels share with the host.
 #pragma once
 
+#include <cstdint>
 #include <type_traits>
 
 namespace Ops::Base {
@@ -27,5 +28,8 @@ template <typename T>
 constexpr std::enable_if_t<std::is_integral_v<T>, T> CeilAlign(T value, T unit) {
     return CeilDiv(value, unit) * unit;
 }
+
+constexpr uint32_t GetUbBlockSize(const void* /*context*/ = nullptr) { return 32; }
+constexpr uint32_t GetVRegSize(const void* /*context*/ = nullptr) { return 256; }
 
 }  // namespace Ops::Base

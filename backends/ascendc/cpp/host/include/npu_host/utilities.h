@@ -15,8 +15,6 @@ std::enable_if_t<std::is_floating_point_v<T>, bool> IsFloatEqual(T first, T seco
 }
 
 // Any context will do for these, since a run has one chip.
-inline uint32_t GetUbBlockSize(const void* /*context*/) { return 32; }
-inline uint32_t GetVRegSize(const void* /*context*/) { return 256; }
 inline uint32_t GetCacheLineSize(const void* /*context*/) { return 256; }
 inline uint32_t GetSectorCacheLineSize(const void* /*context*/) { return 128; }
 inline uint32_t GetNddmaDcacheSize(const void* /*context*/) { return 8192; }

@@ -20,7 +20,7 @@ from harness.backends.ascendc.toolchain import CPP, LENIENT, BuildFailed
 HOST_INCLUDE = CPP / "host" / "include"
 FLAGS = (f"-I{HOST_INCLUDE}", "-O0", "-fno-strict-aliasing")
 _HELPER_ROUNDS = 4
-_FOR_THE_950 = re.compile(r"_regbase[_.]")  # by its name only, so it is built where it can be
+_FOR_THE_950 = re.compile(r"_(regbase|arch35)[_.]")  # by its name only, so it is built where it can be
 
 
 def host_flags(cache: BuildCache) -> list[str]:

@@ -23,7 +23,7 @@ _SPELLINGS = {
     "utilities.h": " ".join(f"{{op_common/op_host/,op_host/,}}{name}" for name in _UTILITIES.split())
     + " {tiling,atvoss}/broadcast/broadcast_tiling.h",  # often included for the helpers that come with it
     "prototypes.h": "graph/operator_reg.h",
-    "tiling_of_the_950.h": "atvoss/elewise/elewise_tiling.h",
+    "tiling_of_the_950.h": "atvoss/elewise/elewise_{tiling,base_struct}.h",
     "short_floats.h": "{op_common/op_host/,op_host/,}util/{fp16,bfloat16}.h",
     "tiling_base.h": f"{{op_common/,}}op_host/{_TILING_BASE}",
     "template_keys.h": "{ascendc/host_api/,}tiling/template_argument.h",

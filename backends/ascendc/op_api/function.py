@@ -54,10 +54,10 @@ class HandWritten:
                 return self.program(reached).ask(["call", self.source.name], words, seconds())
             except MissingSymbol as missing:
                 key = (self.source.definition_file, missing.symbol)
-                file = self._workshop.once(key, partial(self._defining, missing.symbol))
-                if file is None or file in reached:
+                candidates = self._workshop.once(key, partial(self._defining, missing.symbol))
+                if not (untried := [file for file in candidates if file not in reached]):
                     raise
-                reached.append(file)
+                reached.append(untried[0])
 
     def project(self, op_type: str) -> Project | None:
         """The operator of this type, wherever it lies."""
@@ -87,7 +87,7 @@ class HandWritten:
             included = self._around.search_path([file], "op_api", _is_ours).files
             self._read.update(included)
             near = [twin for header in included if (twin := header.with_suffix(".cpp")).is_file()]
-            near += [found for name in set(_HELPER.findall(code)) if (found := self._defining(f"l0op::{name}"))]
+            near += [found for name in set(_HELPER.findall(code)) for found in self._defining(f"l0op::{name}")[:1]]
             sources += [
                 each for each in dict.fromkeys(near) if each not in sources and users_own([each], self._workshop.cache)
             ]
@@ -147,22 +147,18 @@ class HandWritten:
             return (own or named)[0]
         return self._repository.operator(op_type, self.source.folder) or next(iter(given), None)
 
-    def _defining(self, symbol: str) -> Path | None:
+    def _defining(self, symbol: str) -> list[Path]:
+        """The files that seem to, the nearest first."""
         family = self._workshop.chip.family
-        for files in (
-            [file for file in self._catalog.api_files if file.is_relative_to(self.source.folder)],
-            self._repository.api_files(self.source.folder),
-            self._catalog.api_files,
-        ):
-            found = selection.defining([symbol], files, family)
-            if found := [file for file in found if file not in (self.source.definition_file, *self._given_helpers)]:
-                return found[0]
-        if not symbol.startswith("aclnn"):
-            return None
+        own = [file for file in self._catalog.api_files if file.is_relative_to(self.source.folder)]
+        files = dict.fromkeys([*own, *self._repository.api_files(self.source.folder), *self._catalog.api_files])
+        built = (self.source.definition_file, *self._given_helpers)
+        found = selection.defining([symbol], (file for file in files if file not in built), family)
+        if found or not symbol.startswith("aclnn"):
+            return found
         name = symbol.removesuffix("GetWorkspaceSize")
-        return self._workshop.cache.write(
-            f"{name}.cpp", headers.generated_function(name, self.generated(name)[1], True)
-        )
+        text = headers.generated_function(name, self.generated(name)[1], True)
+        return [self._workshop.cache.write(f"{name}.cpp", text)]
 
     def _link(self, helpers: Iterable[Path]) -> HostProgram:
         workshop, file = self._workshop, self.source.definition_file

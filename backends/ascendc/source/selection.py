@@ -85,13 +85,20 @@ def cmake_files(operator: OperatorSource) -> list[Path]:
 
 
 def defining(symbols: Iterable[str], files: Iterable[Path], family: Family) -> list[Path]:
-    """Those of the files that seem to define one of the symbols."""
-    names = {re.sub(r"\[abi:\w+\]|\(.*|<.*", "", symbol).split()[-1].rpartition("::")[2] for symbol in symbols}
-    # A definition begins at the margin, and its parameters are followed by a body.
-    pattern = rf"^(?!static\b)(?:\w[^\n;(=]*)?\b(?:{'|'.join(map(re.escape, names))})(?:::~?\w+)?\s*(?:\([^;{{]*\{{|=)"
-    spelt = re.compile("|".join(map(re.escape, names)).encode())
-    mine = [file for file in files if all(_serves(mark, family) for mark in _FOR_ONE_CHIP.findall(_tail(file)))]
-    return [file for file in mine if spelt.search(file.read_bytes()) and re.search(pattern, code_of(file), re.M)]
+    """Those of the files that seem to define one of the symbols. A folder for another chip is left out."""
+    # Each symbol's name, with the class or namespace that holds it.
+    names = {tuple(re.sub(r"\[abi:\w+\]|\(.*|<.*", "", symbol).split()[-1].split("::")[-2:]) for symbol in symbols}
+    found = []
+    for file in files:
+        if not all(_serves(mark, family) for mark in _FOR_ONE_CHIP.findall(f"{file.parent.name}/")):
+            continue
+        content = file.read_bytes()
+        spelt = "|".join(re.escape(name[-1]) for name in names if all(part.encode() in content for part in name))
+        # A definition begins at the margin, and its parameters are followed by a body.
+        pattern = rf"^(?!static\b)(?:\w[^\n;(=]*)?\b(?:{spelt})(?:::~?\w+)?\s*(?:\([^;{{]*\{{|=)"
+        if spelt and re.search(pattern, code_of(file), re.M):
+            found.append(file)
+    return found
 
 
 def _tiling_among_siblings(operator: OperatorSource, family: Family) -> list[Path]:
@@ -110,7 +117,3 @@ def _rank(file: Path, operator: OperatorSource, family: Family) -> int:
 
 def _serves(mark: str, family: Family) -> bool:
     return mark in (family.name, *family.folders) or (mark == "ascend910b" and family.is_split)
-
-
-def _tail(file: Path) -> str:
-    return f"{file.parent.name}/{file.name}"

@@ -62,4 +62,13 @@ struct bfloat16 {
     uint16_t value = 0;
 };
 
+#define NPU_HOST_ASSIGNMENT(op)                                                                     \
+    inline fp16_t& operator op##=(fp16_t& target, float other) { return target = target op other; } \
+    inline bfloat16& operator op##=(bfloat16& target, float other) { return target = target op other; }
+NPU_HOST_ASSIGNMENT(+)
+NPU_HOST_ASSIGNMENT(-)
+NPU_HOST_ASSIGNMENT(*)
+NPU_HOST_ASSIGNMENT(/)
+#undef NPU_HOST_ASSIGNMENT
+
 }  // namespace Ops::Base

@@ -5,8 +5,8 @@
 
 namespace Ops::Base {
 
-struct EleBaseTilingData;
-struct EleBaseTilingDataV2;
+struct EleBaseTilingData {};
+struct EleBaseTilingDataV2 {};
 class ElewiseBaseTiling;
 
 }  // namespace Ops::Base

@@ -95,3 +95,5 @@ void DataCachePreload(const GlobalTensor<uint64_t>& /*tensor*/, T /*offset*/) {}
 inline void ICachePreLoad(int64_t /*length*/) {}
 
 }  // namespace AscendC
+
+#define PRELOAD(length) AscendC::ICachePreLoad(length)

@@ -34,7 +34,7 @@ ge::graphStatus Parse(gert::TilingParseContext* context) {
 }
 
 ge::graphStatus Tile(gert::TilingContext* context) {
-    return Ops::Base::IsRegbaseSocVersion(context) ? TilingOfThe950().Run() : TryTemplates(context);
+    return IsThe950(context) ? TilingOfThe950().Run() : TryTemplates(context);
 }
 
 }  // namespace

@@ -11,7 +11,7 @@ from pathlib import Path
 from statistics import NormalDist
 
 from bench_suite import CAP, CASES, MEDIAN, SIGMA
-from measure import HARNESS, best_seconds, measure
+from measure import HARNESS, MB, best_seconds, measure
 
 EXAMPLE = Path(__file__).parents[1] / "examples/ascendc/scaled_add"
 
@@ -62,6 +62,15 @@ def main() -> None:
         for title, options, target in (("every check", (), 3), ("bounds only", ("--no-memory-checks",), 2)):
             ours = seconds("many.yaml", *source, *options, repeats=2)
             print(f"  {title}: {ours:.1f} s against {emulated:.1f} s on emu, {ours / emulated:.1f}x (target {target}x)")
+        for size in (2**22, 2**24, 2**26):
+            write_suite(folder / "one.yaml", [size])
+            checked, bare = (
+                measure(HARNESS, "run", "one.yaml", *source, switch, folder=folder, watch_memory=True).worker_bytes
+                for switch in ("--memory-checks", "--no-memory-checks")
+            )
+            print(
+                f"{size:,} elements: a worker grows by {checked / MB:.0f} MB, and by {bare / MB:.0f} MB with no checks"
+            )
 
 
 if __name__ == "__main__":

@@ -157,7 +157,7 @@ class KernelBuilder:
         source = self._cache.write(self.file.stem + ".cpp", text)
         library = self._library(source, self._tools.precompiled)
         cores = declared_cores(survey, key, selection.kernel_type if selection else None)
-        may_use_cube = cores.cubes if cores else re.search(r"npu_model::Product|\bMmad\b", survey.text)
+        may_use_cube = cores.cubes if cores else "npu_model::Product" in survey.text or "Mmad" in survey.text
         if not (may_use_cube and self._tools.is_split):
             return Variant(library, entry, takes_workspace, arguments)
         cube = self._library(source, ["-DNPU_CUBE_CORE", "-include", str(glue.GLUE / "npu_glue.h")])

@@ -37,6 +37,6 @@ def declared_cores(survey: Survey, key: int, selected: int | None) -> Cores | No
             names = [name] if evaluate(written, survey.text) == key else names
     if names:
         return next((cores for name, _, cores in _TYPES if names[0].endswith(f"KERNEL_TYPE_{name}")), VECTOR)
-    if mix := re.search(r"\b__mix__\s*\(\s*(\d)\s*,\s*(\d)", survey.text):
+    if mix := re.search(r"__mix__\s*\(\s*(\d)\s*,\s*(\d)", survey.text):
         return Cores(int(mix[1]), int(mix[2]))
-    return Cores(1, 0) if re.search(r"\b__cube__\b", survey.text) else None
+    return Cores(1, 0) if "__cube__" in survey.text else None

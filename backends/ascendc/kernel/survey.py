@@ -63,8 +63,9 @@ class Survey:
 
 def calls(text: str, name: str) -> Iterator[tuple[str, list[str]]]:
     """Each use of a macro whose name fits the pattern, with its arguments."""
-    for found in re.finditer(rf"\b({name})\s*\(", text):
-        yield found[1], split(text, found.end())
+    for found in re.finditer(rf"({name})\s*\(", text):  # far quicker with no \b in front
+        if not text[found.start() - 1 : found.start()].isidentifier():
+            yield found[1], split(text, found.end())
 
 
 def split(text: str, start: int = 0) -> list[str]:

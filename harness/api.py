@@ -43,16 +43,17 @@ def run(
 def _run(
     cases: PathLike | Iterable[PathLike] | Iterable[Case], settings: Settings, observer: Observer | None
 ) -> Report:
+    from harness.debug.quick import diagnose
     from harness.runner.session import run_cases
 
     given: list[Any] = [cases] if isinstance(cases, str | os.PathLike) else list(cases)
     if not all(isinstance(case, Case) for case in given):
-        return run_cases(load_cases(_paths(given), settings), settings, observer)
+        return run_cases(load_cases(_paths(given), settings), settings, observer, diagnose=diagnose)
     if settings.plugins:
         raise HarnessError("loaded cases already have their plugins: pass `plugins` to load()")
     if len({case.id for case in given}) < len(given):
         raise HarnessError("two cases share an id: load all their files in one call")
-    return run_cases(given, settings, observer)
+    return run_cases(given, settings, observer, diagnose=diagnose)
 
 
 def _paths(paths: PathLike | Iterable[PathLike]) -> list[Path]:

@@ -46,7 +46,8 @@ def run(tmp_path):
     """run(paths, **options) gives each Result by its case's name. It runs on the emulator unless told otherwise."""
 
     def run(paths, **options):
-        report = harness.run(paths, **{"backend": "emu", "jobs": 1, "out": tmp_path / "out", **options})
+        usual = {"backend": "emu", "jobs": 1, "out": tmp_path / "out", "diagnose_seconds": 0}
+        report = harness.run(paths, **usual | options)
         return {result.id.partition("::")[2]: result for result in report.cases}
 
     return run

@@ -13,6 +13,7 @@ from harness.backends.ascendc.host.program import Planned
 from harness.backends.ascendc.kernel.build import Variant
 from harness.backends.ascendc.launch import Outcome
 from harness.backends.ascendc.source.text import quoting
+from harness.core.results import TRACE_SECTION
 
 _MOST_ITEMS = 32
 _MOST_LINES = 200
@@ -41,7 +42,7 @@ def sections(
         found["Tiling"] = lines + (fields or [f"data, as 32-bit words: {_listed(words)}"])
     if outcome and outcome.trace:
         places = map(quoting, outcome.trace)
-        found["Where the worst element came from"] = [
+        found[TRACE_SECTION] = [
             line for one in places for line in (f"{one.headline}, on core {one.core}", f"    {one.source}")
         ]
     logged = [f"{file}:{line}: {text}" for text, file, line in planned.errors]

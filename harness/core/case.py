@@ -309,6 +309,7 @@ def overlaps(shape: Shape, strides: Shape) -> bool:
 
 
 def result_for(case: Case, status: Status, reason: str = "", **facts: Any) -> Result:
-    dtype = case.dtype
-    own: dict[str, Any] = {"standard": case.standard.name, "dtype": dtype.name if dtype else "", "tags": case.tags}
+    own: dict[str, Any] = {"standard": case.standard.name, "tags": case.tags}
+    if tensors := list(case.tensors()):
+        own |= {"dtype": tensors[0].dtype.name, "shape": tensors[0].shape, "elements": sum(t.elements for t in tensors)}
     return Result(case.id, str(case.file), case.op, status, reason, **own | facts)

@@ -9,7 +9,18 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from harness.core.results import STATUSES, Comparison, Finding, RelatedPlace, Result, Source, WorstElement
+from harness.core.results import (
+    STATUSES,
+    Change,
+    Comparison,
+    Diagnosis,
+    Earlier,
+    Finding,
+    RelatedPlace,
+    Result,
+    Source,
+    WorstElement,
+)
 
 SCHEMA = 1
 
@@ -57,12 +68,24 @@ def result_from(record: dict[str, Any]) -> Result:
         raise ValueError(f"a case has the id {known['id']!r} and the status {known['status']!r}")
     known["outputs"] = tuple(comparison_from(output) for output in known.get("outputs", ()))
     known["findings"] = findings_from(known)
-    for key in ("tags", "depends_on", "coverage"):
+    for key in ("tags", "depends_on", "coverage", "inputs"):
         known[key] = tuple(known.get(key, ()))
+    if known.get("shape") is not None:
+        known["shape"] = tuple(known["shape"])
+    if diagnosis := known.get("diagnosis"):
+        sections = tuple((title, tuple(lines)) for title, lines in diagnosis.get("sections", ()))
+        known["diagnosis"] = Diagnosis(findings_from(diagnosis), sections, diagnosis.get("note", ""))
     for key in ("golden", "device", "kernel"):
         known[key] = Source(**_known(Source, known[key])) if known.get(key) else None
     known["launched"] = tuple(Source(**_known(Source, one)) for one in known.get("launched", ()))
     return Result(**known)
+
+
+def change_from(record: dict[str, Any]) -> Change:
+    before = None
+    if known := _known(Earlier, record.get("before") or {}):
+        before = Earlier(**known | {key: _number(known.get(key)) for key in ("max_abs_error", "limit_used")})
+    return Change(record["id"], record["kind"], record["message"], before)
 
 
 def comparison_from(record: dict[str, Any]) -> Comparison:

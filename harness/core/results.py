@@ -16,6 +16,8 @@ BUILT_IN, TORCH = "built-in", "torch"
 STAND_IN = "stand-in"
 EMULATOR_CAVEAT = "CPU emulation: it checks cases, goldens and calls, and says nothing about a real kernel"
 GOLDEN_ONLY = "the golden ran; --golden-only leaves nothing to compare it with"
+TRACE_SECTION = "Where the worst element came from"  # of a diagnosis, where the backend can follow an element
+PASSED_XFAIL = "passed, although marked xfail"
 NO_BACKWARD = "an aclnn call has no backward pass; run this case on a torch backend"
 
 Element = int | float | complex | bool
@@ -114,6 +116,15 @@ def launches_text(launched: Sequence[Source]) -> str:
 
 
 @dataclass(frozen=True)
+class Diagnosis:
+    """What a closer look at a failure showed. It has no bearing on a verdict or a baseline."""
+
+    findings: tuple[Finding, ...] = ()  # none where no known pattern fits
+    sections: tuple[tuple[str, tuple[str, ...]], ...] = ()  # a title and lines each, as `harness debug` prints them
+    note: str = ""
+
+
+@dataclass(frozen=True)
 class Result:
     """The verdict on one case."""
 
@@ -142,6 +153,10 @@ class Result:
     depends_on: tuple[str, ...] = ()  # files and `$VARIABLES` that the case does not name itself
     fingerprint: str = ""  # changes with all that the result depends on
     coverage: tuple[Any, ...] = ()  # records, which core.coverage reads
+    shape: tuple[int, ...] | None = None  # of the first input tensor, as `dtype` is
+    elements: int = 0  # in all inputs
+    inputs: tuple[str, ...] = ()  # of a case with a rerun command: each argument in a few words
+    diagnosis: Diagnosis | None = None
     launched: tuple[Source, ...] = ()  # on a model: each kernel with its source file, or with STAND_IN
 
     @property
@@ -193,6 +208,17 @@ class BackendLabel:
 
 
 @dataclass(frozen=True)
+class Earlier:
+    """A case as the baseline has it."""
+
+    status: Status
+    op: str = ""
+    dtype: str = ""
+    max_abs_error: float | None = None
+    limit_used: float | None = None
+
+
+@dataclass(frozen=True)
 class Change:
     """How a case stands against a baseline."""
 
@@ -201,6 +227,7 @@ class Change:
         "new_failure", "got_worse", "no_longer_verified", "gone", "error_grew", "slower", "known_failure", "fixed"
     ]
     message: str
+    before: Earlier | None = field(default=None, compare=False)  # None for a new case
 
     @property
     def is_regression(self) -> bool:

@@ -118,6 +118,9 @@ class Settings:
     save_failures_mb: int = _setting(
         256, read.whole(0), "running", "cap on the tensors saved for failed cases; 0 is none", "MB"
     )
+    diagnose_seconds: int = _setting(
+        5, read.whole(0), "running", "for diagnosing the smallest case of each group of failures; 0 is none", "SECONDS"
+    )
     golden_cache: Path | None = _setting(None, read.path, "running", "keep and reuse the goldens' outputs here", "DIR")
     golden_cache_mb: int = _setting(2048, read.whole(1), "running", "its size cap", "MB")
     ray: str | None = _setting(None, read.text, "running", "spread the cases over this Ray cluster", "ADDRESS")

@@ -29,8 +29,11 @@ _LOOKALIKES = (
     (r"^[ -]*\t", "a tab", "indent with spaces"),
     (r"(?:^|:) *[\xa0\u3000]", "a no-break or full-width space", "type an ordinary space"),
     (r"^[ -]*\w+：", "a full-width colon", "type ': '"),
+    (r"[!-~] *[，、]", "a full-width comma", "type ', '"),
     (r"^```", "a Markdown fence", "remove it"),
 )
+# YAML takes `[2，3]` for one item. Among Chinese words, such a comma is meant as text.
+_JOINED_ITEMS = re.compile(r"[ -~]*(?:[，、][ -~]*)+")
 
 T = TypeVar("T")
 Place = tuple[Any, str | int] | None  # the parent's place, and a key or an index within it
@@ -220,6 +223,8 @@ class _Builder:
             return
         node = self._node(event, event.value)
         node.quoted = bool(event.style) or event.tag == _CORE + "str"
+        if parent.node.is_list and not (event.value.isascii() or node.quoted) and _JOINED_ITEMS.fullmatch(event.value):
+            self._problems.stop("the list holds a full-width comma", node.line, "type ', '")
         if event.anchor:
             self._anchors[event.anchor] = (node, len(event.value) + 1, 0)
         self._attach(node, node.line)

@@ -39,9 +39,12 @@ class Explanation:
     sections: dict[str, list[str]] = field(default_factory=dict)
     findings: tuple[Finding, ...] = ()
     notes: list[str] = field(default_factory=list)
+    outputs_agree: bool = False  # in the replay
+    ran_out_of_time: bool = False
 
 
-def examine(case: Case, workbench: Workbench, use: DeviceUse) -> Explanation:
+def examine(case: Case, workbench: Workbench, use: DeviceUse, seconds: float = EXPERIMENT_SECONDS) -> Explanation:
+    """`seconds` is the time for experiments."""
     explanation = Explanation()
     backend = workbench.backend
     if isinstance(backend, AclnnBackend):
@@ -53,7 +56,7 @@ def examine(case: Case, workbench: Workbench, use: DeviceUse) -> Explanation:
         backend = None
     with plugin_scope():
         try:
-            _replay(case, workbench, backend, use, explanation)
+            _replay(case, workbench, backend, use, seconds, explanation)
         except (CaseError, DeviceFailure, Skipped, Unverified) as error:  # the verdict tells of it
             if isinstance(error, DeviceFailure) and error.fatal:
                 workbench.retire()
@@ -73,6 +76,7 @@ def explain_outputs(lab: Lab, run: DeviceRun, comparisons: Sequence[Comparison],
                 explanation.sections[f"Where the errors in {evidence.name} lie"] = describe.error_map(evidence)
         explanation.findings = diagnose(failed)
     if lab.clock.ran_out:
+        explanation.ran_out_of_time = True
         explanation.notes.append(f"the experiments stopped after {EXPERIMENT_SECONDS} s; a smaller case gets them all")
 
 
@@ -84,7 +88,7 @@ def _evidence(lab: Lab, position: int, comparison: Comparison, output: torch.Ten
 
 
 def _replay(
-    case: Case, workbench: Workbench, backend: Backend | None, use: DeviceUse, explanation: Explanation
+    case: Case, workbench: Workbench, backend: Backend | None, use: DeviceUse, seconds: float, explanation: Explanation
 ) -> None:
     trial = Trial(case, replace(workbench.settings, repeat=1, perf=False))
     if forward := forward_only(trial, backend):
@@ -107,8 +111,9 @@ def _replay(
             explanation.sections["Call"] = describe.c_calls(backend.last_call)
             explanation.sections |= backend.last_call.invocations[-1].operator.explain()
     if reference.expected:
-        lab = Lab(trial, inputs, reference, workbench if use == "experiments" else None, Clock.start())
+        lab = Lab(trial, inputs, reference, workbench if use == "experiments" else None, Clock.start(seconds))
         comparisons = trial.compare(run, reference)
+        explanation.outputs_agree = all(comparison.passed for comparison in comparisons)
         wrong = next(((each.name, each.worst) for each in comparisons if each.worst and not each.passed), None)
         if (
             wrong

@@ -32,8 +32,8 @@ class Clock:
     ran_out: bool = False
 
     @staticmethod
-    def start() -> Clock:
-        return Clock(time.monotonic() + EXPERIMENT_SECONDS)
+    def start(seconds: float = EXPERIMENT_SECONDS) -> Clock:
+        return Clock(time.monotonic() + seconds)
 
     def has_time(self) -> bool:
         self.ran_out = time.monotonic() > self.deadline

@@ -39,7 +39,7 @@ from harness.trial.steps import run_case
 
 _CANDIDATES_LISTED = 20
 _SLACK_SECONDS = 60
-_IDLE = because("debug runs one case on this machine", ("jobs", "resume", "ray"))
+_IDLE = because("debug runs one case on this machine", ("jobs", "resume", "ray", "diagnose_seconds"))
 _IDLE_WHEN_SAVED = because(
     "a saved failure is only judged again, and -k picks it",
     (

@@ -32,7 +32,7 @@ from harness.runner.pool import prepare
 
 _IDLE = because(
     "fuzz runs cases of its own making on this machine",
-    ("baseline", "resume", "last_failed", "ray", "perf", "save_failures_mb", "golden_cache"),
+    ("baseline", "resume", "last_failed", "ray", "perf", "save_failures_mb", "golden_cache", "diagnose_seconds"),
 )
 _REASONS_LISTED = 5
 

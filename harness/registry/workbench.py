@@ -14,8 +14,8 @@ from typing import Literal, get_args
 from harness.core.settings import Settings
 from harness.registry.backend import Backend, Clock
 
-# A crash or hang on the `device` fails the case, and one on the `host` is an error. `waiting` stops the clock.
-Stage = Literal["waiting", "host", "device"]
+# A crash or hang on the `device` fails the case, and one on the `host` is an error. The others stop the clock.
+Stage = Literal["waiting", "building", "host", "device"]
 _STAGES: tuple[Stage, ...] = get_args(Stage)
 
 
@@ -57,10 +57,10 @@ class Workbench(Clock):
         return self.settings.timeout - (time.monotonic() - self._whereabouts.get()[1])
 
     @contextmanager
-    def paused(self) -> Iterator[None]:
+    def paused(self, why: Stage = "building") -> Iterator[None]:
         stage, started = self._whereabouts.get()
         spent = time.monotonic() - started
-        self.stage("waiting")
+        self.stage(why)
         try:
             yield
         finally:
@@ -83,7 +83,7 @@ class Workbench(Clock):
                 yield
                 return
             with self._card_lock.open("w") as lock:
-                with self.paused():
+                with self.paused("waiting"):
                     fcntl.flock(lock, fcntl.LOCK_EX)
                 self.stage("device")
                 yield

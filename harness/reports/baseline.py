@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
 
 from harness.core.errors import HarnessError
-from harness.core.results import RED, Change, Comparison, Result, RunWarning
+from harness.core.results import RED, Change, Comparison, Earlier, Result, RunWarning
 from harness.core.settings import SLOWDOWN, Settings
 from harness.reports.report import Report, load_report
-from harness.reports.text import duration
+from harness.reports.text import duration, largest
 
 # An error within one step of the output's dtype is rounding, whatever it was before.
 _ROUNDING_ULP = 1.0
@@ -75,11 +76,11 @@ def changes(
     found: list[Change] = []
     for result in results:
         earlier = before.pop(result.id, None)
-        found += _change(earlier, result, growth)
+        found += (replace(change, before=_as_earlier(earlier)) for change in _change(earlier, result, growth))
         if message := _slowing(earlier, result, slowdown):
-            found.append(Change(result.id, "slower", message))
+            found.append(Change(result.id, "slower", message, _as_earlier(earlier)))
     found += [
-        Change(result.id, "gone", "it passed, and is no longer among the cases")
+        Change(result.id, "gone", "it passed, and is no longer among the cases", _as_earlier(result))
         for result in before.values()
         if result.status == "passed" and result.id not in left_out
     ]
@@ -94,6 +95,13 @@ def diff(
     if slowdown and not (_is_timed(before) and _is_timed(after)):
         raise HarnessError("--slowdown needs device times in both reports; make them with --perf")
     return changes(before, after.cases, error_growth, slowdown=slowdown or SLOWDOWN)
+
+
+def _as_earlier(result: Result | None) -> Earlier | None:
+    if result is None:
+        return None
+    errors = largest(result, "max_abs_error"), largest(result, "limit_used")
+    return Earlier(result.status, result.op, result.dtype, *errors)
 
 
 def _is_timed(report: Report) -> bool:

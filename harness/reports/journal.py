@@ -68,17 +68,17 @@ class Journal:
         start, size = self._places[case_id]
         return os.pread(self._file, size, start)
 
-    def results(self, ids: Iterable[str], unrun: Mapping[str, Result]) -> StoredResults:
-        return StoredResults(self, list(ids), unrun)
+    def results(self, ids: Iterable[str], in_memory: Mapping[str, Result]) -> StoredResults:
+        return StoredResults(self, list(ids), in_memory)
 
 
 class StoredResults(Sequence[Result]):
-    """A run's results in case order, read back on demand."""
+    """A run's results in case order, read back on demand. Those `in_memory` override the journal's."""
 
-    def __init__(self, journal: Journal, ids: list[str], unrun: Mapping[str, Result]) -> None:
+    def __init__(self, journal: Journal, ids: list[str], in_memory: Mapping[str, Result]) -> None:
         self._journal = journal
         self._ids = ids
-        self._unrun = unrun
+        self._in_memory = in_memory
 
     def __len__(self) -> int:
         return len(self._ids)
@@ -92,11 +92,11 @@ class StoredResults(Sequence[Result]):
         return map(self._result, self._ids)
 
     def _result(self, case_id: str) -> Result:
-        return self._unrun.get(case_id) or codec.result_from(json.loads(self._journal.line(case_id)))
+        return self._in_memory.get(case_id) or codec.result_from(json.loads(self._journal.line(case_id)))
 
     def as_json(self) -> Iterator[str]:
         for case_id in self._ids:
-            if case_id in self._unrun:
-                yield codec.dumps(self._unrun[case_id])
+            if case_id in self._in_memory:
+                yield codec.dumps(self._in_memory[case_id])
             else:
                 yield "{" + self._journal.line(case_id).decode().partition(", ")[2].rstrip()

@@ -79,7 +79,7 @@ def _element(report: Report, status: str, change: Change | None = None) -> str |
         return "skipped"
     if change and change.is_regression and status != "error":
         return "failure"
-    if status == "unverified" and report.settings.get("fail_unverified") and not report.settings.get("golden_only"):
+    if status == "unverified" and report.fails_unverified:
         return "failure"
     return _ELEMENTS.get(status)
 

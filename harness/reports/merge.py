@@ -45,6 +45,8 @@ def merge(reports: Sequence[Report]) -> Report:
         summary=summarise(Counter(case.status for case in cases)),
         goldens_ran=sum(report.goldens_ran for report in reports),
         seconds=sum(report.seconds for report in reports),
+        resumed=sum(report.resumed for report in reports),
+        resumed_seconds=sum(report.resumed_seconds for report in reports),
         settings={**first.settings, "shard": None},
         versions=first.versions,
         changes=None if first.changes is None else changes,

@@ -45,6 +45,8 @@ class Report:
     goldens_ran: int = 0
     complete: bool = True  # False after an interruption
     seconds: float = 0.0
+    resumed: int = 0  # how many results an earlier run gave
+    resumed_seconds: float = 0.0  # the sum of those cases' own times
     settings: Mapping[str, Any] = field(default_factory=dict)
     versions: Mapping[str, str] = field(default_factory=dict)
     shard: Shard | None = None
@@ -53,7 +55,16 @@ class Report:
 
     @cached_property
     def overview(self) -> Overview:
-        return Overview(self.cases, {change.id for change in self.changes or () if change.kind == "known_failure"})
+        known = {change.id for change in self.changes or () if change.kind == "known_failure"}
+        return Overview(self.cases, known, self.fails_unverified)
+
+    @property
+    def is_golden_only(self) -> bool:
+        return bool(self.settings.get("golden_only"))
+
+    @property
+    def fails_unverified(self) -> bool:
+        return bool(self.settings.get("fail_unverified")) and not self.is_golden_only
 
     @cached_property
     def coverage(self) -> list[Coverage] | None:
@@ -82,15 +93,14 @@ class Report:
     def exit_status(self) -> int:
         if not self.complete:
             return INTERRUPTED
-        golden_only = self.settings.get("golden_only")
         if self.changes is not None:
             is_red = any(change.is_regression for change in self.changes)
         else:
             is_red = bool(self.summary["failed"] or self.summary["error"])
         is_red |= bool(self.coverage_shortfall)
-        if is_red or (self.summary["unverified"] and self.settings.get("fail_unverified") and not golden_only):
+        if is_red or (self.summary["unverified"] and self.fails_unverified):
             return FAILED
-        return GOOD if (self.goldens_ran if golden_only else self.summary["passed"]) else NOTHING_VERIFIED
+        return GOOD if (self.goldens_ran if self.is_golden_only else self.summary["passed"]) else NOTHING_VERIFIED
 
     @property
     def backend_line(self) -> str:
@@ -106,6 +116,8 @@ class Report:
             "exit_status": self.exit_status,
             "complete": self.complete,
             "seconds": round(self.seconds, 3),
+            "resumed": self.resumed,
+            "resumed_seconds": round(self.resumed_seconds, 3),
             "seed": self.seed,
             "settings": dict(self.settings),
             "versions": dict(self.versions),
@@ -162,10 +174,12 @@ def load_report(path: str | os.PathLike[str]) -> Report:
             goldens_ran=sum(case.golden_ran for case in cases),
             complete=document.get("complete", True),
             seconds=document.get("seconds", 0.0),
+            resumed=document.get("resumed", 0),
+            resumed_seconds=document.get("resumed_seconds", 0.0),
             settings={**document.get("settings", {}), "seed": document.get("seed")},
             versions=document.get("versions", {}),
             shard=Shard(**document["shard"]) if document.get("shard") else None,
-            changes=None if changes is None else [Change(c["id"], c["kind"], c["message"]) for c in changes],
+            changes=None if changes is None else list(map(codec.change_from, changes)),
             setup_warnings=tuple(warning for warning in warnings if warning.kind != ACCEPTED_NO_CALL),
         )
     except OSError as error:

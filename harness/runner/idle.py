@@ -23,6 +23,8 @@ def idle_warnings(settings: Settings, backend: Backend | None, more: Mapping[str
     reasons = {
         name: f"it needs --{other.replace('_', '-')}" for name, other in _NEEDS.items() if not getattr(settings, other)
     }
+    if settings.ray or settings.golden_only:
+        reasons["diagnose_seconds"] = "a diagnosis needs a device side on this machine"
     if not settings.memory_checks:
         reasons["fail_overruns"] = "--no-memory-checks leaves out the guard bands"
     if settings.golden_only:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import shlex
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
@@ -14,8 +14,9 @@ from harness.cases.profile import make_settings
 from harness.cases.selection import is_too_large
 from harness.comparison import names as standards
 from harness.core.case import Case, result_for
+from harness.core.case_text import arguments_text
 from harness.core.errors import size_text
-from harness.core.results import Result, Status
+from harness.core.results import PASSED_XFAIL, Result, Status
 from harness.core.settings import DECISIVE, Settings, as_words
 from harness.registry import dependencies
 from harness.reports.history import rerun_folder
@@ -62,10 +63,12 @@ class Planner:
             status, reason = "xfailed", f"{case.xfail} ({reason})"
         elif case.xfail is not None and status == "passed":
             status = "failed" if self._settings.strict_xfail else "passed"
-            reason = f"passed, although marked xfail: {case.xfail}"
-        rerun = self.command("run", case) if status in ("failed", "error", "xfailed") else ""
-        fingerprint = self._fingerprint(case, result.fingerprint)
-        return replace(result, status=status, reason=reason, rerun=rerun, fingerprint=fingerprint)
+            reason = f"{PASSED_XFAIL}: {case.xfail}"
+        result = replace(result, status=status, reason=reason, fingerprint=self._fingerprint(case, result.fingerprint))
+        fails_unverified = self._settings.fail_unverified and not self._settings.golden_only
+        if status in ("failed", "error", "xfailed") or (status == "unverified" and fails_unverified):
+            return replace(result, rerun=self.command("run", case), inputs=arguments_text(case))
+        return result
 
     def command(self, verb: str, case: Case) -> str:
         """A shell command for this case alone."""
@@ -87,8 +90,11 @@ class Planner:
     @cached_property
     def _decisive_words(self) -> list[str]:
         implied = make_settings(self._settings.config)
-        changed = (name for name in DECISIVE if getattr(self._settings, name) != getattr(implied, name))
-        return [word for name in changed for word in as_words(name, getattr(self._settings, name))]
+        # One case cannot reach the coverage that is asked of them all.
+        wanted = replace(self._settings, min_coverage=0.0 if implied.min_coverage else implied.min_coverage)
+        names = (*DECISIVE, "memory_mb", "fail_unverified")
+        changed = (name for name in names if getattr(wanted, name) != getattr(implied, name))
+        return [word for name in changed for word in as_words(name, getattr(wanted, name))]
 
     def identity(self, case: Case) -> str:
         """Of the case's own files and the settings. It is the same on every machine."""
@@ -110,8 +116,8 @@ class Planner:
         return _digest(self.identity(case), self._installation, observed)
 
 
-def in_running_order(orders: Iterable[Order]) -> list[Order]:
-    return sorted(orders, key=lambda order: -order.memory if order.memory > _LARGE else 0)
+def in_running_order(orders: Iterable[Order], first: Collection[str] = ()) -> list[Order]:
+    return sorted(orders, key=lambda each: (each.case.id not in first, -each.memory if each.memory > _LARGE else 0))
 
 
 def _digest(*parts: str) -> str:

@@ -87,10 +87,13 @@ class Pool:
         ((_, answer),) = self.run([Order(case)])
         return answer
 
-    def run(self, orders: Iterable[Order], budget: int = 2**62) -> Iterator[tuple[Case, Any]]:
+    def run(
+        self, orders: Iterable[Order], budget: int = 2**62, waiting: Callable[[list[str]], None] | None = None
+    ) -> Iterator[tuple[Case, Any]]:
         """Answers as they arrive. Orders start in turn while they fit `budget` bytes together.
 
         Where the next does not fit, the last starts if it does, so put the largest first.
+        `waiting` is told several times a second which operators are being built.
         """
         self._waiting = deque(orders)
         while self._waiting or any(seat.orders for seat in self._seats.values()):
@@ -100,8 +103,14 @@ class Pool:
             if all(len(seat.orders) == _QUEUE_DEPTH for seat in self._seats.values()):
                 time.sleep(_NAP)  # waking for every answer would take a core from the workers
             self._wait()
+            if waiting:
+                waiting(self._being_built())
             for seat in list(self._seats.values()):
                 yield from self._attend(seat)
+
+    def _being_built(self) -> list[str]:
+        busy = (seat for seat in self._seats.values() if seat.orders)
+        return sorted({seat.orders[0].case.op for seat in busy if seat.process.whereabouts.get()[0] == "building"})
 
     def _wait(self) -> None:
         poller = select.poll()

@@ -42,7 +42,7 @@ class WorkerProcess:
         if not self.ready:
             return time.monotonic() - self._born > _START_TIMEOUT
         stage, started = self.whereabouts.get()
-        return stage != "waiting" and time.monotonic() - started > self._timeout
+        return stage in ("host", "device") and time.monotonic() - started > self._timeout
 
     def has_ended(self, within: float = 0.0) -> bool:
         return self._child.has_ended(within)

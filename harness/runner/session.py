@@ -6,8 +6,8 @@ import hashlib
 import platform
 import time
 from collections import Counter
-from collections.abc import Generator, Iterator
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import ExitStack, closing, suppress
 from dataclasses import asdict, replace
 from importlib.metadata import version
 
@@ -15,9 +15,9 @@ from harness import __version__
 from harness.cases import selection
 from harness.core import codec
 from harness.core.case import Case, result_for
-from harness.core.results import RED, Result
+from harness.core.results import RED, Diagnosis, Result
 from harness.core.settings import Settings
-from harness.registry.backend import backend_for, label_of
+from harness.registry.backend import Backend, backend_for, label_of
 from harness.reports import folder, stale
 from harness.reports.baseline import Baseline
 from harness.reports.files import write_reports
@@ -33,15 +33,22 @@ from harness.runner.pool import Order, Pool, prepare
 from harness.runner.retiming import retimed
 from harness.runner.worker import Task
 
+# Takes a closer look at some failures. It comes from a layer above this one.
+Diagnoser = Callable[[Iterable[tuple[Case, Result]], Settings, Backend], Iterator[tuple[Result, Diagnosis]]]
+
 
 def run_cases(
-    loaded: list[Case], settings: Settings, observer: Observer | None = None, task: Task | None = None
+    loaded: list[Case],
+    settings: Settings,
+    observer: Observer | None = None,
+    task: Task | None = None,
+    diagnose: Diagnoser | None = None,
 ) -> Report:
     """Ctrl-C ends the run early, with a report that is not `complete`. `task` replaces `run_case` in local workers."""
     if settings.ray is None:
-        return _Session(loaded, settings, observer, None, task).run()
+        return _Session(loaded, settings, observer, None, task).run(diagnose)
     with closing(Cluster(settings)) as cluster:
-        return _Session(loaded, settings, observer, cluster, None).run()
+        return _Session(loaded, settings, observer, cluster, None).run(None)
 
 
 class _Session:
@@ -69,8 +76,10 @@ class _Session:
         self._left_out = {c.id for c in loaded} - {c.id for c in self._cases} if self._baseline else set()
         self._counts: Counter[str] = Counter()
         self._goldens_ran = 0
+        self._resumed, self._resumed_seconds = 0, 0.0
+        self._retrying: set[str] = set()  # the ids of an earlier run's failures that no longer hold
 
-    def run(self) -> Report:
+    def run(self, diagnose: Diagnoser | None) -> Report:
         settings = self._settings
         self._observer.note(str(self._label))
         for line in idle_warnings(settings, self._backend):
@@ -84,15 +93,16 @@ class _Session:
             last_failed.record(())
             journal = Journal(settings.out)
             try:
-                self._fill(journal, last_failed)
-            except KeyboardInterrupt:
-                pass
+                with suppress(KeyboardInterrupt):
+                    self._fill(journal, last_failed)
+                report = self._report(journal)
+                if diagnose and report.complete:
+                    report = self._diagnosed(report, journal, diagnose)
             except BaseException:
                 journal.abandon()
                 raise
             finally:
                 self._observer.stopped()
-            report = self._report(journal)
             if alone and report.cases[0].status == "passed":
                 command = self._planner.command("debug", self._cases[0])
                 self._observer.note(f"it passes alone, but failed after {alone} with the same files; try: {command}")
@@ -133,8 +143,12 @@ class _Session:
                 last_failed.record([result] if result.status in RED else [])
                 journal.add(result)
                 self._count(result)
+                self._resumed_seconds += result.seconds
+            elif result.status in RED:
+                self._retrying.add(result.id)
         journal.publish()
-        self._observer.note(f"resuming: {self._counts.total():,} results still hold")
+        self._resumed = self._counts.total()
+        self._observer.note(f"resuming: {self._resumed:,} results still hold")
 
     def _results(self, cases: list[Case]) -> Generator[tuple[Case, Result], None, None]:
         orders: list[Order] = []
@@ -146,8 +160,9 @@ class _Session:
             else:
                 decided.append((case, order))
         if self._cluster is None:
-            prepare([order.case for order in orders], self._backend, self._observer.note)
-        self._observer.started(len(cases))
+            with self._observer.preparing():
+                prepare([order.case for order in orders], self._backend, self._observer.note)
+        self._observer.started(len(self._cases), self._counts, self._retrying)
         yield from decided
         by_id = {order.case.id: order for order in orders}
 
@@ -156,7 +171,8 @@ class _Session:
             return answers.enter_context(closing(self._answers([by_id[case.id] for case in suspects], jobs=1)))
 
         with ExitStack() as answers:
-            first = answers.enter_context(closing(self._answers(in_running_order(orders), self._settings.jobs)))
+            ordered = in_running_order(orders, self._retrying)
+            first = answers.enter_context(closing(self._answers(ordered, self._settings.jobs)))
             yield from retimed(first, self._is_slower, time_again)
 
     def _answers(self, orders: list[Order], jobs: int | None) -> Generator[tuple[Case, Result], None, None]:
@@ -164,7 +180,27 @@ class _Session:
             yield from self._cluster.run(orders)
         elif orders:
             with Pool(replace(self._settings, jobs=jobs), self._backend, self._task) as pool:
-                yield from pool.run(orders, self._planner.budget)
+                yield from pool.run(orders, self._planner.budget, self._observer.waiting)
+
+    def _diagnosed(self, report: Report, journal: Journal, diagnose: Diagnoser) -> Report:
+        """With a diagnosis of the smallest case in each group. The journal keeps the results as they came."""
+        smallest = [group.smallest for group in report.overview.groups if group.status == "failed"]
+        if not (smallest and self._backend and self._settings.diagnose_seconds):
+            return report
+        by_id = {case.id: case for case in self._cases}
+
+        def failures() -> Iterator[tuple[Case, Result]]:
+            for result in smallest:
+                self._observer.diagnosing(result)
+                yield by_id[result.id], result
+
+        diagnosed = {}
+        with suppress(KeyboardInterrupt):  # every verdict is in, so the run is whole without the rest
+            for result, diagnosis in diagnose(failures(), self._settings, self._backend):
+                diagnosed[result.id] = replace(result, diagnosis=diagnosis)
+        if not diagnosed:
+            return report
+        return replace(report, cases=journal.results(by_id, diagnosed), seconds=time.monotonic() - self._started)
 
     def _is_slower(self, result: Result) -> bool:
         return self._baseline is not None and self._baseline.is_slower(result)
@@ -188,6 +224,8 @@ class _Session:
             goldens_ran=self._goldens_ran,
             complete=not unrun,
             seconds=time.monotonic() - self._started,
+            resumed=self._resumed,
+            resumed_seconds=self._resumed_seconds,
             settings=codec.plain(asdict(settings)),
             versions={"harness": __version__, "python": platform.python_version()}
             | {package: version(package) for package in ("torch", "numpy")},

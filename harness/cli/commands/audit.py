@@ -15,7 +15,7 @@ A bare number up to 1 is a fraction, so 1 is 100%%"""
 # The options of `run` that an audit takes and ignores, beside those for the device side.
 _WITHOUT_EFFECT = (
     *("baseline", "error_growth", "slowdown", "resume", "last_failed", "ray"),
-    *("save_failures_mb", "require_backend", "fail_unverified", "strict_xfail"),
+    *("save_failures_mb", "diagnose_seconds", "require_backend", "fail_unverified", "strict_xfail"),
 )
 _SECONDS_BETWEEN_LINES = 10
 

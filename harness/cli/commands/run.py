@@ -12,15 +12,27 @@ withdrawing = options.withdrawing_reports
 
 def configure(parser: ArgumentParser) -> None:
     options.add_run_options(parser)
-    parser.add_argument("-q", "--quiet", dest="verbosity", action="store_const", const=-1, help="no line per case")
-    parser.add_argument("-v", "--verbose", dest="verbosity", action="store_const", const=1, help="one for every case")
+    for flags, verbosity, text in (
+        (("-q", "--quiet"), -1, "no table of operators, and no progress in a pipe"),
+        (("-v", "--verbose"), 1, "a line for every case and operator, and every group of failures in full"),
+    ):
+        parser.add_argument(*flags, dest="verbosity", action="store_const", const=verbosity, default=0, help=text)
+    parser.add_argument("--watch", action="store_true", help="stay, and rerun what each edit touches, failures first")
 
 
 def execute(arguments: Namespace) -> int:
     from harness import api
     from harness.reports.terminal import Terminal
 
-    terminal = Terminal(arguments.verbosity or 0)
-    report = api.run(arguments.paths, _observer=terminal, **options.given(arguments))
+    if arguments.watch:
+        from harness.cli.watch import watch
+
+        watch(arguments.paths, options.given(arguments), arguments.verbosity)
+    terminal = Terminal(arguments.verbosity)
+    try:
+        terminal.loading()
+        report = api.run(arguments.paths, _observer=terminal, **options.given(arguments))
+    finally:
+        terminal.stopped()
     terminal.show(report, Path(report.settings["out"]))
     return report.exit_status

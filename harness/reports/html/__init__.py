@@ -8,26 +8,32 @@ from html import escape
 from pathlib import Path
 from string import Template
 
-from harness.reports import coverage
 from harness.reports.folder import replacing
+from harness.reports.headline import headline_of
 from harness.reports.html.data import json_pieces
-from harness.reports.report import FAILED, GOOD, INTERRUPTED, NOTHING_VERIFIED, Report
-from harness.reports.text import counts_text, printable
+from harness.reports.report import FAILED, GOOD, Report
+from harness.reports.text import elapsed, printable
 
 NAME = "report.html"
-_VERDICTS = {GOOD: "Passed", FAILED: "Failed", NOTHING_VERIFIED: "Nothing verified", INTERRUPTED: "Interrupted"}
-_SCRIPTS = ("common.js", "summary.js", "details.js", "cases.js")
+# They make one script, in which each may use at once what those before it define.
+_SCRIPTS = (
+    *("dom", "model", "address", "table", "pictures", "source"),
+    *("case", "cases", "operators", "baseline", "failures", "main"),
+)
 
 
 def write(report: Report, path: Path) -> None:
     style = _asset("page.css")
-    script = "".join(map(_asset, _SCRIPTS))
-    facts = [f"seed {report.seed}", f"{report.seconds:.1f} s", *(" ".join(pair) for pair in report.versions.items())]
+    script = "".join(_asset(f"script/{name}.js") for name in _SCRIPTS)
+    headline = headline_of(report)
+    facts = [f"seed {report.seed}", elapsed(report.seconds), *(" ".join(pair) for pair in report.versions.items())]
     facts += [f"shard {report.shard.index}/{report.shard.count}"] if report.shard else []
+    facts += [f"{report.resumed:,} results kept from an earlier run"] if report.resumed else []
     texts = {
-        "verdict": _VERDICTS[report.exit_status],
+        "verdict": headline.verdict,
+        "why": headline.why,
         "tone": {GOOD: "passed", FAILED: "failed"}.get(report.exit_status, "unverified"),
-        "counts": counts_text(report.summary),
+        "counts": headline.counts,
         "backend": report.backend,
         "backend_line": "Emulated " * report.emulated + report.backend_line,
         "backend_tone": "caution" if report.emulated or report.backend == "none" else "",
@@ -36,7 +42,6 @@ def write(report: Report, path: Path) -> None:
         "script_digest": _digest(script),
     }
     fields = {name: escape(printable(text)) for name, text in texts.items()} | {"style": style, "script": script}
-    fields["coverage"] = coverage.as_html(report.coverage) if report.coverage else ""
     fields["warnings"] = "".join(
         f'<p class="caution warning">Warning: {escape(printable(warning.message))}</p>\n' for warning in report.warnings
     )
@@ -54,7 +59,7 @@ def placeholder(reason: str) -> str:
 
 
 def _asset(name: str) -> str:
-    return Path(__file__).with_name(name).read_text(encoding="utf-8")
+    return Path(__file__).parent.joinpath(name).read_text(encoding="utf-8")
 
 
 def _digest(text: str) -> str:

@@ -1,4 +1,4 @@
-"""The JSON inside report.html, made in one pass over the results."""
+"""The JSON inside report.html, which script/model.js reads."""
 
 from __future__ import annotations
 
@@ -6,46 +6,53 @@ import json
 import math
 from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 from harness.core import codec
-from harness.core.results import Comparison, Result, launches_text
+from harness.core.results import TRACE_SECTION, Change
+from harness.reports.groups import Group
+from harness.reports.headline import baseline_name
+from harness.reports.html.details import METRICS, TEXT_LENGTH, details_of, rounded
+from harness.reports.html.gallery import Gallery
+from harness.reports.html.sources import Sources
 from harness.reports.journal import StoredResults
 from harness.reports.report import Report
-from harness.reports.text import CHANGE_TITLES, place_lines
+from harness.reports.text import CHANGE_TITLES, NONFINITE_KINDS
 
-# Of each status, so many cases carry their full details. The rest keep their row, reason and rerun command.
+# Of each status, so many cases carry their full details. The rest keep their row, reason and commands.
 DETAILED = 2000
-PICTURES = 24
-PICTURED_ELEMENTS = 2**24  # in all pictures together
-_TEXT = 2000
-_OUTPUTS = 16
-_SHARED = ("status", "op", "dtype", "standard")
-_METRICS = ("limit_used", "max_abs_error", "max_rel_error", "max_ulp")
 
 _encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode
 
 
 def json_pieces(report: Report) -> Iterator[str]:
-    """A row is a list, in the order that common.js reads. A word that rows share is an index into `words`."""
+    """A row is a list. A word that rows share is an index into `words`."""
     words: dict[str, int] = {}
-    seen: Counter[str] = Counter()
-    gallery = _Gallery()
+    seen: Counter[tuple[str, bool]] = Counter()
+    gallery, sources, groups = Gallery(report), Sources(), report.overview.groups
+    smallest: dict[str, int] = {group.smallest.id: 0 for group in groups}  # their positions
+    worse = {change.id for change in report.changes or () if change.is_regression}
     yield '{"rows":['
-    for number, record in enumerate(_records(report)):
-        row = [record["id"], *(words.setdefault(record[key], len(words)) for key in _SHARED)]
-        row += [_largest(record["outputs"], metric) for metric in _METRICS]
-        row += [record["reason"][:_TEXT], record["rerun"]]
-        seen[record["status"]] += 1
-        if seen[record["status"]] <= DETAILED:
-            row.append(_details(codec.result_from(record), gallery))
-        yield f"{',' * bool(number)}\n{_encode(row)}"
-    changes = report.changes
+    for position, record in enumerate(_records(report)):
+        case_id, status = record["id"], record["status"]
+        row = _row(record, words, report.is_golden_only)
+        if case_id in smallest:
+            smallest[case_id] = position
+        seen[status, case_id in worse] += 1  # so that known failures leave room for new ones
+        if seen[status, case_id in worse] <= DETAILED or case_id in smallest:
+            result = codec.result_from(record)
+            row.append(details_of(result, sources, gallery.picture(result)))
+        yield f"{',' * bool(position)}\n{_encode(row)}"
     rest = {
         "words": list(words),
+        "groups": [_group(group, smallest[group.smallest.id]) for group in groups],
+        "baseline": baseline_name(report),
         "changeTitles": CHANGE_TITLES,
-        "changes": None if changes is None else [(c.id, c.kind, c.message[:_TEXT], c.is_regression) for c in changes],
+        "changes": None if report.changes is None else list(map(_change, report.changes)),
+        "coverage": sources.annotated(report.coverage or ()),
+        "lacksCoverage": bool(report.coverage_shortfall),
+        "isGoldenOnly": report.is_golden_only,
+        "traceSection": TRACE_SECTION,
     }
     yield f"],\n{_encode(rest)[1:]}"
 
@@ -57,62 +64,26 @@ def _records(report: Report) -> Iterator[dict[str, Any]]:
     return map(codec.plain, report.cases)
 
 
-def _largest(outputs: list[dict[str, Any]], metric: str) -> float | str | None:
-    values = [float(output[metric]) for output in outputs if output[metric] is not None]
-    return codec.plain(float(f"{max(values):.4g}")) if values else None
+def _row(record: dict[str, Any], words: dict[str, int], is_golden_only: bool) -> list[Any]:
+    findings, shape = record["findings"], record["shape"]
+    has_run_as_asked = is_golden_only and record["status"] == "unverified" and record["golden_ran"]
+    status, reason = ("golden ran", "") if has_run_as_asked else (record["status"], record["reason"][:TEXT_LENGTH])
+    keywords = " ".join([*record["tags"], *(finding["kind"] for finding in findings)])
+    shared = (status, record["op"], record["dtype"], record["standard"], "" if shape is None else str(shape), keywords)
+    is_nonfinite = any(finding["kind"] in NONFINITE_KINDS and not finding["warning"] for finding in findings)
+    figures = [math.inf if is_nonfinite else _largest(record["outputs"], metric) for metric in METRICS]
+    numbers = map(rounded, (*figures, record["device_time_us"]))
+    return [record["id"], *(words.setdefault(word, len(words)) for word in shared), *numbers, reason, record["rerun"]]
 
 
-def _details(result: Result, gallery: _Gallery) -> dict[str, Any]:
-    sources = (("golden", result.golden), ("device executor", result.device), ("kernel", result.kernel))
-    facts = [
-        (role, f"{source.name} from {source.file}" if source.is_supplied else source.name)
-        for role, source in sources
-        if source
-    ]
-    facts += [("launched", launches_text(result.launched))] * bool(result.launched)
-    timed = None if result.device_time_us is None else f"{result.device_time_us:.1f} µs"
-    facts += [
-        (n, t) for n, t in (("tags", ", ".join(result.tags)), ("device time", timed), ("saved", result.saved)) if t
-    ]
-    failed_first = sorted(result.outputs, key=lambda output: output.passed)
-    details = {
-        "outputs": [_output(output) for output in failed_first[:_OUTPUTS]],
-        "moreOutputs": max(len(result.outputs) - _OUTPUTS, 0),
-        "findings": [
-            (f.kind, f.message[:_TEXT], f.warning, "\n".join(place_lines(f))[:_TEXT]) for f in result.findings
-        ],
-        "facts": facts,
-        "trace": result.detail[-2 * _TEXT :],
-        "picture": gallery.picture(result) if result.status == "failed" and result.outputs else None,
-    }
-    return {key: value for key, value in details.items() if value}
+def _largest(outputs: list[dict[str, Any]], metric: str) -> float | None:
+    return max((float(output[metric]) for output in outputs if output[metric] is not None), default=None)
 
 
-def _output(output: Comparison) -> list[Any]:
-    worst = str(output.worst) if output.worst and (output.max_abs_error or not output.passed) else ""
-    what = f"{output.dtype} {list(output.shape)}"
-    return [output.name, output.passed, what, output.standard, output.mismatches, worst]
+def _group(group: Group, smallest: int) -> dict[str, Any]:
+    texts = {"title": group.title, "failing": str(group.failing), "passing": str(group.passing)}
+    return {**texts, "isKnown": group.is_known, "smallest": smallest, "positions": group.positions}
 
 
-class _Gallery:
-    """Draws failures from their saved tensors, while its budget lasts."""
-
-    def __init__(self) -> None:
-        self._pictures_left = PICTURES
-        self._elements_left = PICTURED_ELEMENTS
-
-    def picture(self, result: Result) -> Any:
-        """The picture of the first output that failed, or why there is none."""
-        if not result.saved or not Path(result.saved).is_dir():
-            return "No heat map: the tensors of this failure are not saved here."
-        if not self._pictures_left:
-            return f"No heat map: a report draws its first {PICTURES} failures. Rerun this case alone for one."
-        elements = sum(math.prod(output.shape) for output in result.outputs)
-        if elements > self._elements_left:
-            return f"No heat map: a report draws {PICTURED_ELEMENTS:,} elements in all."
-        from harness.reports.html import pictures  # imports torch
-
-        self._pictures_left -= 1
-        self._elements_left -= elements
-        position = next((position for position, output in enumerate(result.outputs) if not output.passed), 0)
-        return codec.plain(pictures.of_saved_failure(result.saved, result.id, position))
+def _change(change: Change) -> dict[str, Any]:
+    return codec.plain(change) | {"message": change.message[:TEXT_LENGTH], "isRegression": change.is_regression}

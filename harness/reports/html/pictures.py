@@ -1,4 +1,4 @@
-"""An output's errors, sorted into decades, as a heat map and a histogram."""
+"""An output's errors, sorted into decades, as a heat map and a histogram, and its worst elements."""
 
 from __future__ import annotations
 
@@ -17,17 +17,28 @@ DECADES = 8
 NONFINITE = DECADES + 1
 _MOST_ROWS, _MOST_COLUMNS = 48, 160
 _FOLD = 64
+_WORST = 5
+
+
+@dataclass(frozen=True)
+class Element:
+    flat: int
+    actual: str  # as text, since a script's numbers cannot hold every int64
+    expected: str
+    error: float
 
 
 @dataclass(frozen=True)
 class Picture:
     output: str
+    shape: tuple[int, ...]
     top: int  # the errors of level DECADES lie in [10**top, 10**(top + 1))
     counts: list[int]  # of the elements at each level
     cells: list[str]  # a digit for each cell: the highest level in it, or a space past the end
     rows: int  # of elements
     columns: int
     folded: bool  # one long row, cut into rows of `columns`
+    worst: list[Element]
 
 
 def of_saved_failure(folder: str, case_id: str, position: int) -> Picture | str:
@@ -47,8 +58,7 @@ def of_saved_failure(folder: str, case_id: str, position: int) -> Picture | str:
 def draw(name: str, actual: torch.Tensor, expected: torch.Tensor) -> Picture:
     """Errors are taken against the golden in the output's dtype, so that mere rounding leaves no mark."""
     with np.errstate(all="ignore"):
-        top = max(_top_decade(_errors(*pieces)) for pieces in split([actual, expected]))
-        top = 0 if top == -math.inf else top
+        top, worst = _survey(actual, expected)
         levels = [_levels(_errors(*pieces), top) for pieces in split([actual, expected])]
     counts = np.sum([np.bincount(piece, minlength=NONFINITE + 1) for piece in levels], axis=0)
     size = actual.numel()
@@ -58,7 +68,33 @@ def draw(name: str, actual: torch.Tensor, expected: torch.Tensor) -> Picture:
         columns = _FOLD * math.ceil(math.sqrt(size) / _FOLD)
     grid = np.concatenate([*levels, np.full(-size % columns, -1, np.int8)]).reshape(-1, columns)
     cells = ["".join(str(level) if level >= 0 else " " for level in row) for row in _pooled(grid).tolist()]
-    return Picture(name, int(top), counts.tolist(), cells, len(grid), columns, folded)
+    return Picture(name, tuple(actual.shape), top, counts.tolist(), cells, len(grid), columns, folded, worst)
+
+
+def _survey(actual: torch.Tensor, expected: torch.Tensor) -> tuple[int, list[Element]]:
+    """The decade of the largest finite error, and the worst elements; of equals, the first."""
+    largest, start = 0.0, 0
+    found: list[tuple[float, int]] = []
+    for pieces in split([actual, expected]):
+        errors = _errors(*pieces)
+        errors[np.isnan(errors)] = math.inf
+        largest = max(largest, errors.max(where=np.isfinite(errors), initial=0))
+        least = np.partition(errors, -_WORST)[-_WORST] if len(errors) > _WORST else 0
+        places = [*np.flatnonzero(errors > least), *np.flatnonzero(errors == least)[:_WORST]]
+        found += [(-float(errors[at]), start + int(at)) for at in places if errors[at]]
+        start += len(errors)
+    worst = []
+    for error, flat in sorted(found)[:_WORST]:
+        index = np.unravel_index(flat, actual.shape) if actual.shape else ()
+        values = actual[index].item(), expected[index].to(actual.dtype).item()
+        ours, theirs = (str(value) if isinstance(value, int) else f"{value:.{_digits(actual)}g}" for value in values)
+        worst.append(Element(flat, ours, theirs, -error))
+    return math.floor(math.log10(largest)) if largest else 0, worst
+
+
+def _digits(tensor: torch.Tensor) -> int:
+    """Enough to tell any two of its values apart."""
+    return {4: 9, 8: 17}.get(tensor.element_size() // (2 if tensor.is_complex() else 1), 5)
 
 
 def _errors(actual: torch.Tensor, expected: torch.Tensor) -> Array:
@@ -71,10 +107,6 @@ def _errors(actual: torch.Tensor, expected: torch.Tensor) -> Array:
     if not (actual.is_floating_point() or actual.is_complex()):  # fp64 cannot tell large integers apart
         return np.maximum(errors, (actual.numpy() != expected.numpy()).ravel())
     return errors
-
-
-def _top_decade(errors: Array) -> float:
-    return float(np.floor(np.log10(errors.max(where=np.isfinite(errors), initial=0))))
 
 
 def _levels(errors: Array, top: float) -> Array:

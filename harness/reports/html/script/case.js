@@ -1,0 +1,100 @@
+
+// One case: its cause first, then the evidence.
+
+const COPIED_MILLISECONDS = 1500;
+
+function command(name, text) {
+  const line = make("pre", "", text);
+  const say = (word) => {
+    copy.textContent = word;
+    setTimeout(() => (copy.textContent = "Copy"), COPIED_MILLISECONDS);
+  };
+  const copy = button(`copy ${name}`, "", "Copy", async () => {
+    try {
+      await navigator.clipboard.writeText(text);
+      say("Copied");
+    } catch {
+      getSelection().selectAllChildren(line); // a browser may keep the clipboard from this page
+      say("Selected");
+    }
+  });
+  return [name, make("div", "command", line, attributed(copy, { "aria-live": "polite" }))];
+}
+
+function commands({ rerun, status }) {
+  const canDebug = status === "failed" || status === "xfailed";
+  const debug = canDebug ? [command("debug", rerun.replace("harness run ", "harness debug "))] : [];
+  return facts([command("rerun", rerun), ...debug], "rows commands");
+}
+
+function diagnosisView({ causes, note }) {
+  const lines = causes.map(([kind, message]) => make("p", "", badge("failed", kind), ` ${message}`));
+  return lines.length ? lines : make("p", "", note || "No known pattern fits these errors.");
+}
+
+// A case that was not examined borrows what its group's smallest showed.
+function causeView(item) {
+  const own = item.details?.diagnosis;
+  const smallest = item.group?.smallest;
+  const borrowed = smallest?.details?.diagnosis;
+  if (own) return make("div", "finding cause failed", make("h3", "", "Diagnosis"), diagnosisView(own));
+  if (!borrowed?.causes.length) return null;
+  const title = make("h3", "", "Diagnosis of ", link({ case: smallest.id }, "", "the smallest case like this"));
+  return make("div", "finding cause skipped", title, diagnosisView(borrowed), caption("The debug command examines this one."));
+}
+
+function groupView({ number, positions, failing, passing, smallest }, item) {
+  const all = link({ group: number }, "", `all ${count(positions.length)}`);
+  const relation = item === smallest ? ["This is the smallest of ", all, "."] : ["See ", all, ", or ", link({ case: smallest.id }, "", "the smallest"), "."];
+  return facts([["like this", positions.length > 1 && relation], ["fail", failing], ["pass", passing]], "rows");
+}
+
+function changeView(change) {
+  const text = change.item.reason ? earlierText(change) : `${change.message}; ${earlierText(change)}`;
+  const how = change.kind === "got_worse" && `${change.message}; `;
+  return make("p", "change", changeBadge(change), " ", how, text);
+}
+
+function outputView({ name, passed, what, standard, mismatches, figures, worst }) {
+  const [used, abs, rel, ulp] = figures.map(toNumber);
+  const numbers = [["mismatched", mismatches && count(mismatches)], ["max abs", figure(abs)], ["max rel", figure(rel)]];
+  return make(
+    "div",
+    "output",
+    make("p", "", badge(passed ? "passed" : "failed", name), ` ${what}, under ${standard}`),
+    facts([...numbers, ["max ulp", figure(ulp)], ["limit used", limitUsed(used)]]),
+    worst && caption(`${passed ? "Nearest to its limit" : "Furthest past its limit"} ${worst}`),
+  );
+}
+
+function sectionView([title, lines]) {
+  const section = make("details", "", make("summary", "", title), make("pre", "lines", lines.join("\n")));
+  section.open = title === data.traceSection;
+  return section;
+}
+
+function caseView(item) {
+  const { findings = [], outputs = [], moreOutputs, picture, diagnosis, inputs = [], trace, more = [] } = item.details ?? {};
+  const isRepeated = findings.some(({ message }) => item.reason.startsWith(message));
+  return make(
+    "article",
+    "case",
+    make("p", "", statusBadge(item), " ", link({ op: item.op }, "strong", item.op)),
+    heading(make("span", "code", item.id)),
+    caption(inputs.join(" · ") || [item.dtype, item.shape].join(" ")),
+    item.changes.map(changeView),
+    item.reason && !isRepeated && make("p", "why", item.reason),
+    causeView(item),
+    findings.map(findingView),
+    trace && make("pre", "", trace),
+    item.group && groupView(item.group, item),
+    outputs.map(outputView),
+    moreOutputs && make("p", "muted", `and ${counted(moreOutputs, "more output")}`),
+    !item.details && facts([["max abs", figure(item.abs)], ["limit used", limitUsed(item.used)]]),
+    picture && pictures(picture),
+    diagnosis?.sections.map(sectionView),
+    item.rerun && commands(item),
+    facts([["standard", item.standard], ["device time", duration(item.time)], ...more], "facts small"),
+    !item.details && make("p", "muted", "In a run this large, the rest of this case is in report.json."),
+  );
+}

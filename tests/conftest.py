@@ -79,6 +79,7 @@ class Outcome:
 def cli(tmp_path, monkeypatch, capsys):
     """cli("run", path) runs the command line in this process, with tmp_path as the working folder."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("COLUMNS", raising=False)
 
     def cli(*words):
         try:

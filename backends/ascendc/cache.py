@@ -23,6 +23,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from harness.backends.ascendc.toolchain import BuildFailed, Compiler, find_compiler
+from harness.core import activity
 from harness.core.errors import HarnessError
 
 FOLDER_VARIABLE = "HARNESS_BUILD_CACHE"
@@ -163,7 +164,8 @@ class BuildCache:
                 scratch = Path(temporary, "entry")
                 scratch.mkdir()
                 started = scratch.stat().st_ctime_ns
-                inputs = self._run_compiler(arguments, scratch, name)
+                with activity.building(Path(arguments[-1]).name):
+                    inputs = self._run_compiler(arguments, scratch, name)
                 state = _state(inputs, searched)
                 if any(os.stat(file).st_ctime_ns > started for file in inputs):  # noqa: PTH116
                     continue  # saved while the compiler ran, so it is unknown which text was built

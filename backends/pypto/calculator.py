@@ -14,6 +14,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from harness.core import activity
 from harness.core.errors import HarnessError
 
 LIBRARY = "libtile_fwk_calculator.so"
@@ -51,7 +52,8 @@ def ensure_built(notify: Callable[[str], None]) -> Path:
         try:
             if not library.is_file():
                 notify(f"Building PyPTO's calculator into {library.parent}; this takes about a minute, once")
-                _build(library)
+                with activity.building("PyPTO's calculator"):
+                    _build(library)
         finally:
             lock.release()
     except OSError as error:

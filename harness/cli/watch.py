@@ -71,7 +71,7 @@ def _round(paths: Sequence[Path], options: Mapping[str, Any], verbosity: int, se
     os.setpgid(0, 0)  # so that it hears of Ctrl-C once, from its parent
     terminal = Terminal(verbosity)
     try:
-        with stale.replaced_by_run(places(**options)):
+        with terminal.following(), stale.replaced_by_run(places(**options)):
             settings = make_settings(**options)
             cases = load_cases(paths, settings)
             report = run_cases(cases, settings, terminal, diagnose=diagnose)
@@ -99,7 +99,7 @@ def _next_change(roots: Sequence[Path], used: set[str], before: Stamps) -> list[
 
 def _stamps(roots: Iterable[Path], used: Iterable[str]) -> Stamps:
     found = {}
-    for file in {os.path.realpath(file) for file in (*used, *_sources_below(roots))}:
+    for file in {os.path.realpath(file) for file in (*used, *map(str, _sources_below(roots)))}:
         with suppress(OSError):
             if not Path(file).is_dir():
                 status = Path(file).stat()

@@ -32,8 +32,8 @@ _LOOKALIKES = (
     (r"[!-~] *[，、]", "a full-width comma", "type ', '"),
     (r"^```", "a Markdown fence", "remove it"),
 )
-# YAML takes `[2，3]` for one item. Among Chinese words, such a comma is meant as text.
-_JOINED_ITEMS = re.compile(r"[ -~]*(?:[，、][ -~]*)+")
+# YAML takes what a full-width comma joins for one item. Among Chinese words, such a comma is meant as text.
+_JOINED_ITEMS = re.compile(r"[ -~，、]+")
 
 T = TypeVar("T")
 Place = tuple[Any, str | int] | None  # the parent's place, and a key or an index within it

@@ -65,7 +65,7 @@ def _why_good(report: Report) -> Iterator[str]:
 
 
 def _why_failed(report: Report) -> Iterator[str]:
-    kinds = Counter(change.kind for change in report.changes or ())
+    kinds = Counter[str](change.kind for change in report.changes or ())
     if worse := [counted(kinds[kind], *words) for kind, words in _REGRESSIONS.items() if kinds[kind]]:
         yield f"against {baseline_name(report)}: {', '.join(worse)}"
     if groups := [group for group in report.overview.groups if not group.is_known and group.status != "unverified"]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
 
 from harness.core.results import Result
 
@@ -12,12 +11,6 @@ class Observer:
     """Told how a run is getting on, in this order."""
 
     def note(self, text: str) -> None: ...
-
-    def loading(self) -> None: ...
-
-    def preparing(self) -> AbstractContextManager[None]:
-        """Around the one-off work, such as builds, that comes before any worker."""
-        return nullcontext()
 
     def started(self, total: int, kept: Mapping[str, int], retrying: Collection[str]) -> None:
         """Under --resume, `kept` counts the results that still hold, and `retrying` the failures that run first."""
@@ -28,5 +21,3 @@ class Observer:
     def result(self, result: Result) -> None: ...
 
     def diagnosing(self, result: Result) -> None: ...
-
-    def stopped(self) -> None: ...

@@ -75,6 +75,12 @@ def largest(result: Result, metric: str) -> float | None:
     return max((value for output in result.outputs if (value := getattr(output, metric)) is not None), default=None)
 
 
+def is_told_by_a_finding(result: Result) -> bool:
+    """Whether its reason only repeats one."""
+    without_output = result.reason.partition(": ")[2] or result.reason
+    return any(result.reason.startswith(f.message) or f.message.startswith(without_output) for f in result.findings)
+
+
 def debug_command(result: Result) -> str:
     """`debug` takes the options of `run`. It has something to add only where the device side failed."""
     return result.rerun.replace("harness run ", "harness debug ", 1) if result.status in ("failed", "xfailed") else ""

@@ -101,8 +101,6 @@ class _Session:
             except BaseException:
                 journal.abandon()
                 raise
-            finally:
-                self._observer.stopped()
             if alone and report.cases[0].status == "passed":
                 command = self._planner.command("debug", self._cases[0])
                 self._observer.note(f"it passes alone, but failed after {alone} with the same files; try: {command}")
@@ -160,8 +158,7 @@ class _Session:
             else:
                 decided.append((case, order))
         if self._cluster is None:
-            with self._observer.preparing():
-                prepare([order.case for order in orders], self._backend, self._observer.note)
+            prepare([order.case for order in orders], self._backend, self._observer.note)
         self._observer.started(len(self._cases), self._counts, self._retrying)
         yield from decided
         by_id = {order.case.id: order for order in orders}

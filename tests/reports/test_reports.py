@@ -45,13 +45,16 @@ def test_a_report_reads_back_whole(mixed, tmp_path):
 def test_the_terminal_is_plain_text_and_its_rerun_command_works(mixed, cli):
     assert mixed.out.startswith("backend: emu (CPU emulation")
     assert "\x1b" not in mixed.out
-    assert f"FAILED cases.yaml::{AWKWARD}" in mixed.out
+    assert "FAILED aclnnDouble, 2 cases: wrong values in y" in mixed.out
     assert "y: worst element at [" in mixed.out
     before = {case["id"]: case for case in mixed.report()["cases"]}
-    for line in mixed.out.splitlines():
-        if line.startswith("  rerun: harness "):
-            (again,) = cli(*shlex.split(line)[2:]).report("harness-out/rerun")["cases"]
-            assert again["outputs"] == before.pop(again["id"])["outputs"]
+    awkward = cli("run", "my suite", "-k", "pwned", "--seed", -3, "--out", "other").out
+    assert f"case: cases.yaml::{AWKWARD}" in awkward
+    for out, text in (("harness-out", mixed.out), ("other", awkward)):
+        for line in text.splitlines():
+            if line.startswith("  rerun: harness "):
+                (again,) = cli(*shlex.split(line)[2:]).report(f"{out}/rerun")["cases"]
+                assert again["outputs"] == before.pop(again["id"])["outputs"]
     assert len(before) == 5
     assert len(mixed.report()["cases"]) == 8
 
@@ -69,7 +72,10 @@ def test_junit_agrees_with_the_gate(mixed, cli, tmp_path):
     assert (root.get("failures"), root.get("errors"), list(root.iter("failure"))) == ("0", "0", [])
 
 
-def test_markdown_keeps_text_as_text(mixed, tmp_path):
+@pytest.mark.parametrize("options", [(), ("--baseline", "base")], ids=["in a group", "in a table"])
+def test_markdown_keeps_text_as_text(mixed, cli, tmp_path, options):
+    cli("run", "my suite", "-k", "good", "--out", "base")
+    cli("run", "my suite", "-k", "pwned", *options)
     text = (tmp_path / "harness-out/summary.md").read_text()
     assert text.startswith("## Precision: FAILED")
     inline = [child for token in MarkdownIt().enable("table").parse(text) for child in token.children or ()]

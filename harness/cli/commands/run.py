@@ -29,10 +29,7 @@ def execute(arguments: Namespace) -> int:
 
         watch(arguments.paths, options.given(arguments), arguments.verbosity)
     terminal = Terminal(arguments.verbosity)
-    try:
-        terminal.loading()
+    with terminal.following():
         report = api.run(arguments.paths, _observer=terminal, **options.given(arguments))
-    finally:
-        terminal.stopped()
     terminal.show(report, Path(report.settings["out"]))
     return report.exit_status

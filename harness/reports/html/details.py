@@ -8,7 +8,7 @@ from typing import Any
 from harness.core import codec
 from harness.core.results import Comparison, Diagnosis, Finding, Result
 from harness.reports.html.sources import Sources
-from harness.reports.text import NONFINITE_KINDS, shortened
+from harness.reports.text import NONFINITE_KINDS, is_told_by_a_finding, shortened
 
 METRICS = ("limit_used", "max_abs_error", "max_rel_error", "max_ulp")
 TEXT_LENGTH = 2000
@@ -28,6 +28,7 @@ def details_of(result: Result, sources: Sources, picture: Any) -> dict[str, Any]
     faults_first = sorted(result.findings, key=lambda finding: (finding.warning, not finding.location))
     return _without_empty(
         inputs=result.inputs,
+        repeatsFinding=is_told_by_a_finding(result),
         outputs=[_output(output) for output in failed_first[:_OUTPUTS]],
         moreOutputs=max(len(result.outputs) - _OUTPUTS, 0),
         findings=[_finding(finding, sources) for finding in faults_first[:_FINDINGS]],

@@ -44,7 +44,7 @@ class Sources:
 
     def _still_holds(self, location: str, quoted: str) -> bool:
         path, line = _split(location)
-        return bool(quoted) and [text.strip() for text in (self._lines(path) or [])[line - 1 : line]] == [quoted]
+        return bool(quoted) and "".join((self._lines(path) or [])[line - 1 : line]).strip().startswith(quoted)
 
     def _lines(self, path: str) -> list[str] | None:
         if path not in self._files:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
+from harness.core import activity
 from harness.core.results import Change, Result
 from harness.reports.observer import Observer
 from harness.reports.report import Report, summarise
@@ -36,15 +37,18 @@ class Terminal(Observer):
         self._screen.paragraph(text)
         self._screen.flush()
 
-    def loading(self) -> None:
-        self._progress.hint("reading the cases")
-
-    def preparing(self) -> AbstractContextManager[None]:
-        return self._progress.ticking("preparing")
+    @contextmanager
+    def following(self) -> Iterator[None]:
+        """Around a whole run, since reading its cases can already take builds."""
+        self._progress.start_ticking(lambda: _building_text(activity.being_built()) or "loading")
+        try:
+            yield
+        finally:
+            self._progress.clear()
 
     def started(self, total: int, kept: Mapping[str, int], retrying: Collection[str]) -> None:
         self._total, self._counts, self._retrying = total, Counter(kept), set(retrying)
-        self._progress.hint("starting workers")
+        self._progress.stop_ticking()
 
     def waiting(self, building: Sequence[str]) -> None:
         self._building = building
@@ -62,9 +66,6 @@ class Terminal(Observer):
     def diagnosing(self, result: Result) -> None:
         self._progress.hint(f"diagnosing {result.id}")
 
-    def stopped(self) -> None:
-        self._progress.clear()
-
     def show(self, report: Report, folder: Path) -> None:
         Summary(self._screen, self._verbosity).show(report, folder)
 
@@ -77,8 +78,10 @@ class Terminal(Observer):
     def _show_progress(self) -> None:
         if self._progress.is_due:
             done = self._counts.total()
-            parts = [counts_text(summarise(self._counts))] if done else []
-            parts += [f"building {', '.join(self._building)}"] if self._building else []
-            self._progress.show(
-                f"[{done:,}/{self._total:,}] {'; '.join(parts) or 'running'}", done / (self._total or 1)
-            )
+            counts = counts_text(summarise(self._counts)) if done else ""
+            text = "; ".join(filter(None, (counts, _building_text(self._building)))) or "running"
+            self._progress.show(f"[{done:,}/{self._total:,}] {text}", done / (self._total or 1))
+
+
+def _building_text(names: Sequence[str]) -> str:
+    return f"building {', '.join(names)}" if names else ""

@@ -1,11 +1,12 @@
-"""How far a run has got: one line that is redrawn on a terminal, and a new line now and then in a pipe."""
+"""How far a run has got: one line that is redrawn on a terminal, and in a pipe a line on stderr now and then."""
 
 from __future__ import annotations
 
+import os
+import sys
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from rich.text import Text
@@ -20,6 +21,10 @@ SECONDS_BETWEEN_LINES = 10.0
 _SECONDS_BETWEEN_DRAWS = 0.1
 _BAR = 20
 
+# A child that was forked in the middle of a line would inherit the locks of the streams.
+_drawing = threading.Lock()
+os.register_at_fork(before=_drawing.acquire, after_in_parent=_drawing.release, after_in_child=_drawing.release)
+
 
 class Progress:
     def __init__(self, screen: Screen, in_a_pipe_too: bool) -> None:
@@ -27,6 +32,8 @@ class Progress:
         self._is_live = screen.console.is_terminal and not screen.console.is_dumb_terminal
         self._is_wanted = self._is_live or in_a_pipe_too
         self._live: Live | None = None
+        self._ticker: threading.Thread | None = None
+        self._ticking_ends = threading.Event()
         self._started = self._shown = time.monotonic()
 
     @property
@@ -34,40 +41,40 @@ class Progress:
         pause = _SECONDS_BETWEEN_DRAWS if self._is_live else SECONDS_BETWEEN_LINES
         return self._is_wanted and time.monotonic() - self._shown >= pause
 
+    @even_if_hung_up()
     def show(self, text: str, share: float | None = None) -> None:
         self._shown = time.monotonic()
         text = printable(f"{text} ({elapsed(self._shown - self._started)})")
         if self._is_live:
             self._draw(text, share)
         else:
-            self._screen.paragraph(text)
-            self._screen.flush()
+            print(text, file=sys.stderr, flush=True)
 
     def hint(self, text: str) -> None:
         """What is too short-lived for a line in a log."""
         if self._is_live:
             self._draw(text, None)
 
-    @contextmanager
-    def ticking(self, text: str) -> Iterator[None]:
-        """For work that does not report back. It takes a thread, so the work must not fork workers."""
-        done = threading.Event()
+    def start_ticking(self, text: Callable[[], str]) -> None:
+        """For work that does not report back, a thread keeps the line going."""
 
         def tick() -> None:
-            while not done.wait(_SECONDS_BETWEEN_DRAWS):
+            while not self._ticking_ends.wait(_SECONDS_BETWEEN_DRAWS):
                 if self.is_due:
-                    self.show(text)
+                    with _drawing:
+                        self.show(text())
 
-        thread = threading.Thread(target=tick, daemon=True)
-        thread.start()
-        try:
-            yield
-        finally:
-            done.set()
-            thread.join()
+        self._ticker = threading.Thread(target=tick, daemon=True)
+        self._ticker.start()
+
+    def stop_ticking(self) -> None:
+        self._ticking_ends.set()
+        if self._ticker:
+            self._ticker.join()
 
     @even_if_hung_up()
     def clear(self) -> None:
+        self.stop_ticking()
         live, self._live = self._live, None
         if live:
             live.stop()

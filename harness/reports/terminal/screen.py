@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import errno
 import os
+import re
 import shlex
 import shutil
 import sys
@@ -17,6 +18,7 @@ from rich.console import Console
 from harness.reports.text import printable
 
 _GAP = "  "
+_BREAK = re.compile(r" (?![-\d, ]{1,40}\])")  # a space that is not inside a shape or an index
 _NARROWEST = 40
 _LEAST_FOR_NAMES = 36
 _LEAST_FOR_REMARK = 16
@@ -73,7 +75,7 @@ class Screen:
         for line in printable(text).split("\n"):
             words = line.lstrip(" ")
             indent = " " * (len(line) - len(words))
-            self.say("\n".join(_filled(words.split(" "), indent, f"{indent}  ", self.width)), style)
+            self.say("\n".join(_filled(_BREAK.split(words), indent, f"{indent}  ", self.width)), style)
 
     def command(self, label: str, command: str) -> None:
         """Wrapped as a shell would read it."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from harness.core.results import RED, STATUSES, Change, Result
@@ -20,6 +21,7 @@ from harness.reports.text import (
     elapsed,
     error_figure,
     is_nonfinite,
+    is_told_by_a_finding,
     largest,
     observed_lines,
     share,
@@ -110,10 +112,9 @@ class Summary:
             screen.paragraph(f"  fail: {group.failing}")
             screen.paragraph(f"  pass: {group.passing}")
         screen.paragraph(f"  {'smallest' if group.count > 1 else 'case'}: {result.id}", "bold")
-        reason, *lines = observed_lines(result)
-        is_repeated = any(reason.startswith(finding.message) for finding in result.findings)
+        reason, *lines = observed_lines(result if self._verbosity > 0 else _with_a_short_traceback(result))
         inputs = [f"inputs: {', '.join(result.inputs)}"] if result.inputs else []
-        for line in (*inputs, *[reason] * (not is_repeated), *lines):
+        for line in (*inputs, *[reason] * (not is_told_by_a_finding(result)), *lines):
             screen.paragraph(f"    {line}", "bold" if line.startswith("diagnosis") else None)
         if result.rerun:
             screen.command("  rerun:", result.rerun)
@@ -153,6 +154,12 @@ class Summary:
 def _heading(group: Group) -> str:
     status = "KNOWN" if group.is_known else group.status.upper()
     return f"{status} {group.op}, {counted(group.count, 'case')}: {group.title}"
+
+
+def _with_a_short_traceback(result: Result) -> Result:
+    """Its innermost frame, and the exception."""
+    _, frame, rest = result.detail.rpartition('  File "')
+    return replace(result, detail=frame + rest) if result.detail.startswith("Traceback") else result
 
 
 def _case_row(case: Result, is_timed: bool, is_golden_only: bool) -> Row:

@@ -227,7 +227,7 @@ def test_coverage_is_merged_over_shards_and_can_fail_the_run(tmp_path, cli):
         f"DA:{place('op_kernel/probe.cpp', 'stores').rpartition(':')[2]},1"
         in (tmp_path / "all/coverage.lcov").read_text()
     )
-    assert '<span class="missed">' in (tmp_path / "all/report.html").read_text()
+    assert "is for another key" in (tmp_path / "all/report.html").read_text()
     assert "tiling keys of aclnnProbe that no case reaches: 2" in cli("audit", cases, "--source", PROJECT).out
 
 

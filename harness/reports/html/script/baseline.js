@@ -29,11 +29,6 @@ function baselineView(settings) {
     .filter((change) => !settings.change || change.kind === settings.change)
     .map((change) => ({ ...change, op: change.item.op, urgency: CHANGE_KINDS.indexOf(change.kind) }));
   const all = settings.change && link({ view: "baseline" }, "", "All changes");
-  return make(
-    "section",
-    "",
-    make("div", "toolbar", heading(`Against ${data.baseline}`)),
-    make("div", "chips", changeTallies().map(changeLink), all),
-    table(CHANGE_COLUMNS, chosen, "Nothing changed."),
-  );
+  const tools = [heading(`Against ${data.baseline}`), make("div", "chips", changeTallies().map(changeLink), all)];
+  return make("section", "", table(tools, CHANGE_COLUMNS, chosen, "Nothing changed."));
 }

@@ -27,26 +27,29 @@ function commands({ rerun, status }) {
   return facts([command("rerun", rerun), ...debug], "rows commands");
 }
 
-function diagnosisView({ causes, note }) {
+function diagnosisView(tone, title, { causes }) {
   const lines = causes.map(([kind, message]) => make("p", "", badge("failed", kind), ` ${message}`));
-  return lines.length ? lines : make("p", "", note || "No known pattern fits these errors.");
+  return make("div", `finding cause ${tone}`, make("h3", "", title), lines);
 }
 
 // A case that was not examined borrows what its group's smallest showed.
 function causeView(item) {
-  const own = item.details?.diagnosis;
+  const { diagnosis, findings = [], outputs = [] } = item.details ?? {};
   const smallest = item.group?.smallest;
-  const borrowed = smallest?.details?.diagnosis;
-  if (own) return make("div", "finding cause failed", make("h3", "", "Diagnosis"), diagnosisView(own));
-  if (!borrowed?.causes.length) return null;
-  const title = make("h3", "", "Diagnosis of ", link({ case: smallest.id }, "", "the smallest case like this"));
-  return make("div", "finding cause skipped", title, diagnosisView(borrowed), caption("The debug command examines this one."));
+  if (diagnosis?.causes.length) return diagnosisView("failed", "Diagnosis", diagnosis);
+  if (diagnosis) return make("p", "cause muted", `Diagnosis: ${diagnosis.note || "no known pattern"}.`);
+  if (smallest?.details.diagnosis?.causes.length) {
+    const title = ["Diagnosis of ", link({ case: smallest.id }, "", "the smallest case like this"), ". The debug command examines this one."];
+    return diagnosisView("skipped", title, smallest.details.diagnosis);
+  }
+  const isOpen = outputs.some((output) => !output.passed) && findings.every((finding) => finding.warning);
+  return isOpen && item.rerun && make("p", "cause muted", "This case has no diagnosis. The debug command makes one.");
 }
 
 function groupView({ number, positions, failing, passing, smallest }, item) {
-  const all = link({ group: number }, "", `all ${count(positions.length)}`);
-  const relation = item === smallest ? ["This is the smallest of ", all, "."] : ["See ", all, ", or ", link({ case: smallest.id }, "", "the smallest"), "."];
-  return facts([["like this", positions.length > 1 && relation], ["fail", failing], ["pass", passing]], "rows");
+  const all = link({ group: number }, "", counted(positions.length, "case"));
+  const relation = [all, ...(item === smallest ? [", of which this is the smallest"] : ["; see ", link({ case: smallest.id }, "", "the smallest")])];
+  return facts([["group", positions.length > 1 && relation], ["fail", failing], ["pass", passing]], "rows");
 }
 
 function changeView(change) {
@@ -75,7 +78,6 @@ function sectionView([title, lines]) {
 
 function caseView(item) {
   const { findings = [], outputs = [], moreOutputs, picture, diagnosis, inputs = [], trace, more = [] } = item.details ?? {};
-  const isRepeated = findings.some(({ message }) => item.reason.startsWith(message));
   return make(
     "article",
     "case",
@@ -83,17 +85,18 @@ function caseView(item) {
     heading(make("span", "code", item.id)),
     caption(inputs.join(" · ") || [item.dtype, item.shape].join(" ")),
     item.changes.map(changeView),
-    item.reason && !isRepeated && make("p", "why", item.reason),
+    item.reason && !item.details?.repeatsFinding && make("p", "why", item.reason),
+    findings.filter((finding) => !finding.warning).map(findingView),
     causeView(item),
-    findings.map(findingView),
+    findings.filter((finding) => finding.warning).map(findingView),
     trace && make("pre", "", trace),
     item.group && groupView(item.group, item),
+    item.rerun && commands(item),
     outputs.map(outputView),
     moreOutputs && make("p", "muted", `and ${counted(moreOutputs, "more output")}`),
     !item.details && facts([["max abs", figure(item.abs)], ["limit used", limitUsed(item.used)]]),
     picture && pictures(picture),
     diagnosis?.sections.map(sectionView),
-    item.rerun && commands(item),
     facts([["standard", item.standard], ["device time", duration(item.time)], ...more], "facts small"),
     !item.details && make("p", "muted", "In a run this large, the rest of this case is in report.json."),
   );

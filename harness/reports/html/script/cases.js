@@ -75,6 +75,6 @@ function casesView(settings) {
   const group = groups[settings.group - 1];
   const menus = Object.keys(MENUS).map((key) => menu(key, settings[key]));
   const title = heading(group ? `${group.smallest.op}: ${group.title}` : "Cases");
-  const toolbar = make("div", "toolbar", title, menus, clearButton(settings));
-  return make("section", "", toolbar, table(CASE_COLUMNS, chosenCases(settings), "No case matches."));
+  const tools = [title, menus, clearButton(settings)];
+  return make("section", "", table(tools, CASE_COLUMNS, chosenCases(settings), "No case matches."));
 }

@@ -2,7 +2,7 @@
 // Which view the address asks for, and moving between views.
 
 const VIEWS = {
-  failures: { title: "Failures", draw: failuresView, exists: groups.length > 0, total: groups.length },
+  failures: { title: "Failures", draw: failuresView, exists: groups.length > 0, total: cases.filter((item) => item.group).length },
   baseline: { title: "Baseline", draw: baselineView, exists: data.changes !== null, total: changes.length },
   operators: { title: "Operators", draw: operatorsView, exists: true },
   cases: { title: "Cases", draw: casesView, exists: true, total: data.rows.length },

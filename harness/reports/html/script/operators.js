@@ -70,7 +70,7 @@ function operatorsView(settings) {
   const matches = matcher(settings.q);
   const textOf = (op) => [op.name, ...op.dtypes.keys()].join("\n").toLowerCase();
   const chosen = tallyOperators().filter((op) => matches(textOf, op));
-  const toolbar = make("div", "toolbar", heading("Operators"), clearButton(settings));
-  const list = make("section", "", toolbar, table(OPERATOR_COLUMNS, chosen, "No operator matches."));
+  const tools = [heading("Operators"), clearButton(settings)];
+  const list = make("section", "", table(tools, OPERATOR_COLUMNS, chosen, "No operator matches."));
   return make("div", "beside", list, nearness());
 }

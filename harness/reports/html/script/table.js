@@ -48,8 +48,9 @@ function pager(place, page, total) {
   return make("div", "pager", make("span", "position", range), pages > 1 && [step("Previous", page - 1), step("Next", page + 1)]);
 }
 
-function table(columns, items, whenEmpty) {
-  if (!items.length) return make("p", "empty", whenEmpty);
+// `tools` stand above it, in one line with the pager.
+function table(tools, columns, items, whenEmpty) {
+  if (!items.length) return [make("div", "toolbar", tools), make("p", "empty", whenEmpty)];
   const settings = address();
   const sorted = columns.find((column) => column.key === settings.sort) ?? columns[0];
   const reversed = Boolean(settings.reversed);
@@ -57,7 +58,7 @@ function table(columns, items, whenEmpty) {
   const shown = inOrder(items, sorted, reversed).slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE);
   const body = make("tbody", "", shown.map((item) => tableRow(columns, item)));
   return [
-    pager("top", page, items.length),
+    make("div", "toolbar", tools, pager("top", page, items.length)),
     make("table", "list", headings(columns, sorted, reversed), body),
     items.length > PAGE_SIZE && pager("bottom", page, items.length),
   ];

@@ -18,15 +18,17 @@ ROOT = Path(__file__).parents[2]
 ASCENDC = ROOT / "tests/backends/ascendc"
 DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 390, "height": 700}
 MORE_SIZES = """
-  - {name: sizes, matrix: {dtype: [fp16, bf16], shape: [[24, 135], [8, 64]]}, inputs: {x: {}, y: {}}, params: {alpha: 1}}
+  - {name: sizes, matrix: {dtype: [fp16, bf16], shape: [[24, 135], [8, 64]]},
+     inputs: {x: {}, y: {}}, params: {alpha: 1}}
 """
 ATK_PLUGIN = """
 import harness
 harness.golden("twice", op="aclnnTwice")(lambda x: 2 * x)
 harness.kernel("aclnnTwice", "tensor x, out y")(lambda x: x + x + 3)
 """
-ATK_CASES = """[{"id": 17, "name": "twice", "aclnn_name": "Twice", "api_type": "twice", "standard": {"acc": "single_bm"},
-"inputs": [{"name": "x", "type": "tensor", "required": true, "dtype": "fp32", "shape": [3, 50], "range_values": [-5, 5]}]}]"""
+ATK_CASES = """[{"id": 17, "name": "twice", "aclnn_name": "Twice", "api_type": "twice",
+"standard": {"acc": "single_bm"}, "inputs": [{"name": "x", "type": "tensor", "required": true,
+"dtype": "fp32", "shape": [3, 50], "range_values": [-5, 5]}]}]"""
 
 expect.set_options(timeout=30_000)
 
@@ -84,7 +86,10 @@ def focus(page):
 
 
 def is_in_sight(page, selector):
-    check = "(e) => { const box = e.getBoundingClientRect(); return box.top >= 0 && box.bottom <= innerHeight && box.width > 0 }"
+    check = """(element) => {
+        const box = element.getBoundingClientRect();
+        return box.top >= 0 && box.bottom <= innerHeight && box.width > 0;
+    }"""
     return page.eval_on_selector(selector, check)
 
 
@@ -120,7 +125,8 @@ def atk(tmp_path_factory):
 def planted(tmp_path_factory):
     golden = "import harness\nharness.golden('twice', op='aclnnPlanted')(lambda x, scene, wrong: x + x)"
     cases = """op: aclnnPlanted
-cases: [{name: c, inputs: {x: {shape: [128]}}, params: {wrong: true}, matrix: {params.scene: [UseAfterFree, MakesNan]}}]"""
+cases: [{name: c, inputs: {x: {shape: [128]}}, params: {wrong: true},
+         matrix: {params.scene: [UseAfterFree, MakesNan]}}]"""
     files = {"function_twice.py": golden, "a.yaml": cases}
     return run_in(tmp_path_factory.mktemp("planted"), files, backend="ascendc", sources=[ASCENDC / "planted"])
 

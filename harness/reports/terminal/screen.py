@@ -79,7 +79,10 @@ class Screen:
 
     def command(self, label: str, command: str) -> None:
         """Wrapped as a shell would read it."""
-        words = [label, *(printable(shlex.quote(word)) for word in shlex.split(command))]
+        words = [label]
+        for word in (printable(shlex.quote(word)) for word in shlex.split(command)):
+            is_value = words[-1].startswith("-") and " " not in words[-1] and not word.startswith("-")
+            words.append(f"{words.pop()} {word}" if is_value else word)
         self.say(" \\\n".join(_filled(words, "", "    ", self.width - len(" \\"))))
 
     def table(self, columns: Sequence[Column], rows: Sequence[Row]) -> None:

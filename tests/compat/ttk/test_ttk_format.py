@@ -164,7 +164,7 @@ def test_which_tensors_are_outputs(op, signature, cells, inputs, outputs):
         ("tensor_view_strides", "((1,),)", "does not go with"),
         ("tensor_storage_shapes", "((2,),)", "does not fit"),
         ("input_data_ranges", "((2, 1),)", "reversed"),
-        ("input_data_ranges", "(0, 1)", "not a range"),
+        ("input_data_ranges", "((0, 1, (2,)),)", "not a range"),
         ("output_tensor_indexes", "(3,)", "does not index"),
         ("output_tensor_indexes", "(0,)", "does not write self"),
         ("scalar_dtypes", "('fp32', 'fp32')", "for 1 scalar"),
@@ -197,7 +197,7 @@ BAD_FILES = {
     "the column is repeated": table(ADD).replace("scalar_dtypes", "attributes"),
     "no cases": table(ADD).splitlines()[0],
     "cases.csv:3: not valid CSV": table(ADD) + 'b,aclnnAdd,"((1,),\n',
-    "TTK's kernel cases": "testcase_name,op_name,input_shapes\na,Add,()",
+    "output_shapes: the column is missing": "testcase_name,op_name,input_shapes\na,Add,()",
     "TTK's end-to-end cases": table(ADD | {"api_name": "torch.add"}),
 }
 

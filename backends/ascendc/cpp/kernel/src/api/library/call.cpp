@@ -11,6 +11,7 @@ namespace npu_model {
 Value rounded(DType type, Value value) {
     uint64_t element = 0;
     store_number(type, value.number, &element);
+    if (core().registers.saturates) saturate(type, reinterpret_cast<uint8_t*>(&element), 1);
     return {load_number(type, &element), value.junk};
 }
 
@@ -78,7 +79,7 @@ void LibraryCall::works_in(const Local& source, int64_t count) {
 
 bool LibraryCall::takes_rows(DType type, const Rows& rows) {
     whole_blocks("each row", type, rows.stride);
-    return rows.count != 0 && in_range("a number of rows", rows.count, 1, Storage::kMostUb) &&
+    return rows.count != 0 && in_range("a number of rows", rows.count, 1, size_of(Memory::ub)) &&
            in_range("a row's length", rows.columns, 1, rows.stride);
 }
 

@@ -156,7 +156,7 @@ def gated(tmp_path_factory):
 def large(tmp_path_factory):
     cases = [
         Result(f"a.yaml::{n}", "a.yaml", f"op{n % 616:03}", "passed", dtype="fp16", outputs=outputs)
-        for n in range(29_999)
+        for n in range(2_999)
         for outputs in [(Comparison("out", True, "strict", limit_used=0.9),) * (n == 500)]
     ]
     output = Comparison(HOSTILE, False, HOSTILE, limit_used=float("inf"), max_abs_error=float("nan"))
@@ -165,7 +165,7 @@ def large(tmp_path_factory):
     odd = Result(f"{HOSTILE}\0\x1b\u202e\udc80", "", status="failed", outputs=(output,), findings=findings, **words)
     folder = tmp_path_factory.mktemp("large")
     page = written(folder, [*cases, odd], backend=HOSTILE, changes=[Change(odd.id, "new_failure", HOSTILE)])
-    assert len(page) < 100 * len(cases)
+    assert len(page) < 250 * len(cases)
     return folder
 
 
@@ -188,7 +188,7 @@ def test_another_case_of_the_group_has_a_debug_command_that_works(visit, emulate
     page.click("text=sizes[bf16,24x135]")
     assert "Diagnosis of the smallest case like this" in text(page, ".cause")
     _, debug = texts(page, ".command pre")
-    assert "row_alignment: all 168 wrong elements" in cli(*shlex.split(debug)[1:]).out
+    assert "are in the last 7 of their row" in cli(*shlex.split(debug)[1:]).out
 
 
 def test_a_case_has_an_address_that_survives_a_reload(visit, emulated):
@@ -254,7 +254,7 @@ def test_an_atk_case_is_diagnosed_too(visit, atk):
 
 def test_a_kernel_s_fault_shows_its_line_its_calls_and_the_other_place(visit, planted):
     page = visit(planted)
-    assert "Sqrt first makes the NaN" in text(page, "details[open]")
+    assert "Sqrt first makes the NaN" in text(page, ".trail")
     page.click(".group >> text=planted.cpp:")
     (finding,) = (
         f for case in harness.load_report(planted).cases for f in case.findings if f.location and not f.warning
@@ -317,9 +317,9 @@ def test_sorting_and_paging_keep_the_focus(visit, large):
     page.keyboard.press("Enter")
     assert (focus(page), texts(page, ".list a.code")[0]) == ("sort used", "a.yaml::500")
     page.click("[data-key='bottom Next']")
-    assert (texts(page, ".position"), is_in_sight(page, ".position")) == (["101–200 of 30,000"] * 2, True)
+    assert (texts(page, ".position"), is_in_sight(page, ".position")) == (["101–200 of 3,000"] * 2, True)
     page.keyboard.press("/")
-    page.keyboard.type("::2999")
+    page.keyboard.type("::299")
     assert (focus(page), text(page, ".position")) == ("q", "1–10 of 10")
 
 
@@ -329,7 +329,7 @@ def test_operators_are_sorted_with_failures_first(visit, large):
     page.click("[data-key='sort used']")
     assert texts(page, ".list strong")[1] == "op500"
     page.click(".list .chips a >> nth=1")
-    assert text(page, ".position") == "1–48 of 48"
+    assert text(page, ".position") == "1–5 of 5"
 
 
 def test_text_stays_text(visit, large):

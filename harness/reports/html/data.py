@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from harness.core import codec
-from harness.core.results import TRACE_SECTION, Change
+from harness.core.results import Change
 from harness.reports.groups import Group
 from harness.reports.headline import baseline_name
 from harness.reports.html.details import METRICS, TEXT_LENGTH, details_of, rounded
@@ -52,7 +52,6 @@ def json_pieces(report: Report) -> Iterator[str]:
         "coverage": sources.annotated(report.coverage or ()),
         "lacksCoverage": bool(report.coverage_shortfall),
         "isGoldenOnly": report.is_golden_only,
-        "traceSection": TRACE_SECTION,
     }
     yield f"],\n{_encode(rest)[1:]}"
 

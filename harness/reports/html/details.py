@@ -6,7 +6,7 @@ import math
 from typing import Any
 
 from harness.core import codec
-from harness.core.results import Comparison, Diagnosis, Finding, Result
+from harness.core.results import TRACE_SECTION, Comparison, Diagnosis, Finding, Result, launches_text
 from harness.reports.html.sources import Sources
 from harness.reports.text import NONFINITE_KINDS, is_told_by_a_finding, shortened
 
@@ -23,7 +23,11 @@ def details_of(result: Result, sources: Sources, picture: Any) -> dict[str, Any]
         for role, source in suppliers
         if source
     ]
-    more += [(name, text) for name, text in (("tags", ", ".join(result.tags)), ("saved", result.saved)) if text]
+    more += [
+        ("launched", launches_text(result.launched)),
+        ("tags", ", ".join(result.tags)),
+        ("saved", result.saved or ""),
+    ]
     failed_first = sorted(result.outputs, key=lambda output: output.passed)
     faults_first = sorted(result.findings, key=lambda finding: (finding.warning, not finding.location))
     return _without_empty(
@@ -35,7 +39,7 @@ def details_of(result: Result, sources: Sources, picture: Any) -> dict[str, Any]
         diagnosis=result.diagnosis and _diagnosis(result.diagnosis),
         trace=result.detail[-2 * TEXT_LENGTH :],
         picture=picture,
-        more=more,
+        more=[(name, text) for name, text in more if text],
     )
 
 
@@ -70,7 +74,9 @@ def _diagnosis(diagnosis: Diagnosis) -> dict[str, Any]:
     causes = [(finding.kind, finding.message) for finding in diagnosis.findings]
     # The page has a table of worst elements, and two that differ in what they call worst would confuse.
     sections = [section for section in diagnosis.sections if not section[0].startswith("Worst elements")]
-    return {"causes": causes, "note": diagnosis.note, "sections": sections}
+    trace = [section for section in sections if section[0] == TRACE_SECTION]
+    rest = [section for section in sections if section not in trace]
+    return {"causes": causes, "note": diagnosis.note, "trace": trace, "sections": rest}
 
 
 def _without_empty(**values: Any) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from harness.core.results import RED, STATUSES, Change, Result
+from harness.core.results import RED, STAND_IN, STATUSES, Change, Result
 from harness.reports import coverage
 from harness.reports.groups import Group
 from harness.reports.headline import headline_of
@@ -124,7 +124,8 @@ class Summary:
 
     def _remarks(self, report: Report) -> None:
         overview = report.overview
-        suppliers = overview.suppliers.items()
+        # What a stand-in supplied was not tested, which must not be among the lines that are left out.
+        suppliers = sorted(overview.suppliers.items(), key=lambda item: item[0] != STAND_IN)
         self._some([f"{_from_here(file)} supplied {', '.join(sorted(names))}" for file, names in suppliers])
         for status, style in (("skipped", None), ("unverified", "yellow")):
             reasons = overview.reasons[status].most_common()

@@ -4,7 +4,7 @@
 const COPIED_MILLISECONDS = 1500;
 
 function command(name, text) {
-  const line = make("pre", "", text);
+  const line = make("pre", "", text.split(/( )/).map((word) => (word.startsWith("-") ? make("span", "flag", word) : word)));
   const say = (word) => {
     copy.textContent = word;
     setTimeout(() => (copy.textContent = "Copy"), COPIED_MILLISECONDS);
@@ -70,11 +70,8 @@ function outputView({ name, passed, what, standard, mismatches, figures, worst }
   );
 }
 
-function sectionView([title, lines]) {
-  const section = make("details", "", make("summary", "", title), make("pre", "lines", lines.join("\n")));
-  section.open = title === data.traceSection;
-  return section;
-}
+const sectionView = ([title, lines]) => make("details", "", make("summary", "", title), make("pre", "lines", lines.join("\n")));
+const traceView = ([title, lines]) => make("div", "finding trail failed", make("h3", "", title), make("pre", "", lines.join("\n")));
 
 function caseView(item) {
   const { findings = [], outputs = [], moreOutputs, picture, diagnosis, inputs = [], trace, more = [] } = item.details ?? {};
@@ -87,6 +84,7 @@ function caseView(item) {
     item.changes.map(changeView),
     item.reason && !item.details?.repeatsFinding && make("p", "why", item.reason),
     findings.filter((finding) => !finding.warning).map(findingView),
+    diagnosis?.trace.map(traceView),
     causeView(item),
     findings.filter((finding) => finding.warning).map(findingView),
     trace && make("pre", "", trace),

@@ -47,13 +47,12 @@ def _has_open_question(case: Case, result: Result) -> bool:
     return has_wrong_values and not has_cause and bool(case.arguments) and case.elements <= _MOST_ELEMENTS
 
 
-def _examined(case: Case, workbench: Workbench, seconds: float) -> Diagnosis | None:
+def _examined(case: Case, workbench: Workbench, seconds: float) -> Diagnosis:
     from harness.debug.examination import examine  # imports torch
 
     explanation = examine(case, workbench, "experiments", seconds)
-    # With experiments left out, a later hypothesis could be taken for the one that was not tested.
-    if explanation.ran_out_of_time:
-        return None
-    note = "the outputs were right when it ran again alone" if explanation.outputs_agree else ""
     sections = tuple((title, tuple(lines)) for title, lines in explanation.sections.items())
+    if explanation.ran_out_of_time:  # a later hypothesis may have been taken for one that was not tested
+        return Diagnosis((), sections, "it needs more time than a run gives; harness debug has more")
+    note = "the outputs were right when it ran again alone" if explanation.outputs_agree else ""
     return Diagnosis(explanation.findings, sections, note)

@@ -166,7 +166,11 @@ def _tensors(runtime: HostRuntime, name: str, parameter: Parameter, handle: int)
 
 def _packed(runtime: HostRuntime, name: str, descriptor: TensorDescriptor) -> torch.Tensor:
     """The bytes of a tensor whose dtype torch lacks."""
-    if descriptor.offset or descriptor.format not in _PLAIN_FORMATS or not is_dense(descriptor.shape, descriptor.strides):
+    if (
+        descriptor.offset
+        or descriptor.format not in _PLAIN_FORMATS
+        or not is_dense(descriptor.shape, descriptor.strides)
+    ):
         raise Unverified(f"{name} is {descriptor.dtype} and not contiguous, which is not modelled")
     return runtime.memory(descriptor.address, descriptor.dtype.bytes_for(math.prod(descriptor.shape)))
 

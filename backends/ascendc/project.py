@@ -106,6 +106,7 @@ class Project:
         self.files_read = {
             *self.host_files,
             *selection.cmake_files(source),
+            *selection.binary_lists(source, self._family),
         }  # grows as pieces are built
 
     @property

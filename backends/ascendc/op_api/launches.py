@@ -5,16 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
+from typing import Any
 
 from harness.backends.ascendc.arguments import Arguments, NoColumn, Operand, assemble
 from harness.backends.ascendc.host.definition import Attribute, Definition, Port
+from harness.backends.ascendc.kernel.constants import dtype_bits
 from harness.backends.ascendc.kernel_call import NO_KERNEL, STATUSES, Bench, KernelCall
 from harness.backends.ascendc.op_api import stand_ins
 from harness.backends.ascendc.op_api.function import HandWritten
 from harness.backends.ascendc.op_api.protocol import Argument, Step, Tensor
 from harness.backends.ascendc.op_api.storage import Storages
 from harness.backends.ascendc.project import Project
-from harness.backends.ascendc.source.selection import has_kernel
+from harness.backends.ascendc.source.selection import has_kernel, matched_by_size
 from harness.core import statuses
 from harness.core.case import Shape
 from harness.core.errors import Refusal, Unverified
@@ -93,10 +95,7 @@ class Launches:
         definition = project.definition
         inputs = self._operands(step, definition.inputs, step.inputs)
         outputs = self._operands(step, definition.outputs, step.outputs)
-        try:
-            arguments = assemble(definition, [*inputs, *outputs], {}, _attributes(step, definition))
-        except NoColumn as refusal:
-            raise Refusal(NO_KERNEL, str(refusal)) from None
+        arguments = _assembled(project, [*inputs, *outputs], _attributes(step, definition))
         tensors = [tensor for one in step.outputs for tensor in one.tensors]
         written = list(zip(tensors, (one for members in outputs for one in members), strict=True))
         return Launch(step, self._planned(project, arguments, is_generated=False), written)
@@ -153,7 +152,30 @@ class Launches:
         return found
 
 
-def _attributes(step: Step, definition: Definition) -> list[tuple[Attribute, object]]:
+def _assembled(project: Project, members: list[list[Operand]], attributes: list[tuple[Attribute, Any]]) -> Arguments:
+    definition = project.definition
+    try:
+        return assemble(definition, members, {}, attributes)
+    except NoColumn as refusal:
+        by_size = matched_by_size(project.source, project.workshop.chip.family)
+        pairs = zip(definition.ports, members, strict=True)
+        listed = [[_as_listed(one, port) if port.name in by_size else one for one in given] for port, given in pairs]
+        try:
+            kinds = assemble(definition, listed, {}, attributes).kinds
+        except NoColumn:
+            raise Refusal(NO_KERNEL, str(refusal)) from None
+        count = len(definition.inputs)
+        return Arguments(members[:count], members[count:], attributes, kinds)
+
+
+def _as_listed(operand: Operand, port: Port) -> Operand:
+    """With the first dtype of its size that the port has."""
+    bits = dtype_bits()
+    alike = (dtype for dtype in (*port.dtypes, *port.any_dtypes) if bits[dtype] == bits[operand.dtype])
+    return replace(operand, dtype=next(alike, operand.dtype))
+
+
+def _attributes(step: Step, definition: Definition) -> list[tuple[Attribute, Any]]:
     """In the types in which they were given, as tiling will read them under CANN. The rest have their defaults."""
     given = [
         (Attribute("", type="ints" if one.type == "tensor" else one.type), one.value) for one in step.attributes

@@ -79,6 +79,17 @@ def kernel_options(operator: OperatorSource, op_type: str, family: Family) -> li
     return words
 
 
+def binary_lists(operator: OperatorSource, family: Family) -> list[Path]:
+    """These say which kernels a repository builds ahead of time."""
+    return sorted(operator.host_folder.glob(f"config/{family.name}/*_binary.json"))
+
+
+def matched_by_size(operator: OperatorSource, family: Family) -> set[str]:
+    """The inputs and outputs for which a kernel serves every dtype of the size that it was built for."""
+    entries = (each for file in binary_lists(operator, family) for each in re.findall(r"\{[^{}]*\}", read(file)))
+    return {name for entry in entries if '"DtypeByte"' in entry for name in re.findall(r'"name"\s*:\s*"(\w+)"', entry)}
+
+
 def cmake_files(operator: OperatorSource) -> list[Path]:
     folders = dict.fromkeys((operator.folder, operator.host_folder, operator.kernel_folder))
     return [file for folder in folders if (file := folder / "CMakeLists.txt").is_file()]

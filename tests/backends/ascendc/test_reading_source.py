@@ -111,12 +111,12 @@ def test_files_and_options_are_chosen_for_the_chip(repository):
     kernels = [selection.kernel_file(operator, family, ["MyOp"]) for family in (a2, older)]
     assert kernels == [operator.kernel_folder / "my_op.cpp", operator.kernel_folder / "arch20/my_op.cpp"]
     assert selection.kernel_options(operator, "MyOp", a2) == ["-DA=1"]
-    assert list(operator.hand_written_functions()) == ["aclnnMyOp"]
+    assert Catalog([repository / "math"]).find_hand_written("aclnnMyOp", repository).folder == operator.folder
 
 
 def test_headers_are_found_in_common_code_and_with_siblings(repository):
     operator = Catalog([repository / "math"]).find("MyOp")
-    around = Surroundings(operator)
+    around = Surroundings(operator.folder)
     host = around.search_path([operator.host_folder / "arch22/my_op_tiling.cpp"], "op_host", lambda _: False)
     kernel = around.search_path([operator.kernel_folder / "my_op.cpp"], "op_kernel", lambda _: False)
     assert host.folders == [repository / "common/inc"]

@@ -39,6 +39,7 @@ CASES = {
     "no_contiguous": twice("no_contiguous", tensor=STRIDED),
     "empty": twice(shape=[0]),
     "fp16": twice(tensor={"dtype": "fp16"}),
+    "int32": twice(tensor={"dtype": "int32", "range": [0, 0]}),  # zero is the same in both
     "bool": twice(tensor={"dtype": "bool", "range": [0, 1]}, expect={"status": 161002}),
     "stand_in_accepts": twice("stand_in", expect={"status": 161002}),
     "by_sibling": {**twice(), "op": "aclnnTwiceBySibling", "params": {}},
@@ -57,7 +58,7 @@ def suite(folder, cases):
 
 
 def results_of(folder, cases, source=TWICE):
-    report = harness.run(suite(folder, cases), sources=[source], jobs=1, out=folder / "out")
+    report = harness.run(suite(folder, cases), sources=[source], jobs=1, timeout=20, out=folder / "out")
     return {result.id.partition("::")[2]: result for result in report.cases}
 
 
@@ -69,7 +70,7 @@ def results(tmp_path_factory):
 @pytest.mark.parametrize(
     ("name", "status", "words"),
     [
-        *((name, "passed", "") for name in ("first_template", "second_template", "strided", "generated")),
+        *((name, "passed", "") for name in ("first_template", "second_template", "strided", "generated", "int32")),
         ("bool", "passed", f"no bool, thanks ({place(FUNCTION, 'refuses')})"),
         ("no_template", "failed", "tiling failed: no template serves this call"),
         ("ignore_failure", "failed", "ignored the failure of a launch: tiling failed"),

@@ -1,7 +1,6 @@
 #include "checks/raw_access.h"
 
 #include <algorithm>
-#include <utility>
 
 #include "api/tensors.h"
 #include "core/instruction.h"
@@ -52,23 +51,12 @@ void on_access(uint8_t* address, int64_t size, bool writes) {
     if (bytes.has_junk && address + size <= region->address + region->size) instruction.give_to_scalar(bytes, address);
 }
 
-// Cores share a kernel's `__gm__` variables, so one that keeps reading them and issues nothing may be waiting for
-// another.
-void on_kernel_variable() {
-    constexpr uint32_t kPatience = 4096;
-    if (++core().variable_accesses % kPatience != 0) return;
-    const bool is_idle = std::exchange(core().path_at_last_look, run().path) == run().path;
-    if (is_idle)
-        wait_until(
-            here(kName), [] { return true; }, nullptr);
-}
-
 inline void check(void* pointer, int64_t size, bool writes) {
     if (current_core == nullptr) return;  // the library's own start and end
     auto* address = static_cast<uint8_t*>(pointer);
     if (static_cast<size_t>(address - core().storage.stack) < Storage::kStack) return;
-    if (run().sites.in_kernel(reinterpret_cast<uintptr_t>(address))) return on_kernel_variable();
-    if (size != 0) on_access(address, size, writes);
+    if (run().sites.in_kernel(reinterpret_cast<uintptr_t>(address)) || size == 0) return;
+    on_access(address, size, writes);
 }
 
 }  // namespace

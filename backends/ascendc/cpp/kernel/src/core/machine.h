@@ -120,8 +120,6 @@ struct Core {
     std::map<int, uint32_t> early_waits;  // WaitFlag calls that came before their SetFlag
     std::map<int, uint8_t> event_ids;     // the ids in use, for each pair of pipes
     Repetition repetition;
-    uint64_t variable_accesses = 0;  // to the kernel's own variables
-    uint64_t path_at_last_look = 0;
     std::map<const void*, std::shared_ptr<void>> objects;  // what the kernel's objects keep here, by their addresses
 
     ucontext_t context{};

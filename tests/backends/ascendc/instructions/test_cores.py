@@ -137,3 +137,10 @@ def test_a_barrier_hangs_on_a_flag_that_is_set_twice(rng):
     code = "for (int i = 0; i < 2; ++i) SetFlag<HardEvent::MTE2_V>(0); PipeBarrier<PIPE_ALL>()"
     after = yield Call(code, finds=("missing_sync", "deadlock"), ends=True)
     assert "MTE2_V with id 0 is set twice" in after.outcome.findings[-1].message
+
+
+@scenes()
+def test_cores_can_take_turns_on_a_variable_after_a_barrier(rng):
+    code = "static volatile int64_t turn = 0; SyncAll(); while (turn != block_idx) {} turn = (turn + 1) % block_num"
+    after = yield Call(code, cores=3)
+    assert after.outcome.finished

@@ -43,13 +43,12 @@ void await(const Instruction& call, Meeting& meeting, uint32_t cores, const std:
     meeting.rounds.resize(std::max(meeting.rounds.size(), index + 1));
     const Meeting::Round& round = meeting.rounds[index];
     const auto is_complete = [&] { return round.arrived.size() >= cores; };
-    if (!is_complete()) {
-        wait_until(call.site(), is_complete, [&] {
-            if (!missing.empty()) return text("%s waits for %s, which never comes", call.name(), missing.c_str());
-            return text("%s waits for %u cores, and %s will never arrive", call.name(), cores,
-                        absentees(round.arrived, cores).c_str());
-        });
-    }
+    // The last to arrive waits too, so cores go on in order. Kernels take turns on `__gm__` variables, unseen here.
+    wait_until(call.site(), is_complete, [&] {
+        if (!missing.empty()) return text("%s waits for %s, which never comes", call.name(), missing.c_str());
+        return text("%s waits for %u cores, and %s will never arrive", call.name(), cores,
+                    absentees(round.arrived, cores).c_str());
+    });
     core().order.receive(round.signal);
 }
 

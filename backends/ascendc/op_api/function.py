@@ -108,11 +108,10 @@ class HandWritten:
     def _given_helpers(self) -> list[Path]:
         """Those that it calls and that launch a kernel in `--source`. They take the place of our stand-ins."""
         found = self._called([self.source.definition_file], self._given_with)
-        under_test = [
-            one for one in self._catalog.operators if one.folder in (self.source.folder, *self._catalog.roots)
-        ]
+        folders = (self.source.folder, *self._catalog.roots)
+        under_test = {one.name for one in self._catalog.operators if one.folder in folders}
         launched = {op_type for file in found for op_type in _types_launched(file)}
-        if wanted := {one.name for one in under_test} - launched:  # a sibling's helper may choose among several kernels
+        if wanted := under_test - launched:  # a sibling's helper may choose among several kernels
             launchers = [file for file in self._repository.api_files(self.source.folder) if _launches(file, wanted)]
             found = self._called(found, lambda helper: [*self._given_with(helper), *launchers])
         return found[1:]

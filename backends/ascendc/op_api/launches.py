@@ -8,7 +8,7 @@ from itertools import zip_longest
 from typing import Any
 
 from harness.backends.ascendc.arguments import Arguments, NoColumn, Operand, assemble
-from harness.backends.ascendc.host.definition import Attribute, Definition, Port
+from harness.backends.ascendc.host.definition import Allowed, Attribute, Definition, Port
 from harness.backends.ascendc.kernel.constants import dtype_bits
 from harness.backends.ascendc.kernel_call import NO_KERNEL, STATUSES, Bench, KernelCall
 from harness.backends.ascendc.op_api import stand_ins
@@ -158,8 +158,10 @@ def _assembled(project: Project, members: list[list[Operand]], attributes: list[
         return assemble(definition, members, {}, attributes)
     except NoColumn as refusal:
         by_size = matched_by_size(project.source, project.workshop.chip.family)
-        pairs = zip(definition.ports, members, strict=True)
-        listed = [[_as_listed(one, port) if port.name in by_size else one for one in given] for port, given in pairs]
+        listed = [
+            [_as_listed(one, columns) if port.name in by_size else one for one in given]
+            for port, given, *columns in zip(definition.ports, members, *definition.columns(), strict=True)
+        ]
         try:
             kinds = assemble(definition, listed, {}, attributes).kinds
         except NoColumn:
@@ -168,10 +170,10 @@ def _assembled(project: Project, members: list[list[Operand]], attributes: list[
         return Arguments(members[:count], members[count:], attributes, kinds)
 
 
-def _as_listed(operand: Operand, port: Port) -> Operand:
-    """With the first dtype of its size that the port has."""
+def _as_listed(operand: Operand, columns: Sequence[Allowed]) -> Operand:
+    """With the first dtype of its size that its port has."""
     bits = dtype_bits()
-    alike = (dtype for dtype in (*port.dtypes, *port.any_dtypes) if bits[dtype] == bits[operand.dtype])
+    alike = (dtype for allowed in columns for dtype in allowed.dtypes if bits[dtype] == bits[operand.dtype])
     return replace(operand, dtype=next(alike, operand.dtype))
 
 

@@ -81,7 +81,7 @@ def repository(write, tmp_path):
         "math/my_op/op_host/my_op_def.cpp": "// OP_ADD(Old);\nOP_ADD(MyOp);",
         "math/my_op/op_host/arch22/my_op_tiling.cpp": '#include "op_host/shared.h"\nIMPL_OP_OPTILING(MyOp)',
         "math/my_op/op_host/my_op_tiling_arch35.cpp": "IMPL_OP_OPTILING(MyOp)",
-        "math/my_op/op_host/op_api/aclnn_my_op.cpp": "aclnnStatus aclnnMyOpGetWorkspaceSize(",
+        "math/my_op/op_host/op_api/aclnn_my_op.cpp": "aclnnStatus aclnnMyOpGetWorkspaceSize() {}",
         "math/my_op/op_kernel/my_op.cpp": f'#include "../base/base.h"\n{KERNEL}',
         "math/my_op/op_kernel/my_op_apt.cpp": KERNEL,
         "math/my_op/op_kernel/arch20/my_op.cpp": KERNEL,

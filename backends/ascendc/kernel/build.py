@@ -36,6 +36,7 @@ _FORWARDING = {
         expanded(
             "{basic_api/,}kernel_{basic_intf,vec_intf,common,type,tpipe,tensor,struct_data_copy}.h"
             " {basic_api/,}kernel_operator_{,list_tensor_,data_copy_,block_sync_,mm_,fixpipe_}intf.h lib/std/tuple.h"
+            " kernel_utils.h impl/dav_c220/kernel_operator_reg_others_impl.h"
         ),
         '#include "kernel_operator.h"\n',
     ),
@@ -157,7 +158,7 @@ class KernelBuilder:
         source = self._cache.write(self.file.stem + ".cpp", text)
         library = self._library(source, self._tools.precompiled)
         cores = declared_cores(survey, key, selection.kernel_type if selection else None)
-        may_use_cube = cores.cubes if cores else re.search(r"npu_model::Product|\bMmad\b", survey.text)
+        may_use_cube = cores.cubes if cores else "npu_model::Product" in survey.text or "Mmad" in survey.text
         if not (may_use_cube and self._tools.is_split):
             return Variant(library, entry, takes_workspace, arguments)
         cube = self._library(source, ["-DNPU_CUBE_CORE", "-include", str(glue.GLUE / "npu_glue.h")])

@@ -1,4 +1,4 @@
-// The arithmetic, platform and shape helpers of namespace Ops::Base.
+// The platform and shape helpers of namespace Ops::Base.
 #pragma once
 
 #include <cmath>

@@ -14,6 +14,11 @@ uint8_t* user_workspace();
 uint32_t ub_bytes();
 uint32_t core_version();
 
+template <int64_t (*read)()>
+struct BuiltIn {
+    operator int64_t() const { return read(); }
+};
+
 }  // namespace npu_model
 
 namespace AscendC {
@@ -60,3 +65,7 @@ inline int64_t get_block_idx() { return AscendC::GetBlockIdx() / AscendC::GetTas
 inline int64_t get_subblockid() { return AscendC::GetSubBlockIdx(); }
 inline int64_t get_subblockdim() { return AscendC::GetSubBlockNum(); }
 inline int64_t get_block_num() { return AscendC::GetBlockNum(); }
+
+// The compiler's variables. They are no macros, since kernels give their own the same names.
+inline constexpr npu_model::BuiltIn<get_block_idx> block_idx;
+inline constexpr npu_model::BuiltIn<get_block_num> block_num;

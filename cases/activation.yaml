@@ -188,3 +188,4 @@ cases:
      inputs: {self: {shape: [1, 1]}}}
   - {name: empty_relu, matrix: {op: [Relu, Selu, Sigmoid]}, dtype: fp16, tags: [degenerate],
      inputs: {self: {shape: [0, 37]}}}
+  - {name: no_input, op: Relu, inputs: {self: null}, expect: {status: 161001}}

@@ -182,3 +182,5 @@ cases:
   - {name: empty, tags: [degenerate], inputs: {self: {shape: [0, 3, 9, 11], range: [-2, 2]},
      weight: {shape: [3, 1, 3, 2], range: [-2, 2]}, bias: null},
      params: {stride: [1, 1], padding: [0, 0], dilation: [1, 1], cubeMathType: 0, kernelSize: [3, 2]}}
+  - {name: one_element, tags: degenerate, inputs: {self: {shape: [1, 1, 1, 1]}, weight: {like: self}, bias: null}}
+  - {name: no_axes, inputs: {self: {shape: []}}, expect: {status: 161002}}

@@ -97,3 +97,5 @@ cases:
      weight: {shape: [5, 3, 3, 2], format: NCHW}}, params: {biasSizes: [5], stride: [2, 1], padding: [1, 2],
      dilation: [2, 1], transposed: false, outputPadding: [0, 0], groups: 1, outputMask: [true, true, true], cubeMathType: 1},
      outputs: {gradInput: {format: NCHW}, gradWeight: {format: NCHW}, gradBias: {}}}
+  - {name: no_axes, op: Convolution, shape: [], inputs: {input: {}, weight: {}}, expect: {status: 161002},
+     params: {stride: [1], padding: [0], dilation: [1], transposed: false, outputPadding: [0], groups: 1, cubeMathType: 0}}

@@ -98,3 +98,4 @@ cases:
     inputs: {y: {shape: [129, 32]}, x: {shape: [129, 16]}, weightB: {shape: [3, 2, 16, 16]},
              indices: {shape: [129], dtype: int32, range: [0, 2]}, weightAOptional: null}
     params: {layerIdx: 0, scale: 2, yOffset: 0, ySliceSize: 16}
+  - {name: no_axes, op: GroupedBiasAddGrad, inputs: {gradY: {shape: []}, groupIdxOptional: null}, expect: {status: 161002}}

@@ -87,3 +87,4 @@ cases:
   - {name: empty_swi_glu, op: SwiGlu, dtype: bf16, tags: [degenerate], inputs: {x: {shape: [0, 34]}}, params: {dim: 0}}
   - {name: empty_clipped_swiglu, op: ClippedSwiglu, tags: [degenerate], inputs: {x: {shape: [0, 34]}},
      params: {dim: -1, alpha: 1.702, limit: 2.0, bias: 1.0, interleaved: false}}
+  - {name: no_halves, op: SwiGlu, matrix: {shape: [[], [1]]}, inputs: {x: {}}, params: {dim: 0}, expect: {status: 161002}}

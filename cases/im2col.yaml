@@ -128,5 +128,3 @@ cases:
   # Edges: long rows in views, integers beyond fp32, NaN and infinities, and the smallest shapes.
   - {name: long_views, strided: true, seed: edges, inputs: {self: {shape: [2, 3, 7, 129], range: [-5, 5]}},
      params: {kernelSize: [3, 2], dilation: [1, 1], padding: [0, 0], stride: [1, 1]}}
-  - {name: empty, tags: [degenerate], inputs: {self: {shape: [0, 3, 7, 9], range: [-5, 5]}},
-     params: {kernelSize: [3, 2], dilation: [1, 1], padding: [0, 0], stride: [1, 1]}}

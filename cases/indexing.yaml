@@ -388,3 +388,4 @@ cases:
     dtype: fp16
     inputs: {selfRef: {shape: [3]}, indices: [{shape: [2500], dtype: int64, value: 1}], values: {shape: [2500], value: 1}}
     params: {accumulate: true, unsafe: false}
+  - {name: no_input, op: Nonzero, inputs: {self: null}, expect: {status: 161001}}

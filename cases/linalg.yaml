@@ -84,3 +84,4 @@ cases:
      inputs: {self: {range: [1, 5]}, tensor: {range: [-2, 5]}}}
   - {name: empty_ger, op: Ger, dtype: fp16, tags: [degenerate], inputs: {self: {shape: [9]}, vec2: {shape: [0]}}}
   - {name: empty_trace, op: Trace, dtype: fp16, tags: [degenerate], inputs: {self: {shape: [0, 9], range: [1, 9]}}}
+  - {name: no_axes, op: Dot, inputs: {self: {shape: []}, tensor: {shape: []}}, expect: {status: 161002}}

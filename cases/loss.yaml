@@ -129,8 +129,8 @@ cases:
      weight: {shape: [129], range: [0.5, 2]}, gradOutput: {shape: []}, totalWeight: {shape: [1], values: [3.5]}},
      params: {reduction: 1, ignoreIndex: 2}}
   - {name: long_cross_entropy_loss, op: CrossEntropyLoss, strided: true, seed: edges, inputs: {input: {shape: [5, 129]},
-     target: {shape: [5], dtype: int64, values: [12, 2, 0, 7, 7]}, zlossOut: {shape: [1]},
-     lseForZlossOut: {shape: [5]}},
+     target: {shape: [5], dtype: int64, values: [12, 2, 0, 7, 7]}},
+     outputs: {zlossOut: {shape: [1], ignore: true}, lseForZlossOut: {shape: [5], ignore: true}},
      params: {ignoreIndex: -100, labelSmoothing: 0.0, lseSquareScaleForZloss: 0.0, returnZloss: false}}
   - {name: long_cross_entropy_loss_grad, op: CrossEntropyLossGrad, strided: true, seed: edges,
      inputs: {gradLoss: {shape: []}, logProb: {shape: [5, 129], range: [-4, 0]},
@@ -158,3 +158,4 @@ cases:
      inputs: {self: {shape: [0, 13]}, target: {shape: [13]}}, params: {reduction: 1}}
   - {name: long_labels, op: MultilabelMarginLoss, params: {reduction: 0},
      inputs: {self: {shape: [129, 5]}, target: {shape: [129, 5], dtype: int64, range: [-1, 4], unique: rows}}}
+  - {name: no_input, op: MseLoss, inputs: {self: {}, target: null}, params: {reduction: 1}, expect: {status: 161001}}

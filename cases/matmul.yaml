@@ -124,3 +124,4 @@ cases:
              m129: {M: 129, K: 17, N: 19}, n257: {M: 17, K: 16, N: 257}}
     inputs: {self: {shape: [M, K], range: [0, 2]}, mat2: {shape: [K, N], range: [0, 1]}}
     params: {cubeMathType: 0}
+  - {name: no_axes, op: Mm, shape: [], inputs: {self: {}, mat2: {}}, params: {cubeMathType: 0}, expect: {status: 161002}}

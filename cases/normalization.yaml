@@ -277,3 +277,4 @@ cases:
   - {name: empty_layer_norm_backward, op: LayerNormBackward, tags: [degenerate], inputs: {input: {shape: [0, 6, 17]},
      weightOptional: {shape: [17]}, biasOptional: {shape: [17]}, gradOut: {shape: [0, 6, 17]}, mean: {shape: [0, 6, 1]},
      rstd: {shape: [0, 6, 1], range: [0.5, 2]}}, params: {normalizedShape: [17], outputMask: [true, true, true]}}
+  - {name: no_input, op: RmsNorm, inputs: {x: {}, gamma: null}, params: {epsilon: 0.5}, expect: {status: 161001}}

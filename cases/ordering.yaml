@@ -102,3 +102,4 @@ cases:
   - {name: empty_unique2, op: Unique2, dtype: fp16, tags: [degenerate],
      inputs: {self: {shape: [0, 14], range: [0, 60]}}, params: {sorted: true, returnInverse: true, returnCounts: true},
      outputs: {valueOut: {dynamic: true}, inverseOut: {}, countsOut: {dynamic: true}}}
+  - {name: no_input, op: Median, inputs: {self: null}, expect: {status: 161001}}

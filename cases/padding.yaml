@@ -85,3 +85,4 @@ cases:
     matrix: {op: [ReflectionPad3dBackward, ReplicationPad3dBackward, CircularPad3dBackward]}
     inputs: {gradOutput: {shape: [2, 5, 9, 134]}, self: {shape: [2, 3, 5, 129]}}
     params: {padding: [2, 3, 1, 3, 0, 2]}
+  - {name: no_axes, op: ReflectionPad1d, inputs: {self: {shape: []}}, params: {padding: [0, 0]}, expect: {status: 161002}}

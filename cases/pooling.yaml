@@ -270,3 +270,5 @@ cases:
   - {name: long_unpool_3d, op: MaxUnpool3d, standard: equal,
      inputs: {self: {shape: [1, 1, 2, 129]}, indices: {like: self, dtype: int64, range: [0, 261], unique: true}},
      params: {outputSize: [1, 2, 131], stride: [1, 1, 1], padding: [0, 0, 0]}}
+  - {name: no_axes, op: AdaptiveAvgPool3d, inputs: {self: {shape: []}}, params: {outputSize: [1, 1, 1]},
+     expect: {status: 161002}}

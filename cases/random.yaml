@@ -49,3 +49,4 @@ cases:
      params: {prob: 0.8, seed: 11, offset: 8}}
   - {name: empty_bernoulli_tensor, op: BernoulliTensor, shape: [0, 99], tags: [degenerate],
      inputs: {self: {}, prob: {range: [0, 0.6]}}, params: {seed: 7, offset: 0}}
+  - {name: no_input, op: Bernoulli, inputs: {self: null}, params: *likely, expect: {status: 161001}}

@@ -172,3 +172,4 @@ cases:
      params: {dim: 1}}
   - {name: empty_split_with_size, op: SplitWithSize, tags: [degenerate], inputs: {self: {shape: [0, 5, 7]}},
      params: {splitSize: [2, 3], dim: 1}}
+  - {name: no_such_axis, op: Cat, inputs: {tensors: {count: 2}}, params: {dim: 3}, expect: {status: 161002}}

@@ -280,7 +280,11 @@ class EdgeCases:
 
     def _note_refusal(self, label: str, changes: Fields, plan: Plan, column: int) -> None:
         # A hand-written function may have refused it earlier, or pass the refusal on under another status.
-        status = plan.status if self._subject.is_generated else list(dict.fromkeys((statuses.PARAM_INVALID, plan.status, 561103)))
+        status = (
+            plan.status
+            if self._subject.is_generated
+            else list(dict.fromkeys((statuses.PARAM_INVALID, plan.status, 561103)))
+        )
         words = re.sub(r"\s+", " ", plan.refusal)[:200]
         item = Item(
             f"refuses_{label}",

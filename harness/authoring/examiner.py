@@ -14,13 +14,13 @@ from harness.authoring.subject import Plan
 from harness.core.case import Case, Inputs, Shape
 from harness.core.dtypes import DType
 from harness.core.errors import CaseError, DeviceFailure, HarnessError, InvalidFiles, Refusal, Skipped, Unverified
-from harness.core.statuses import PARAM_INVALID
-from harness.trial.reference import Reference
 from harness.core.results import Result
+from harness.core.statuses import PARAM_INVALID
 from harness.registry.executors import FunctionGolden
 from harness.registry.plugins import plugin_scope
 from harness.registry.workbench import Workbench
 from harness.runner.pool import Pool
+from harness.trial.reference import Reference
 from harness.trial.trial import Trial
 from harness.trial.verdict import meaning
 

@@ -77,13 +77,15 @@ class _Several(Golden):
             if result is None:
                 raise CaseError(
                     f"{case.op} does not define {name} for these parameters: give it as null under outputs or, "
-                    "where the operator needs the tensor all the same, under inputs"
+                    "where the operator needs the tensor all the same, with `ignore: true`"
                 )
             compared.append(result.to(self._dtype(inputs, like)) if result.is_floating_point() else result)
         return tuple(compared)
 
     def _is_compared(self, case: Case, inputs: Inputs, name: str) -> bool:
         declared = case.output(name)
+        if declared and declared.ignore:
+            return False
         if name in self._parameters:
             return inputs.get(name) is not None and (declared is not None or not case.outputs)
         return not declared.absent if declared else name not in inputs

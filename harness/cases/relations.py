@@ -35,8 +35,25 @@ class Unmet(ValueError):
 
 
 def free_dims(case: Case) -> dict[str, int]:
-    """Those that no formula ties to others."""
-    return {name: value for name, value in case.dims if not isinstance(value, Derived)}
+    """Those that no formula ties to others, and that have an effect."""
+    if not case.dims:
+        return {}
+    used = {
+        word
+        for formula in _formulas((case.arguments, case.outputs, case.dims))
+        for word in arithmetic.words_in(formula)
+    }
+    return {
+        name: value for name, value in case.dims if not isinstance(value, Derived) and (name in used or case.prepare)
+    }
+
+
+def _formulas(value: Any) -> Iterator[str]:
+    if isinstance(value, Derived):
+        yield value.formula
+    elif isinstance(value, tuple) or (is_dataclass(value) and type(value).__module__ == Case.__module__):
+        for item in value if isinstance(value, tuple) else vars(value).values():
+            yield from _formulas(item)
 
 
 def has_related_data(spec: TensorSpec) -> bool:

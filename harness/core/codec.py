@@ -47,6 +47,8 @@ def plain(value: Any) -> Any:
     """JSON has no NaN, infinity or complex number, so those become strings."""
     if type(value) in _AS_THEY_ARE:
         return value
+    if isinstance(value, int):  # such as a size that came from a formula
+        return int(value)
     if isinstance(value, float):
         return value if math.isfinite(value) else str(value)
     if isinstance(value, list | tuple):

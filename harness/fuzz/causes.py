@@ -9,6 +9,7 @@ from functools import partial
 from harness.core.case import Case
 from harness.core.results import Result
 from harness.core.settings import Settings
+from harness.debug.edits import plainer_layouts
 from harness.debug.examination import Explanation, examine
 from harness.debug.shrinking import Shrinker, Symptom
 from harness.fuzz.attempt import Attempt, attempt
@@ -29,11 +30,11 @@ class Cause:
 
     @property
     def key(self) -> Hashable:
-        """A check names its line. Wrong values are told apart by what they need, and later by their diagnosis."""
+        """A check names its line, and a crash has its words. Wrong values differ in views and in diagnosis."""
         place = next(((f.kind, f.location) for f in self.result.findings if not f.warning and f.location), None)
         layouts = (*(tensor.layout for tensor in self.case.tensors()), *(out.layout for out in self.case.outputs))
-        needs = any(layout.strides or layout.offset for layout in layouts), self.diagnosis
-        return self.case.file, self.case.op, place or (Symptom.of(self.result), needs)
+        has_views = bool(self.result.outputs) and any(layout.strides or layout.offset for layout in layouts)
+        return self.case.file, self.case.op, place or (Symptom.of(self.result), has_views, self.diagnosis)
 
 
 def grouped(failures: Iterable[Cause], apart: Callable[[Cause], Hashable] = lambda _: None) -> list[Cause]:
@@ -56,7 +57,7 @@ def shrunk_causes(failures: Iterable[Cause], settings: Settings, backend: Backen
 
 
 def _kind_of_data(failure: Cause) -> Hashable:
-    if any(finding.location for finding in failure.result.findings if not finding.warning):
+    if not failure.result.outputs or any(each.location for each in failure.result.findings if not each.warning):
         return None
     return failure.case.dtype and failure.case.dtype.is_integer, any(each.specials for each in failure.case.tensors())
 
@@ -68,7 +69,7 @@ def _shrunk(cause: Cause, settings: Settings, backend: Backend, seconds: float) 
     timeout = min(settings.timeout, max(_SHORTEST_TIMEOUT, 20 * cause.result.seconds))
     settings = replace(settings, jobs=1, timeout=timeout)
     results = {repr(case): cause.result}
-    planner = Planner(settings, backend.name)
+    planner, symptom = Planner(settings, backend.name), Symptom.of(cause.result)
 
     def judge(pool: Pool, candidate: Case) -> Result:
         order = planner.order(candidate)
@@ -77,6 +78,11 @@ def _shrunk(cause: Cause, settings: Settings, backend: Backend, seconds: float) 
         return results[repr(candidate)]
 
     with Pool(settings, backend, attempt) as pool:
+        # Views first, however little time there is: whether they are needed tells causes apart.
+        while plainer := next(
+            (each for each in plainer_layouts(case) if Symptom.of(judge(pool, each)) == symptom), None
+        ):
+            case = plainer
         smallest = Shrinker(case, cause.result, partial(judge, pool), settings.seed, seconds).shrink()
     cause = replace(cause, case=smallest, result=results.get(repr(smallest), cause.result))
     if all(output.passed for output in cause.result.outputs):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
@@ -14,14 +15,15 @@ from harness.core.operands import operands, tensor_operands
 from harness.core.results import Result
 from harness.debug import sizes
 from harness.debug.sizes import Dimension
-from harness.fuzz import changes
+from harness.fuzz import changes, lengths
 from harness.fuzz.attempt import VARIANT_MARK
-from harness.fuzz.lengths import Lengths
 
 _ATTEMPTS = 20
 _USUAL_ELEMENTS = 2**15
 _LARGE_ELEMENTS = 2**21
-_LARGE_SHARE = 0.04
+_LARGE_SHARE = 0.08
+_SWEEP_SHARE = 0.55
+_MOST_FLATTENED = 4
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,18 @@ class Variant:
     guesses: tuple[Hashable, ...]  # the dimensions that were taken to be free
 
 
+@dataclass(frozen=True)
+class _Choice:
+    dimension: Dimension
+    key: Hashable
+    validity: float  # the share of the variants that it gave which were valid
+    is_width: bool
+
+    def is_apart_from(self, other: _Choice) -> bool:
+        mine, theirs = self.dimension, other.dimension
+        return mine.name != theirs.name if mine.name or theirs.name else not {*mine.places} & {*theirs.places}
+
+
 def can_vary(case: Case) -> bool:
     is_refused = case.expect is not None and case.expect.required
     is_recorded = any(output.file for output in case.outputs)
@@ -52,7 +66,7 @@ class Variants:
     def __init__(self, seed: int, max_elements: int | None) -> None:
         self._seed = seed
         self._max_elements = max_elements
-        self._lengths = Lengths(seed)
+        self._sweeps = lengths.Sweeps(seed)
         self._parents: defaultdict[Hashable, list[Parent]] = defaultdict(list)  # by file and operator
         self._tried: Counter[Hashable] = Counter()
         self._accepted: Counter[Hashable] = Counter()
@@ -95,7 +109,10 @@ class Variants:
             case = changes.with_output_strides(parent.case, parent.result, parent.outputs, rng) if is_allowed else None
             return Variant(case, parent, ()) if case else None
         guesses: list[Hashable] = []
-        for share in (0.8, 0.15):
+        if rng.random() < _SWEEP_SHARE:
+            case = self._swept(parent.case, siblings, guesses, rng)
+            return Variant(case, parent, tuple(guesses)) if case else None
+        for share in (0.65, 0.2):
             if case and rng.random() < share:
                 case = self._resized(case, siblings, guesses, rng)
         for change in (changes.other_values, changes.other_parameter, changes.other_input_strides):
@@ -103,39 +120,78 @@ class Variants:
                 case = change(case, siblings, rng) or case
         return Variant(case, parent, tuple(guesses)) if case and case is not parent.case else None
 
+    def _swept(self, case: Case, siblings: list[Case], guesses: list[Hashable], rng: Random) -> Case | None:
+        """With the other dimensions at 1 where they may be, so that the number of elements is swept too."""
+        choices = self._choices(case, siblings) if case.elements else []
+        widths = [choice for choice in choices if choice.is_width and choice.dimension.size > 1]
+        choices = widths if widths and rng.random() < 0.9 else choices
+        if not choices:
+            return None
+        (chosen,) = rng.choices(choices, [choice.validity**4 for choice in choices])
+        for _ in range(_MOST_FLATTENED):
+            others = [
+                each
+                for each in self._choices(case, siblings, "1")
+                if each.is_apart_from(chosen) and each.validity > 0.3
+            ]
+            if others := [each for each in others if each.dimension.size > 1]:
+                other = max(others, key=lambda each: each.validity)
+                if flatter := _with_size(case, other.dimension, 1):
+                    case = flatter
+                    guesses.append(other.key)
+        room = min(max(case.elements, _USUAL_ELEMENTS), self._max_elements or _USUAL_ELEMENTS)
+        sweep = (case.file, case.op, chosen.dimension.name or ("width" if chosen.is_width else chosen.dimension.places))
+        most = _most(case, chosen.dimension, room)
+        size = (
+            self._sweeps.next(sweep, most) if most >= lengths.SWEPT else lengths.drawn(chosen.dimension.size, most, rng)
+        )
+        return self._sized(case, siblings, chosen, size, guesses)
+
     def _resized(self, case: Case, siblings: list[Case], guesses: list[Hashable], rng: Random) -> Case | None:
-        fixed = fixed_names(siblings)
-        dimensions = [each for each in sizes.dimensions(case) if _is_free(case, each, fixed)]
-        if not dimensions:
+        if not (choices := self._choices(case, siblings)):
             return case
-        keys = [(case.file, case.op, each.name or each.places) for each in dimensions]
-        widths = _widths(case)
-        weights = [
-            ((self._accepted[key] + 0.5) / (self._tried[key] + 1)) ** 2
-            * (4 if each.is_width or each.name in widths else 1)
-            for key, each in zip(keys, dimensions, strict=True)
-        ]
-        ((key, dimension),) = rng.choices(list(zip(keys, dimensions, strict=True)), weights)
+        (chosen,) = rng.choices(choices, [each.validity**2 * (1 + each.is_width) for each in choices])
         room = max(case.elements, _LARGE_ELEMENTS if rng.random() < _LARGE_SHARE else _USUAL_ELEMENTS)
-        room = min(room, self._max_elements or room)
-        most = int(max(dimension.size, 1) * (room / max(case.elements, 1)) ** (1 / _degree(dimension)))
-        is_width = dimension.is_width or dimension.name in widths
-        sweep = (case.file, case.op, dimension.name or ("width" if is_width else dimension.places))
-        size = self._lengths.draw(sweep, dimension.size, most, rng)
-        if "shape" in fixed and is_width:
-            size -= size % 32
-        try:
-            changed = (
-                relations.with_dims(case, {dimension.name: size})
-                if dimension.name
-                else sizes.resized(case, dimension, size)
-            )
-        except relations.Unmet:
+        most = _most(case, chosen.dimension, min(room, self._max_elements or room))
+        return self._sized(case, siblings, chosen, lengths.drawn(chosen.dimension.size, most, rng), guesses)
+
+    def _sized(
+        self, case: Case, siblings: list[Case], chosen: _Choice, size: int, guesses: list[Hashable]
+    ) -> Case | None:
+        size -= size % 32 if chosen.is_width and "shape" in fixed_names(siblings) else 0
+        changed = _with_size(case, chosen.dimension, size)
+        if changed is None or changed.elements > (self._max_elements or max(2 * _LARGE_ELEMENTS, case.elements)):
             return None
-        if changed.defect or changed.elements > 2 * room or changed.elements > (self._max_elements or changed.elements):
-            return None
-        guesses.append(key)
+        guesses.append(chosen.key)
         return changed
+
+    def _choices(self, case: Case, siblings: list[Case], purpose: str = "") -> list[_Choice]:
+        fixed, widths = fixed_names(siblings), _widths(case)
+        choices = []
+        for each in sizes.dimensions(case):
+            if _is_free(case, each, fixed):
+                key = (case.file, case.op, each.name or each.places, purpose)
+                validity = (self._accepted[key] + 0.5) / (self._tried[key] + 1)
+                choices.append(_Choice(each, key, validity, each.is_width or each.name in widths))
+        return choices
+
+
+def _with_size(case: Case, dimension: Dimension, size: int) -> Case | None:
+    try:
+        changed = (
+            relations.with_dims(case, {dimension.name: size})
+            if dimension.name
+            else sizes.resized(case, dimension, size)
+        )
+    except relations.Unmet:
+        return None
+    return None if changed.defect else changed
+
+
+def _most(case: Case, dimension: Dimension, room: int) -> int:
+    """The size at which the inputs hold about `room` elements."""
+    elements = case.elements or math.prod(size for tensor in case.tensors() for size in tensor.shape if size)
+    return int(max(dimension.size, 1) * (room / max(elements, 1)) ** (1 / _degree(dimension)))
 
 
 def _resizable(output: Output, shape: Shape | None) -> Output:

@@ -16,7 +16,7 @@ from harness.cases import schema
 from harness.cases.relations import Unmet, with_dims
 from harness.cases.yaml_format import read_cases
 from harness.cases.yaml_writer import dump
-from harness.core import dtypes, grids
+from harness.core import codec, dtypes, grids
 from harness.core.errors import InvalidFiles
 from harness.tensors.data import generate
 
@@ -215,3 +215,7 @@ def test_lengths_sum_to_the_total_within_their_bounds(count, least, spread, shar
     assert lengths.sum(1).tolist() == [total] * 2 and least <= lengths.min() <= lengths.max() <= least + spread
     assert torch.equal(drawn(f"{keys}{count}], ends: {total}", seed), lengths.cumsum(1))
     assert torch.equal(drawn(f"{keys}{count + 1}], offsets: {total}", seed).diff(), lengths)
+
+
+def test_a_size_from_a_formula_is_a_plain_number_in_reports():
+    assert repr(codec.plain(one("dims: {N: 2}, inputs: {x: {shape: [N]}}").spec("x").shape)) == "[2]"

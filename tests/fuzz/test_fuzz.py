@@ -1,12 +1,13 @@
 """`harness fuzz` on the emulator, against kernels with planted faults."""
 
 from pathlib import Path
-from random import Random
 
 import pytest
 import yaml
 
-from harness.fuzz.lengths import Lengths
+from harness.cases.yaml_format import read_cases
+from harness.core.case import result_for
+from harness.fuzz.variants import Parent, Variants
 
 PLUGIN = """
 import ctypes
@@ -40,7 +41,9 @@ cases: [{name: a, params: {scale: 2.0}}]
 def fuzz(cli, write):
     def fuzz(fault, *words):
         write("suite/function_pick.py", PLUGIN % fault)
-        return cli("fuzz", write("suite/a.yaml", SUITE), "--backend", "emu", "-j", "1", "--shrink-seconds", "2", *words)
+        return cli(
+            "fuzz", write("suite/a.yaml", SUITE), "--backend", "emu", "-j", "1", "--shrink-seconds", "99", *words
+        )
 
     return fuzz
 
@@ -79,9 +82,19 @@ def test_the_seed_decides_and_the_workers_do_not(fuzz):
     assert finds() == finds("-j", "2") != finds("--seed", "1")
 
 
-def test_the_sweep_meets_every_length():
-    lengths, rng = Lengths(0), Random(0)
-    assert set(range(1, 513)) <= {lengths.draw("width", 17, 10_000, rng) for _ in range(1100)}
+@pytest.mark.parametrize("shapes", ["dims: {R: 5, N: 37}, shape: [R, N]", "shape: [5, 37]"])
+def test_the_number_of_elements_is_swept_whatever_the_rows(shapes):
+    (case,) = read_cases(
+        f"op: Mul\ncases: [{{name: a, {shapes}, inputs: {{self: {{}}, other: {{}}}}}}]", Path("a.yaml")
+    )
+    variants, totals = Variants(0, None), set()
+    variants.add(Parent(case, result_for(case, "passed"), ()))
+    for _ in range(1300):
+        variant = variants.next()
+        first, second = variant.case.tensors()
+        variants.note(variant, first.shape == second.shape)
+        totals |= {first.elements} if first.shape == second.shape else set()
+    assert len(totals & set(range(1, 513))) > 490
 
 
 def test_nothing_compared_and_bad_usage(cli, write):

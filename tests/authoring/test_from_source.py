@@ -1,0 +1,43 @@
+"""`harness new` and `harness fuzz` on the Ascend C examples."""
+
+from pathlib import Path
+
+import yaml
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+NORM = EXAMPLES / "ascendc/repository/norm/add_row_norm"
+NORM_GOLDEN = NORM / "function_add_row_norm.py"
+
+
+def test_new_asks_the_tiling_function(cli, run):
+    outcome = cli("new", NORM / "op_host/add_row_norm_def.cpp", "-o", "suite", "-p", NORM_GOLDEN)
+    assert outcome.status == 0 and "No call was found" not in outcome.out, outcome
+    text = Path("suite/add_row_norm.yaml").read_text()
+    cases = {case["name"]: case for case in yaml.safe_load(text)["cases"]}
+    assert {39, 40} <= set(cases["tiling_R"]["dims"]["R"]) and "Another tiling key from" in text
+    assert "residual must have the shape of x" in text
+    results = run("suite", backend="ascendc", sources=[NORM], plugins=[NORM_GOLDEN], keyword="refuses")
+    assert len(results) > 3 and {result.status for result in results.values()} == {"passed"}
+
+
+def test_fuzz_keeps_what_reaches_new_lines(cli, write):
+    text = (
+        "op: AddRowNorm\ncases: [{name: a, inputs: {x: {shape: [1, 12000]}, residual: null}, params: {epsilon: 0.5}}]"
+    )
+    outcome = cli(
+        "fuzz",
+        write("a.yaml", text),
+        "--source",
+        NORM,
+        "-p",
+        NORM_GOLDEN,
+        "--cases",
+        "32",
+        "-j",
+        "1",
+        "--save",
+        "more.yaml",
+    )
+    assert outcome.status == 0 and "tiling keys 2 of 6" in outcome.out, outcome
+    kept = yaml.safe_load(Path("more.yaml").read_text())["cases"]
+    assert len(kept) < 5 and any(case["inputs"]["x"]["shape"][-1] > 12_288 for case in kept)

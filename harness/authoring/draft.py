@@ -72,7 +72,11 @@ class Draft:
 
     def label(self, column: int) -> str:
         """Its dtypes, each once unless that would name two columns alike."""
-        words = [[value for key, value in entry.items() if not key.startswith("params.")] for entry in self._entries]
+        words = [
+            [str(value) for key, value in entry.items() if not key.startswith("params.")]
+            + [self.dtype(index, name).name for name in self.subject.signature.outputs[:1] if own.params]
+            for index, (entry, own) in enumerate(zip(self._entries, self.subject.columns, strict=True))
+        ]
         short = ["_".join(dict.fromkeys(each)) for each in words]
         alike = {repr(entry) for label, entry in zip(short, self._entries, strict=True) if label == short[column]}
         return short[column] if len(alike) == 1 else "_".join(words[column])

@@ -279,17 +279,16 @@ class EdgeCases:
         yield from self._item("strided", "One tensor at a time is not contiguous.", entries, (self._column,))
 
     def _note_refusal(self, label: str, changes: Fields, plan: Plan, column: int) -> None:
-        # A hand-written function may have refused it earlier, or pass the refusal on under another status.
-        status = (
-            plan.status
-            if self._subject.is_generated
-            else list(dict.fromkeys((statuses.PARAM_INVALID, plan.status, 561103)))
-        )
+        if not self._subject.is_generated:  # a hand-written function may take another way, so only its own word counts
+            computed = self._ask(changes, column).computed
+            if computed is None or computed.refusal is None:
+                return
+            plan = computed.refusal
         words = re.sub(r"\s+", " ", plan.refusal)[:200]
         item = Item(
             f"refuses_{label}",
             f"The host code refuses this today: {words}",
-            {"expect": {"status": status}},
+            {"expect": {"status": plan.status}},
             (column,),
             _as_axis({"call": changes}),
         )

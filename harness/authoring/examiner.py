@@ -25,6 +25,7 @@ from harness.trial.trial import Trial
 from harness.trial.verdict import meaning
 
 _MOST_CALLED = 2**12
+_OF_ARGUMENTS = (PARAM_INVALID, 561001, 561002, 561103)
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ def _refusal(trial: Trial, inputs: Inputs, found: Reference, workbench: Workbenc
         with workbench.on_card():
             trial.on_device(workbench.backend, inputs, found)
     except Refusal as refusal:
-        if refusal.status == PARAM_INVALID and not (refusal.malformed or refusal.misshapen):
+        if refusal.status in _OF_ARGUMENTS and not (refusal.malformed or refusal.misshapen):
             return Plan(re.sub(r"^.*?\): | \(\S+:\d+\)$", "", str(refusal)), refusal.status)
     except (CaseError, DeviceFailure, Skipped, Unverified) as error:  # the suite will show it
         if isinstance(error, DeviceFailure) and error.fatal:

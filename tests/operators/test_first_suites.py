@@ -38,6 +38,7 @@ REASONS = {
         "unsupported_dtype": "self is .*not among",
         "dtypes_differ": "{label} is fp32",
         "wrong_rank": "{label} has rank",
+        "no_axes": "self has rank 0",
         "wrong_length": "must hold 2 values",
         "not_nchw": "{label} has the format ND",
         "below_one": "{label}.* must be at least 1",

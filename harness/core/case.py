@@ -253,7 +253,10 @@ class Case:
         return next((tensor.dtype for tensor in self.tensors()), None)
 
     def spec(self, name: str) -> Spec:
-        return next((argument.spec for argument in self.arguments if argument.name == name), None)
+        for argument in self.arguments:
+            if argument.name == name:
+                return argument.spec
+        return None
 
     def item_spec(self, name: str) -> Spec:
         """Of an argument, or of a list's item such as `x[2]`."""
@@ -271,7 +274,7 @@ class Case:
                     yield f"{argument.name}[{index}]", item
 
     def output(self, name: str) -> Output | None:
-        return next((output for output in self.outputs if output.name == name), None)
+        return next((output for output in self.outputs if output.name == name), None) if self.outputs else None
 
 
 def fixed_names(cases: Iterable[Case]) -> set[str]:

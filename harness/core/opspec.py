@@ -62,8 +62,10 @@ class OpSpec:
 
     def leading_dtypes(self, chip: str = ANY_CHIP) -> tuple[DType, ...]:
         """What the first tensor may be; empty where nothing is known."""
-        name = self.signature.first_tensor
-        return tuple(dict.fromkeys(dtype for each in self.combinations(chip) for dtype in each.get(name, ())))
+        name, combinations = self.signature.first_tensor, self.combinations(chip)
+        if len(combinations) == 1:
+            return tuple(combinations[0].get(name, ()))
+        return tuple(dict.fromkeys(dtype for each in combinations for dtype in each.get(name, ())))
 
 
 def leading_combination(signature: Signature, words: str) -> dict[str, tuple[Combination, ...]]:

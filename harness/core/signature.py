@@ -96,6 +96,8 @@ class Signature:
     def spelt_as(self, used: Collection[str]) -> Signature:
         """With the aliases that a case uses in place of the names."""
         free = set(used) - set(self.names)
+        if not free:
+            return self
         parameters = []
         for parameter in self.parameters:
             aliases = () if parameter.name in used else parameter.aliases

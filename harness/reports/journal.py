@@ -1,4 +1,4 @@
-"""results.jsonl: one line per result, written as it arrives. Results stay on disk, not in the parent's memory."""
+"""results.jsonl: one line per result, written as it arrives. All but the first few thousand stay on disk alone."""
 
 from __future__ import annotations
 
@@ -14,6 +14,7 @@ from harness.core.results import Result
 from harness.reports.folder import temporary_for, writing
 
 NAME = "results.jsonl"
+_KEPT = 4096  # results, which spares a small run reading each back for every report
 
 
 def read(folder: Path) -> Iterator[Result]:
@@ -35,6 +36,7 @@ class Journal:
         self._path = folder / NAME
         self._published = False
         self._end = 0
+        self.kept: dict[str, Result] = {}
         self._places: dict[str, tuple[int, int]] = {}
         with writing(self._path):
             self._file = os.open(temporary_for(self._path), os.O_RDWR | os.O_CREAT | os.O_TRUNC, 0o666)
@@ -54,6 +56,8 @@ class Journal:
                 written += os.pwrite(self._file, line[written:], self._end + written)
         self._places[result.id] = (self._end, len(line))
         self._end += len(line)
+        if len(self.kept) < _KEPT or result.id in self.kept:
+            self.kept[result.id] = result
 
     def publish(self) -> None:
         if not self._published:
@@ -92,7 +96,8 @@ class StoredResults(Sequence[Result]):
         return map(self._result, self._ids)
 
     def _result(self, case_id: str) -> Result:
-        return self._unrun.get(case_id) or codec.result_from(json.loads(self._journal.line(case_id)))
+        known = self._unrun.get(case_id) or self._journal.kept.get(case_id)
+        return known or codec.result_from(json.loads(self._journal.line(case_id)))
 
     def as_json(self) -> Iterator[str]:
         for case_id in self._ids:

@@ -48,7 +48,8 @@ def gradients(forward: Function, grad: Tensor, *points: Tensor) -> tuple[Tensor,
     with torch.enable_grad():
         leaves = [point.detach().requires_grad_() for point in points]
         result = forward(*leaves)
-        return torch.autograd.grad(result, leaves, grad.expand(result.shape))
+        # The same as handing `grad` to autograd, which would import sympy for a second to check its shape.
+        return torch.autograd.grad((result * grad.expand(result.shape).conj()).sum().real, leaves)
 
 
 def backward_of(forward: Function) -> Function:

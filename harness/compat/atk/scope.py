@@ -62,6 +62,12 @@ def _atk_module(name: str) -> ModuleType:
     return module
 
 
+def _is_installed(name: str) -> bool:
+    """A user's own `tasks` comes first, and so does TTK itself. A bare folder named `ttk` holds only cases."""
+    spec = PathFinder.find_spec(name) if name in ("tasks", "ttk") else None
+    return spec is not None and (name == "tasks" or spec.origin is not None)
+
+
 class _StandIns(MetaPathFinder, Loader):
     """Serves the stand-in modules, and remembers them so that they can be taken back."""
 
@@ -78,8 +84,7 @@ class _StandIns(MetaPathFinder, Loader):
 
             ours = name in npu.MODULES and not npu.real_one_in_use()
         else:
-            # `tasks` is a common name, so a module of the user's own comes first. So does TTK itself.
-            ours = name in _PACKAGES and not (name in ("tasks", "ttk") and PathFinder.find_spec(name))
+            ours = name in _PACKAGES and not _is_installed(name)
         return ModuleSpec(name, self, is_package=True) if ours else None
 
     def create_module(self, spec: ModuleSpec) -> ModuleType:

@@ -40,6 +40,7 @@ def row(name, shift="(1,)", dtype="float16", attributes="{'scale_factor': 0.5}")
 @pytest.fixture
 def operator(write, tmp_path):
     write("op/tests/assets/golden.py", GOLDEN)
+    write("op/tests/assets/ttk/notes.txt", "a folder that is no package")
     write("op/tests/assets/unrelated.py", "__golden__ = {'kernel': {'other': 'f'}}\nimport not_installed")
     write("op/tests/st/executor_kernels.py", KERNELS)
     return tmp_path / "op"

@@ -20,10 +20,10 @@ lint: .venv/.dev
 	$(BIN)/mypy
 
 CPP := backends/ascendc/cpp
-CPP_FLAGS := -std=c++17 -Wall -Wextra -Werror -I$(CPP)/kernel/src $(addprefix -I,$(wildcard $(CPP)/*/include))
+CPP_FLAGS := -std=c++17 -Wall -Wextra -Werror -fopenmp-simd -I$(CPP)/kernel/src $(addprefix -I,$(wildcard $(CPP)/*/include))
 
 # Each source is built by g++ and by clang-tidy's clang, with warnings as errors.
-lint-cpp: $(addprefix build/lint/,$(shell find $(CPP) -name '*.cpp'))
+lint-cpp: $(addprefix build/lint/,$(shell find $(CPP) harness/comparison -name '*.cpp'))
 	git ls-files '*.cpp' '*.h' | xargs clang-format --dry-run --Werror
 
 build/lint/%.cpp: %.cpp .clang-tidy $(shell find $(CPP) -name '*.h')

@@ -72,7 +72,7 @@ def main() -> None:
     torch.set_num_threads(1)
     standards = {name: resolve(StandardSpec(name)) for name in arguments.standards}
 
-    print(f"2^{arguments.log2_size} elements; target: 5x faster than assert_close, at most 64 MB extra")
+    print(f"2^{arguments.log2_size} elements; target: 8x faster than assert_close, at most 64 MB extra")
     for dtype, golden_dtype, every, transposed in PAIRS:
         pair = make_pair(2**arguments.log2_size, dtype, golden_dtype, every, transposed)
         baseline = partial(

@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING, Any
 
 from harness.backends.aclnn.backend import AclnnBackend, bound_by_name
 from harness.backends.ascendc.chips import chip_named
-from harness.backends.ascendc.toolchain import INSTALL, NoCompiler, find_compiler, gcov_command
 from harness.core.case import Case
 from harness.core.errors import CaseError, DeviceFailure, Unverified
 from harness.core.opspec import OpSpec
 from harness.core.results import STAND_IN
 from harness.core.signature import Signature
+from harness.core.toolchain import INSTALL, NoCompiler, find_compiler, gcov_command
 from harness.registry.backend import Availability, DeviceRun, Job
 from harness.registry.names import Entry
 

@@ -9,8 +9,9 @@ from functools import cache
 from pathlib import Path
 
 from harness.backends.ascendc.source.text import code_of
-from harness.backends.ascendc.toolchain import CPP, BuildFailed, Diagnostic
+from harness.backends.ascendc.toolchain import CPP
 from harness.core.errors import CaseError, Unverified
+from harness.core.toolchain import BuildFailed, Diagnostic
 
 _MISSING_HEADER = re.compile(r"(\S+): No such file|'(\S+)' file not found")
 _CANN_HEADER = re.compile(

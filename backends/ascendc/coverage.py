@@ -14,12 +14,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from harness.backends.ascendc.arguments import label
-from harness.backends.ascendc.cache import Built
 from harness.backends.ascendc.kernel.build import Kinds, NoKernelForKey, Variant
 from harness.backends.ascendc.project import Project
-from harness.backends.ascendc.toolchain import gcov_command
+from harness.core.build_cache import Built
 from harness.core.coverage import Coverage, Reach
 from harness.core.errors import CaseError, Unverified
+from harness.core.toolchain import gcov_command
 
 _MOST_VARIANTS = 64  # built only to learn their lines
 _MOST_KEYS = 4096

@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
-from harness.backends.ascendc.cache import BuildCache
 from harness.backends.ascendc.chips import Chip
 from harness.backends.ascendc.compile_errors import blame
 from harness.backends.ascendc.host.api_tools import ApiTools
@@ -22,8 +21,10 @@ from harness.backends.ascendc.source.catalog import OperatorSource
 from harness.backends.ascendc.source.includes import Surroundings
 from harness.backends.ascendc.source.repository import Repository
 from harness.backends.ascendc.source.text import folded
-from harness.backends.ascendc.toolchain import CPP, BuildFailed
+from harness.backends.ascendc.toolchain import CPP
+from harness.core.build_cache import BuildCache
 from harness.core.errors import CaseError, DeviceFailure, HarnessError, Unverified
+from harness.core.toolchain import BuildFailed
 from harness.registry.backend import Clock
 
 T = TypeVar("T")

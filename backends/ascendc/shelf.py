@@ -5,7 +5,6 @@ from __future__ import annotations
 from functools import cached_property
 from pathlib import Path
 
-from harness.backends.ascendc.cache import BuildCache
 from harness.backends.ascendc.chips import chip_named
 from harness.backends.ascendc.host.functions import Function, function_named
 from harness.backends.ascendc.op_api.function import HandWritten
@@ -15,6 +14,7 @@ from harness.backends.ascendc.source.functions import FunctionSource, functions_
 from harness.backends.ascendc.source.includes import Surroundings
 from harness.backends.ascendc.source.selection import is_generated
 from harness.backends.ascendc.source.text import folded
+from harness.core.build_cache import BuildCache
 from harness.core.errors import HarnessError, Unverified, suggest
 from harness.core.opspec import short_name
 from harness.core.settings import Settings

@@ -70,6 +70,11 @@ def dot(x: Array, y: Array) -> Any:
     return product if 1e-280 < abs(product) < 1e280 else x.astype(np.longdouble).dot(y.astype(np.longdouble))
 
 
+def product_from(actual_square: Any, expected_square: Any, gap: Any) -> Any:
+    """A dot product by the law of cosines, which saves a pass. None where the squared `gap` is too wide for that."""
+    return (actual_square + expected_square - gap) / 2 if gap <= expected_square / 16 else None
+
+
 def total(x: Array) -> Any:
     """A sum, as a long double where it would overflow."""
     ones = _ONES[x.itemsize]
@@ -114,7 +119,22 @@ class Values:
     benchmark: Array | None = None
 
 
-class Chunk:
+class Measures:
+    """The errors of a run of values, as figures."""
+
+    grid: Grid
+    max_error: float
+    max_relative: float
+    max_ulp: float
+    max_share = math.inf  # of `atol + rtol * |g|`, where that was measured
+    max_cap_share = math.inf  # of a cap, likewise
+    error_sum: Any
+    error_square: Any
+    relative_sum: Any
+    balance_sum: Any
+
+
+class Chunk(Measures):
     """The errors of a run of values, measured once for the metrics and the rule."""
 
     def __init__(self, values: Values, grid: Grid) -> None:
@@ -167,7 +187,7 @@ class Totals:
         self._error = self._relative = self._balance = 0.0
         self._error_square = self._actual_square = self._expected_square = self._product = 0.0
 
-    def add(self, chunk: Chunk) -> None:
+    def add(self, chunk: Measures) -> None:
         self.max_error = max(self.max_error, chunk.max_error)
         self.max_relative = max(self.max_relative, chunk.max_relative)
         self.max_ulp = max(self.max_ulp, chunk.max_ulp)
@@ -176,15 +196,12 @@ class Totals:
         self._relative += chunk.relative_sum
         self._balance += chunk.balance_sum
 
-    def add_vectors(self, actual: Array, expected: Array, actual_square: Any, expected_square: Any, gap: Any) -> None:
-        """Count a run of values, given the squared lengths of both sides and of the `gap` between them."""
-        self.count += len(actual)
+    def add_vectors(self, count: int, actual_square: Any, expected_square: Any, product: Any) -> None:
+        """Count a run of values, given the squared lengths of both sides and their dot product."""
+        self.count += count
         self._actual_square += actual_square
         self._expected_square += expected_square
-        if gap <= expected_square / 16:  # the law of cosines is accurate here, and saves a pass
-            self._product += (actual_square + expected_square - gap) / 2
-        else:
-            self._product += dot(actual, expected)
+        self._product += product
 
     def mean(self, value: Any) -> float:
         return float(value / max(self.count, 1))

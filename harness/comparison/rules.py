@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from harness.comparison.chunks import Array
-from harness.comparison.metrics import Chunk, Totals, at_least, total
+from harness.comparison.metrics import Chunk, Measures, Totals, at_least, total
 from harness.core.results import Finding
 
 
@@ -110,6 +110,7 @@ class Tolerance(Rule):
     """`|a-g| <= atol + rtol*|g|` for all elements, or all but a share of them."""
 
     fault = "are past the limit"
+    cap, cap_ulps = math.inf, 0.0  # no element may be past both
 
     def __init__(self, *, rtol: float = 0.0, atol: float = 0.0, may_miss: float = 0.0) -> None:
         super().__init__()
@@ -122,7 +123,11 @@ class Tolerance(Rule):
         limit += self.atol
         return limit
 
-    def most_used(self, chunk: Chunk) -> float:
+    def ignores(self, chunk: Measures) -> bool:
+        """Whether these figures show that its elements would change nothing here. No limit is below `max_share`'s."""
+        return not self.gauge.may_change(min(self.most_used(chunk), chunk.max_share))
+
+    def most_used(self, chunk: Measures) -> float:
         """A bound, from the metrics alone, on the share of its limit that any element of the chunk takes."""
         if not chunk.max_relative:
             return share_of(chunk.max_error, self.atol)
@@ -155,6 +160,9 @@ class Equal(Tolerance):
 class SameBits(Equal):
     """Equal, and zeros have the same sign."""
 
+    def ignores(self, chunk: Measures) -> bool:
+        return False
+
     def add(self, chunk: Chunk) -> None:
         super().add(chunk)
         if chunk.grid.is_float:
@@ -174,7 +182,7 @@ class ErrorAndBalance(Tolerance):
     def limit(self, chunk: Chunk) -> Array:
         return at_least(chunk.magnitude(), 1) * self.rtol
 
-    def most_used(self, chunk: Chunk) -> float:
+    def most_used(self, chunk: Measures) -> float:
         return share_of(min(chunk.max_error, chunk.max_relative), self.rtol)
 
     def verdict(self, totals: Totals, size: int) -> Verdict:
@@ -191,10 +199,16 @@ class CappedTolerance(Tolerance):
         self.cap, self.cap_ulps = cap, cap_ulps
         self.cap_gauge = Gauge()
 
+    def _may_reach_cap(self, chunk: Measures) -> bool:
+        bound = min(share_of(chunk.max_error, self.cap), share_of(chunk.max_ulp, self.cap_ulps), chunk.max_cap_share)
+        return self.cap_gauge.may_change(bound)
+
+    def ignores(self, chunk: Measures) -> bool:
+        return super().ignores(chunk) and not self._may_reach_cap(chunk)
+
     def add(self, chunk: Chunk) -> None:
         super().add(chunk)
-        most_used = min(share_of(chunk.max_error, self.cap), share_of(chunk.max_ulp, self.cap_ulps))
-        if self.cap_gauge.may_change(most_used):
+        if self._may_reach_cap(chunk):
             self.cap_gauge.add(chunk, at_least(chunk.ulps(self.cap_ulps), self.cap))
 
     def verdict(self, totals: Totals, size: int) -> Verdict:

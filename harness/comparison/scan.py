@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import torch
 
+from harness.comparison import fused
 from harness.comparison.chunks import Array, round_to, split, to_array
-from harness.comparison.metrics import Chunk, Totals, Values, dot, grid_of, peak
-from harness.comparison.rules import Rule
+from harness.comparison.metrics import Chunk, Totals, Values, dot, grid_of, peak, product_from
+from harness.comparison.rules import Rule, Tolerance
 from harness.comparison.standard import Pair
 from harness.core import dtypes
 from harness.core.results import Comparison, Finding, WorstElement
@@ -21,6 +23,9 @@ _ORDINARY_SQUARES = (1e-25, 1e30)
 
 # From this length on, it pays to leave out the elements that agree, and to narrow an fp64 golden.
 _LONG = 8192
+
+# From this length on, it pays to load the compiled loop, or the first time to build it.
+_VERY_LONG = 2**18
 
 
 def scan(pair: Pair, rule: Rule, standard: str) -> Comparison:
@@ -75,6 +80,8 @@ class _Scan:
         self.may_thin = is_long and often_equal and self.parts == 1 and not rule.uses_benchmark
         # A narrow float's difference from an fp64 golden is taken in fp64. The rest needs no more than fp32.
         self.narrows = is_long and not often_equal and pair.expected.dtype == self.dtype == torch.float64
+        are_floats = pair.actual.dtype in fused.DTYPES and pair.expected.dtype in fused.DTYPES
+        self.may_fuse = are_floats and pair.actual.numel() >= _VERY_LONG and not rule.uses_benchmark
         self.totals = Totals()
         self.start = 0
         self.max_integer_error = 0
@@ -82,11 +89,36 @@ class _Scan:
         self.first_nonfinite_miss = 0
 
     def add(self, pieces: Sequence[torch.Tensor]) -> None:
-        benchmark = to_array(pieces[2], self.widest) if len(pieces) > 2 else None
-        chunk = self._ordinary_chunk(pieces, benchmark) or self._extreme_chunk(pieces, benchmark)
-        self.totals.add(chunk)
-        self.rule.add(chunk)
+        if not (self.may_fuse and self.start and self._add_figures(*pieces)):
+            benchmark = to_array(pieces[2], self.widest) if len(pieces) > 2 else None
+            chunk = self._ordinary_chunk(pieces, benchmark) or self._extreme_chunk(pieces, benchmark)
+            self.totals.add(chunk)
+            self.rule.add(chunk)
         self.start += pieces[0].numel()
+
+    def _add_figures(self, actual: torch.Tensor, expected: torch.Tensor) -> bool:
+        """The quickest way, for ordinary values among which the rule has nothing to look for. False for any others."""
+        rule = self.rule
+        if not isinstance(rule, Tolerance):
+            return False
+        expected = expected.to(actual.dtype) if rule.rounds_golden else expected
+        figures = fused.measure(actual, expected, self.grid, rule)
+        if figures is None:
+            return False
+        least, most = _ORDINARY_SQUARES
+        squares = figures.actual_square, figures.expected_square
+        is_ordinary = all(least < square < most for square in squares) and figures.max_expected <= self.grid.largest
+        is_ordinary &= figures.max_ulp < math.inf and (figures.error_square > least or not figures.max_error)
+        product = product_from(*squares, figures.error_square)
+        if not is_ordinary or product is None or not rule.ignores(figures):
+            return False
+        self.totals.add(figures)
+        self.totals.add_vectors(actual.numel(), *squares, product)
+        return True
+
+    def _add_vectors(self, actual: Array, expected: Array, squares: tuple[Any, Any], chunk: Chunk) -> None:
+        product = product_from(*squares, chunk.error_square)
+        self.totals.add_vectors(len(actual), *squares, dot(actual, expected) if product is None else product)
 
     def _read(self, pieces: Sequence[torch.Tensor], dtype: torch.dtype) -> tuple[Array, Array]:
         expected = to_array(pieces[1], dtype)
@@ -117,7 +149,7 @@ class _Scan:
             return None
         if self.integers_only:
             self.max_integer_error = max(self.max_integer_error, int(chunk.max_error))
-        self.totals.add_vectors(actual, expected, *squares, chunk.error_square)
+        self._add_vectors(actual, expected, squares, chunk)
         return chunk
 
     def _is_ordinary(self, expected: Array, actual_square: float, expected_square: float) -> bool:
@@ -155,7 +187,7 @@ class _Scan:
             actual, expected, difference = (np.where(finite, array, 0) for array in (actual, expected, difference))
             benchmark = None if benchmark is None else np.where(finite, benchmark, 0)
         chunk = Chunk(Values(actual, expected, difference, self.start, self.parts, benchmark=benchmark), self.grid)
-        self.totals.add_vectors(actual, expected, dot(actual, actual), dot(expected, expected), chunk.error_square)
+        self._add_vectors(actual, expected, (dot(actual, actual), dot(expected, expected)), chunk)
         return chunk
 
     def _exact_difference(self, actual: Array, expected: Array, pieces: Sequence[torch.Tensor]) -> Array:

@@ -13,7 +13,7 @@ import torch
 from harness.comparison import allowances, scale
 from harness.comparison.allowances import Misses
 from harness.comparison.chunks import Array
-from harness.comparison.metrics import ROUNDING, Chunk, Totals, at_least, grid_of
+from harness.comparison.metrics import ROUNDING, Chunk, Measures, Totals, at_least, grid_of
 from harness.comparison.rules import Equal, Tolerance, Verdict, share_of
 from harness.comparison.scan import scan
 from harness.comparison.standard import FP32_NOISE, FP64_NOISE, INTERMEDIATES, Limits, Pair
@@ -142,7 +142,7 @@ class OwnTerms(_TwoLooks):
         limit *= self.noise
         return np.maximum(limit, chunk.ulps(self.steps), out=limit)
 
-    def most_used(self, chunk: Chunk) -> float:
+    def most_used(self, chunk: Measures) -> float:
         # The relative error understates that of subnormals, which counts where they are all there is.
         of_noise = (
             share_of(chunk.max_relative, self.noise) if chunk.max_error >= self.grid.smallest_normal else math.inf

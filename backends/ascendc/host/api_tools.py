@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from harness.backends.ascendc.cache import BuildCache, Built
 from harness.backends.ascendc.host.build import HostTools, host_flags
 from harness.backends.ascendc.toolchain import CPP
+from harness.core.build_cache import BuildCache, Built
 
 API = CPP / "op_api"
 

@@ -8,14 +8,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness.backends.ascendc.cache import BuildCache, Built
 from harness.backends.ascendc.chips import Family
 from harness.backends.ascendc.host.headers import forwarding_header
 from harness.backends.ascendc.source import selection
 from harness.backends.ascendc.source.functions import is_api_source
 from harness.backends.ascendc.source.includes import Surroundings
 from harness.backends.ascendc.source.text import sources_under
-from harness.backends.ascendc.toolchain import CPP, LENIENT, BuildFailed
+from harness.backends.ascendc.toolchain import CPP, LENIENT
+from harness.core.build_cache import BuildCache, Built
+from harness.core.toolchain import BuildFailed
 
 HOST_INCLUDE = CPP / "host" / "include"
 FLAGS = (f"-I{HOST_INCLUDE}", "-O0", "-fno-strict-aliasing")

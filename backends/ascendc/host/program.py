@@ -13,12 +13,12 @@ from typing import Any
 
 import numpy as np
 
-from harness.backends.ascendc.cache import Built
 from harness.backends.ascendc.chips import Chip
 from harness.backends.ascendc.faults import Fault, Place, as_findings
 from harness.backends.ascendc.host.definition import Attribute
 from harness.backends.ascendc.source.text import quoting
 from harness.backends.ascendc.toolchain import CPP
+from harness.core.build_cache import Built
 from harness.core.case import Shape
 from harness.core.errors import DeviceFailure, Unverified
 from harness.core.results import Finding

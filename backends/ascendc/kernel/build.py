@@ -9,7 +9,6 @@ from functools import cache as memoised
 from pathlib import Path
 
 from harness.backends.ascendc import launch
-from harness.backends.ascendc.cache import BuildCache, Built
 from harness.backends.ascendc.chips import Family
 from harness.backends.ascendc.host.build import HOST_INCLUDE
 from harness.backends.ascendc.host.definition import Definition
@@ -21,6 +20,7 @@ from harness.backends.ascendc.kernel.template_keys import Selection, TemplateKey
 from harness.backends.ascendc.source.includes import Surroundings
 from harness.backends.ascendc.source.text import read
 from harness.backends.ascendc.toolchain import LENIENT
+from harness.core.build_cache import BuildCache, Built
 from harness.core.errors import CaseError, Unverified
 
 Kinds = tuple[tuple[int, int], ...]  # a dtype and a format for each input and output

@@ -34,7 +34,9 @@ class Survey:
         entries = {}
         for template, name, parameters in _FUNCTION.findall(self.text):
             takes_type = tuple(bool(re.match(r"(typename|class)\b", each)) for each in split(template))
-            entries[folded(name.removesuffix(ENTRY_SUFFIX))] = Entry(name, tuple(split(parameters)), takes_type)
+            key = folded(name.removesuffix(ENTRY_SUFFIX))
+            if takes_type or key not in entries or not entries[key].takes_type:  # a template overrides its namesake
+                entries[key] = Entry(name, tuple(split(parameters)), takes_type)
         named = [entries[folded(name)] for name in reversed(names) if folded(name) in entries]
         return next(iter(named or (entries.values() if len(entries) == 1 else ())), None)
 

@@ -13,7 +13,6 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from harness.backends.ascendc.cache import Built
 from harness.backends.ascendc.host.functions import Function, function_named
 from harness.backends.ascendc.host.program import HostProgram, MissingSymbol
 from harness.backends.ascendc.op_api import headers
@@ -24,8 +23,9 @@ from harness.backends.ascendc.source.functions import FunctionSource, functions_
 from harness.backends.ascendc.source.includes import Surroundings
 from harness.backends.ascendc.source.repository import Repository
 from harness.backends.ascendc.source.text import code_of, folded
-from harness.backends.ascendc.toolchain import BuildFailed
+from harness.core.build_cache import Built
 from harness.core.errors import Unverified
+from harness.core.toolchain import BuildFailed
 
 _HELPER = re.compile(r"\bl0op::(\w+)\s*\(")
 _LAUNCHED = re.compile(r"\b(?:ADD_TO_LAUNCHER_LIST_AICORE|INFER_SHAPE)\s*\(\s*(\w+)|\baclnnInner(\w+)GetWorkspaceSize")

@@ -14,8 +14,9 @@ from harness.backends.ascendc.kernel.template_keys import TemplateKeys
 from harness.backends.ascendc.source import selection
 from harness.backends.ascendc.source.catalog import Catalog
 from harness.backends.ascendc.source.includes import Surroundings
-from harness.backends.ascendc.toolchain import CPP, BuildFailed
+from harness.backends.ascendc.toolchain import CPP
 from harness.core.errors import CaseError, Unverified
+from harness.core.toolchain import BuildFailed
 
 KERNEL = "__global__ void my_op(GM_ADDR x) {}"
 DECLARED = """

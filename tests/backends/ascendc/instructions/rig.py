@@ -24,9 +24,9 @@ import numpy as np
 import pytest
 
 from harness.backends.ascendc import launch
-from harness.backends.ascendc.cache import BuildCache
 from harness.backends.ascendc.chips import chip_named
 from harness.backends.ascendc.kernel.build import build_runtime
+from harness.core.build_cache import BuildCache
 
 from .elements import U32, U64, bits_of, decoded, encoded
 

@@ -22,9 +22,9 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from harness.backends.ascendc.toolchain import BuildFailed, Compiler, find_compiler
 from harness.core import activity
 from harness.core.errors import HarnessError
+from harness.core.toolchain import BuildFailed, Compiler, find_compiler
 
 FOLDER_VARIABLE = "HARNESS_BUILD_CACHE"
 BASE_FLAGS = ("-std=c++17", "-fPIC", "-pipe")

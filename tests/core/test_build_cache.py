@@ -3,8 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from harness.backends.ascendc.cache import BuildCache
-from harness.backends.ascendc.toolchain import BuildFailed, Compiler, NoCompiler, find_compiler
+from harness.core.build_cache import BuildCache
+from harness.core.toolchain import BuildFailed, Compiler, NoCompiler, find_compiler
 
 
 @pytest.fixture

@@ -95,7 +95,8 @@ void add_run(const Actual* actual, const Expected* expected, int64_t count, cons
             sums[5][lane] += magnitude * magnitude;
         }
     }
-    double* const maxima[] = {&figures.max_error, &figures.max_relative, &figures.max_ulp, &figures.max_share, &figures.max_cap_share, &figures.max_expected};
+    double* const maxima[] = {&figures.max_error, &figures.max_relative,  &figures.max_ulp,
+                              &figures.max_share, &figures.max_cap_share, &figures.max_expected};
     double* const totals[] = {&figures.error_sum,   &figures.error_square,  &figures.relative_sum,
                               &figures.balance_sum, &figures.actual_square, &figures.expected_square};
     for (int lane = 0; lane < kLanes; ++lane) {

@@ -36,6 +36,7 @@ _FORWARDING = {
         expanded(
             "{basic_api/,}kernel_{basic_intf,vec_intf,common,type,tpipe,tensor,struct_data_copy}.h"
             " {basic_api/,}kernel_operator_{,list_tensor_,data_copy_,block_sync_,mm_,fixpipe_}intf.h lib/std/tuple.h"
+            " kernel_utils.h impl/dav_c220/kernel_operator_reg_others_impl.h"
         ),
         '#include "kernel_operator.h"\n',
     ),

@@ -31,7 +31,7 @@ class Survey:
 
     def entry(self, names: Sequence[str]) -> Entry | None:
         """The function with one of these names, or else the only one."""
-        entries = {}
+        entries: dict[str, Entry] = {}
         for template, name, parameters in _FUNCTION.findall(self.text):
             takes_type = tuple(bool(re.match(r"(typename|class)\b", each)) for each in split(template))
             key = folded(name.removesuffix(ENTRY_SUFFIX))

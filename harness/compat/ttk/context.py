@@ -8,6 +8,7 @@ from typing import Any
 import torch
 
 from harness.compat.ttk import literals
+from harness.compat.ttk.binding import plain_name
 from harness.compat.ttk.tensors import as_tuple, read_tensors
 from harness.core.case import Case, Inputs, ListSpec, ScalarSpec, Shape, Spec, TensorSpec, Uniform
 from harness.core.dtypes import DType
@@ -38,6 +39,7 @@ class Context:
         self._first = next((leaf for leaf in leaves(inputs) if isinstance(leaf, torch.Tensor)), torch.ones(()))
         floats = [leaf.dtype for leaf in leaves(inputs) if isinstance(leaf, torch.Tensor) and leaf.is_floating_point()]
         self._raised_to = max(floats, key=lambda dtype: dtype.itemsize) if raised and floats else None
+        self._is_ordered = True
         self._in_row = dict(zip(self._row[TENSORS], read_tensors(self._row), strict=True)) if self._row else {}
         names: list[list[str]] = (
             [list(self._row[key]) for key in (PARAMETERS, TENSORS, OUTPUTS)] if self._row else self._names()
@@ -45,14 +47,23 @@ class Context:
         self._parameters, self.tensor_names, self._output_names = names
         self.outputs = [self._wanted(name) for name in self._output_names]
 
-    def c_arguments(self) -> list[Any]:
+    def c_arguments(self, goldens_names: list[str]) -> list[Any]:
         """Outputs start as ones, as in TTK."""
 
         def ones(wanted: Wanted) -> torch.Tensor:
             return torch.ones(self._shape(wanted), dtype=self._dtype(wanted))
 
         pure = {name: map_leaves(ones, self._wanted(name)) for name in self._output_names if name not in self.inputs}
-        return [pure.get(name, self.inputs.get(name)) for name in self._parameters]
+        return [pure.get(name, self.inputs.get(name)) for name in self._order(goldens_names)]
+
+    def _order(self, goldens_names: list[str]) -> list[str]:
+        """With no signature, a case's own order may be any, so the golden's names decide where they fit."""
+        own = {plain_name(name): name for name in self._parameters}
+        order = [own.get(plain_name(name.replace("selfT", "self")), "") for name in goldens_names]
+        if self._is_ordered or not set(self.inputs) <= set(order):
+            return self._parameters
+        unplaced = [name for name in self._output_names if name not in order]
+        return [name or (unplaced.pop() if unplaced else "") for name in reversed(order)][::-1]
 
     def aclnn_facts(self) -> dict[str, Any]:
         tensors = [self._wanted(name) for name in self.tensor_names]
@@ -101,6 +112,7 @@ class Context:
             outputs = [each.name for each in tensors if each.is_written or each.name in declared]
             if outputs:
                 return [list(signature.names), [each.name for each in tensors], outputs]
+        self._is_ordered = False
         outputs = declared or ["out"]
         names = list(dict.fromkeys([*self.inputs, *outputs]))
         return [names, [name for name in names if _may_be_tensor(self.inputs.get(name))], outputs]

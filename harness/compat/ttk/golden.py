@@ -43,7 +43,12 @@ class TtkGolden(Golden):
         """A builder writes to the tensors, or returns new ones in their order."""
         if (builder := registry.find("inputs", self.key)) is None:
             return inputs
-        result, names = self._apply(builder.value, Context(case, inputs, raised=False))
+        try:
+            result, names = self._apply(builder.value, Context(case, inputs, raised=False))
+        except Exception:
+            if case.expect is None:
+                raise
+            return inputs  # they are invalid on purpose
         if result is None:
             return inputs
         is_one = not isinstance(result, list | tuple)
@@ -57,14 +62,12 @@ class TtkGolden(Golden):
         parameters = inspect.signature(function).parameters
         keywords: dict[str, Any] = {}
         if is_aclnn(self.key):
-            names, positional = context.tensor_names, context.c_arguments()
+            names, positional = context.tensor_names, context.c_arguments(_positional(parameters))
             facts = context.aclnn_facts()
         else:
             names, positional, keywords = _kernel_arguments(parameters, context)
             facts = context.kernel_facts()
-        taken = [name for name, each in parameters.items() if each.kind is each.POSITIONAL_OR_KEYWORD][
-            : len(positional)
-        ]
+        taken = _positional(parameters)[: len(positional)]
         takes_any = any(each.kind is each.VAR_KEYWORD for each in parameters.values())
         keywords |= {
             name: fact
@@ -72,6 +75,10 @@ class TtkGolden(Golden):
             if (takes_any or name in parameters) and name not in (*taken, *keywords)
         }
         return function(*positional, **keywords), names
+
+
+def _positional(parameters: Mapping[str, inspect.Parameter]) -> list[str]:
+    return [name for name, each in parameters.items() if each.kind is each.POSITIONAL_OR_KEYWORD]
 
 
 def _kernel_arguments(

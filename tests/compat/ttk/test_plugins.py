@@ -141,3 +141,25 @@ def test_kernel_rows_and_atk_tasks_run_on_source(write, run, cli):
     )
     outcome = cli("atk", "aclnn", suite, "--source", project, "--mssanitizer", "-sp")
     assert "backend: ascendc" in outcome.out and "acc_pass_result:Pass" in outcome.out
+
+
+def test_with_no_signature_an_aclnn_goldens_own_names_give_the_order(run_yaml):
+    plugin = """
+        __golden__ = {"aclnn": {"aclnnUnknown": "golden"}}
+        __input__ = {"aclnn": {"aclnnUnknown": "build"}}
+
+        def build(selfT, *rest, **kwargs):
+            assert selfT is not None
+
+        def golden(selfT, biasOptional, alpha, yOut, **kwargs):
+            assert (selfT.shape, biasOptional, alpha, yOut.shape) == ((3,), None, 2, (3,))
+            return selfT
+    """
+    cases = """
+        op: aclnnUnknown
+        cases:
+          - {name: right, inputs: {self: {shape: [3]}}, params: {alpha: 2}}
+          - {name: refused, inputs: {self: null}, params: {alpha: 2}, expect: {status: 161001}}
+    """
+    results = run_yaml(cases, plugin, golden_only=True)
+    assert [(each.status, each.golden_ran) for each in results.values()] == [("unverified", True), ("skipped", False)]

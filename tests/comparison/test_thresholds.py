@@ -8,6 +8,7 @@ import torch
 from harness.comparison.judge import judge
 from harness.comparison.names import resolve
 from harness.comparison.standard import Pair
+from harness.core import dtypes
 from harness.core.case import StandardSpec
 
 pytestmark = pytest.mark.filterwarnings("ignore:ComplexHalf")
@@ -353,3 +354,22 @@ def test_the_share_of_quantised_values_that_may_miss(standard, options, allowed)
     expected = torch.zeros(10_000, dtype=torch.int8)
     wrong = [(torch.arange(10_000) < n).to(torch.int8) * 2 for n in (allowed, allowed + 1)]
     assert [judged(standard, (actual, expected), options).passed for actual in wrong] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("actual", "expected", "exact", "passes"),
+    [
+        (1.5, 1.4, False, True),
+        (1.0, 1.4, False, False),
+        (1.0, 1.25 * (1 + 2**-19), False, True),
+        (1.5, 1.25 * (1 - 2**-19), False, True),
+        (1.0, 1.25 * (1 + 2**-17), False, False),
+        (1.5, 1.25 * (1 - 2**-17), False, False),
+        (1.0, 1.25 * (1 + 2**-19), True, False),
+        (1.5 + 2**-23, 1.5, False, False),
+    ],
+)
+def test_a_coded_float_is_the_nearest_or_either_at_a_tie(actual, expected, exact, passes):
+    pair = Pair("y", torch.tensor([actual]), torch.tensor([expected], dtype=torch.float64), exact=exact)
+    comparison = judge(resolve(StandardSpec("strict")), pair, dtypes.parse("fp4_e2m1"))
+    assert (comparison.passed, comparison.dtype) == (passes, "fp4_e2m1")

@@ -7,7 +7,8 @@ import pytest
 
 from harness.core.errors import HarnessError
 from harness.core.results import STATUSES, Change, Comparison, Finding, Result
-from harness.reports.baseline import changes, diff
+from harness.core.settings import SLOWDOWN, Settings
+from harness.reports.baseline import Baseline, changes, diff
 from harness.reports.merge import merge
 from harness.reports.report import Report, Shard, summarise
 
@@ -289,3 +290,58 @@ def test_one_odd_shard_spoils_the_set(spoil, refusal, which):
 def test_a_set_must_be_exactly_its_shards(given, refusal):
     with pytest.raises(HarnessError, match=refusal):
         merge([shards()[index - 1] for index in given])
+
+
+def timed(microseconds, status="passed", name="a"):
+    return replace(result(status, name), device_time_us=microseconds)
+
+
+@pytest.mark.parametrize(
+    ("before", "now", "factor", "is_slower"),
+    [
+        (timed(100), timed(301), 3, True),
+        (timed(100), timed(300), 3, False),
+        (timed(100), timed(100 * SLOWDOWN + 1), None, True),
+        (timed(100), timed(100 * SLOWDOWN), None, False),
+        (timed(1), timed(22), 3, True),
+        (timed(1), timed(21), 3, False),
+        (timed(100, "failed"), timed(900), 3, False),
+    ],
+)
+def test_each_way_to_a_slowdown_agrees(before, now, factor, is_slower):
+    baseline = Baseline(report(before), Settings(perf=True, slowdown=factor))
+    assert (baseline.is_slower(now), baseline.warnings) == (is_slower, ())
+    for found in (baseline.changes([now]), diff(report(before), report(now), slowdown=factor)):
+        slower = [(change.id, "device time grew" in change.message) for change in found if change.kind == "slower"]
+        assert slower == [("a", True)] * is_slower
+
+
+def test_a_slowdown_needs_times_on_both_sides():
+    with_times, without = report(timed(5)), report(timed(None))
+    for pair in ((with_times, without), (without, with_times)):
+        with pytest.raises(HarnessError, match="both reports"):
+            diff(*pair, slowdown=2)
+    with pytest.raises(HarnessError, match="no device times"):
+        Baseline(without, Settings(perf=True, slowdown=2))
+    assert [warning.kind for warning in Baseline(without, Settings(perf=True)).warnings] == ["untimed_baseline"]
+    assert Baseline(without, Settings()).warnings == ()
+
+
+def test_a_baseline_applies_the_runs_own_limit_and_filter():
+    baseline = Baseline(report(result("passed", "a", output()), result("passed", "b")), Settings(error_growth=5))
+    now = [result("passed", "a", output(largest=6.0))]
+    assert [kinds(baseline.changes(now, *left_out)) for left_out in ([], [{"b"}], [()])] == [
+        ["error_grew"],
+        ["error_grew"],
+        ["error_grew", "gone"],
+    ]
+    assert baseline.changes([result("passed", "a", output(largest=5.0))]) == ()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "kind"), [(0, 4, KNOWN), (0, 5, "got_worse"), (1, 5, "got_worse"), (2, 8, KNOWN)]
+)
+def test_how_many_more_mismatches_are_worse(old, new, kind):
+    before, now = (result("failed", "a", replace(output(), passed=False, mismatches=count)) for count in (old, new))
+    now = replace(now, outputs=(*now.outputs, output("gained")))
+    assert [(change.id, change.kind) for change in changes(report(before), [now], 4)] == [("a", kind)]

@@ -34,10 +34,16 @@ def made_up(number: int, fails: bool) -> Result:
     return Result(name, "", op, "failed" if fails else "passed", reason, "strict", (output,), rerun=rerun, **facts)
 
 
-def seconds_to_open(page: Page, address: str) -> float:
+def seconds_to_open(page: Page, address: str) -> tuple[float, float]:
+    """On the clock, and of CPU in the page's main thread, which other work on the machine hardly changes."""
     page.goto("about:blank")
+    meter = page.context.new_cdp_session(page)
+    meter.send("Performance.enable", {"timeDomain": "threadTicks"})
     page.goto(address)
-    return page.evaluate(PAINTED)
+    seconds = page.evaluate(PAINTED)
+    metrics = {each["name"]: each["value"] for each in meter.send("Performance.getMetrics")["metrics"]}
+    meter.detach()
+    return seconds, metrics["TaskDuration"]
 
 
 def main() -> None:
@@ -54,10 +60,10 @@ def main() -> None:
             started = time.process_time()
             html.write(Report(backend="emu", emulated=True, cases=cases, summary=summary), file)
             written = f"{file.stat().st_size / MB:.1f} MB, written in {time.process_time() - started:.1f} s of CPU"
-            first, listed = (
-                min(seconds_to_open(page, f"{file.as_uri()}#{view}") for _ in range(3)) for view in ("", "view=cases")
-            )
-            print(f"  {failing:,} failing: {first:.2f} s, or {listed:.2f} s on the list of cases; {written}")
+            print(f"  {failing:,} failing: {written}")
+            for label, view in (("first view", ""), ("list of cases", "view=cases")):
+                seconds, busy = min(seconds_to_open(page, f"{file.as_uri()}#{view}") for _ in range(3))
+                print(f"    {label}: {seconds:.2f} s, {busy:.2f} s of CPU")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,3 @@
-
 // All that is shown follows from the address, as in report.html#status=failed&sort=used or report.html#case=ID.
 
 const address = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));

@@ -1,4 +1,3 @@
-
 // What changed since the baseline.
 
 const CHANGE_KINDS = Object.keys(data.changeTitles);

@@ -1,10 +1,13 @@
-
 // One case: its cause first, then the evidence.
 
 const COPIED_MILLISECONDS = 1500;
 
 function command(name, text) {
-  const line = make("pre", "", text.split(/( )/).map((word) => (word.startsWith("-") ? make("span", "flag", word) : word)));
+  const line = make(
+    "pre",
+    "",
+    text.split(/( )/).map((word) => (word.startsWith("-") ? make("span", "flag", word) : word)),
+  );
   const say = (word) => {
     copy.textContent = word;
     setTimeout(() => (copy.textContent = "Copy"), COPIED_MILLISECONDS);
@@ -39,7 +42,11 @@ function causeView(item) {
   if (diagnosis?.causes.length) return diagnosisView("failed", "Diagnosis", diagnosis);
   if (diagnosis) return make("p", "cause muted", `Diagnosis: ${diagnosis.note || "no known pattern"}.`);
   if (smallest?.details.diagnosis?.causes.length) {
-    const title = ["Diagnosis of ", link({ case: smallest.id }, "", "the smallest case like this"), ". The debug command examines this one."];
+    const title = [
+      "Diagnosis of ",
+      link({ case: smallest.id }, "", "the smallest case like this"),
+      ". The debug command examines this one.",
+    ];
     return diagnosisView("skipped", title, smallest.details.diagnosis);
   }
   const isOpen = outputs.some((output) => !output.passed) && findings.every((finding) => finding.warning);
@@ -48,8 +55,20 @@ function causeView(item) {
 
 function groupView({ number, positions, failing, passing, smallest }, item) {
   const all = link({ group: number }, "", counted(positions.length, "case"));
-  const relation = [all, ...(item === smallest ? [", of which this is the smallest"] : ["; see ", link({ case: smallest.id }, "", "the smallest")])];
-  return facts([["group", positions.length > 1 && relation], ["fail", failing], ["pass", passing]], "rows");
+  const relation = [
+    all,
+    ...(item === smallest
+      ? [", of which this is the smallest"]
+      : ["; see ", link({ case: smallest.id }, "", "the smallest")]),
+  ];
+  return facts(
+    [
+      ["group", positions.length > 1 && relation],
+      ["fail", failing],
+      ["pass", passing],
+    ],
+    "rows",
+  );
 }
 
 function changeView(change) {
@@ -60,7 +79,11 @@ function changeView(change) {
 
 function outputView({ name, passed, what, standard, mismatches, figures, worst }) {
   const [used, abs, rel, ulp] = figures.map(toNumber);
-  const numbers = [["mismatched", mismatches && count(mismatches)], ["max abs", figure(abs)], ["max rel", figure(rel)]];
+  const numbers = [
+    ["mismatched", mismatches && count(mismatches)],
+    ["max abs", figure(abs)],
+    ["max rel", figure(rel)],
+  ];
   return make(
     "div",
     "output",
@@ -70,11 +93,22 @@ function outputView({ name, passed, what, standard, mismatches, figures, worst }
   );
 }
 
-const sectionView = ([title, lines]) => make("details", "", make("summary", "", title), make("pre", "lines", lines.join("\n")));
-const traceView = ([title, lines]) => make("div", "finding trail failed", make("h3", "", title), make("pre", "", lines.join("\n")));
+const sectionView = ([title, lines]) =>
+  make("details", "", make("summary", "", title), make("pre", "lines", lines.join("\n")));
+const traceView = ([title, lines]) =>
+  make("div", "finding trail failed", make("h3", "", title), make("pre", "", lines.join("\n")));
 
 function caseView(item) {
-  const { findings = [], outputs = [], moreOutputs, picture, diagnosis, inputs = [], trace, more = [] } = item.details ?? {};
+  const {
+    findings = [],
+    outputs = [],
+    moreOutputs,
+    picture,
+    diagnosis,
+    inputs = [],
+    trace,
+    more = [],
+  } = item.details ?? {};
   return make(
     "article",
     "case",
@@ -92,7 +126,11 @@ function caseView(item) {
     item.rerun && commands(item),
     outputs.map(outputView),
     moreOutputs && make("p", "muted", `and ${counted(moreOutputs, "more output")}`),
-    !item.details && facts([["max abs", figure(item.abs)], ["limit used", limitUsed(item.used)]]),
+    !item.details &&
+      facts([
+        ["max abs", figure(item.abs)],
+        ["limit used", limitUsed(item.used)],
+      ]),
     picture && pictures(picture),
     diagnosis?.sections.map(sectionView),
     facts([["standard", item.standard], ["device time", duration(item.time)], ...more], "facts small"),

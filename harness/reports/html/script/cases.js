@@ -1,4 +1,3 @@
-
 // The list of cases, and its filters.
 
 const MENUS = { status: "status", op: "operator", dtype: "dtype" };

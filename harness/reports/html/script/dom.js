@@ -47,7 +47,11 @@ const heading = (...children) => attributed(make("h2", "", children), { tabindex
 // Pairs of a name and a value. One without a value is left out.
 function facts(pairs, className = "facts") {
   const given = pairs.filter(([, value]) => value);
-  return make("dl", className, given.map(([name, value]) => make("div", "", make("dt", "", name), make("dd", "", value))));
+  return make(
+    "dl",
+    className,
+    given.map(([name, value]) => make("div", "", make("dt", "", name), make("dd", "", value))),
+  );
 }
 
 function figure(value) {

@@ -1,8 +1,12 @@
-
 // Which view the address asks for, and moving between views.
 
 const VIEWS = {
-  failures: { title: "Failures", draw: failuresView, exists: groups.length > 0, total: cases.filter((item) => item.group).length },
+  failures: {
+    title: "Failures",
+    draw: failuresView,
+    exists: groups.length > 0,
+    total: cases.filter((item) => item.group).length,
+  },
   baseline: { title: "Baseline", draw: baselineView, exists: data.changes !== null, total: changes.length },
   operators: { title: "Operators", draw: operatorsView, exists: true },
   cases: { title: "Cases", draw: casesView, exists: true, total: data.rows.length },
@@ -25,10 +29,12 @@ function viewName() {
 }
 
 function drawTabs(current) {
-  const tabs = Object.entries(VIEWS).filter(([, view]) => view.exists).map(([name, { title, total }]) => {
-    const tab = link({ view: name }, "", title, total > 0 && make("span", "muted", ` ${count(total)}`));
-    return attributed(tab, { "aria-current": name === current ? "page" : null });
-  });
+  const tabs = Object.entries(VIEWS)
+    .filter(([, view]) => view.exists)
+    .map(([name, { title, total }]) => {
+      const tab = link({ view: name }, "", title, total > 0 && make("span", "muted", ` ${count(total)}`));
+      return attributed(tab, { "aria-current": name === current ? "page" : null });
+    });
   byId("tabs").replaceChildren(...tabs);
 }
 

@@ -1,4 +1,3 @@
-
 // The run, from the JSON that data.py embeds.
 
 const data = JSON.parse(byId("data").textContent);

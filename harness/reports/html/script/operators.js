@@ -1,4 +1,3 @@
-
 // Each operator's results by dtype, and how near the cases came to failing.
 
 const NEARNESS = [
@@ -13,7 +12,8 @@ const NEARNESS = [
 ];
 
 function tallied(tallies, name, item) {
-  if (!tallies.has(name)) tallies.set(name, { name, all: 0, good: 0, red: 0, abs: null, used: null, dtypes: new Map() });
+  if (!tallies.has(name))
+    tallies.set(name, { name, all: 0, good: 0, red: 0, abs: null, used: null, dtypes: new Map() });
   const tally = tallies.get(name);
   tally.all += 1;
   tally.good += isGood(item);
@@ -43,14 +43,19 @@ function tallyBadge(tally, filters, label = "") {
   return link(filters, `badge ${tone}`, `${label}${count(tally.good)}/${count(tally.all)}`);
 }
 
-function dtypeBadges({ name, dtypes }) {
+function nameAndDtypes({ name, dtypes }) {
   const sorted = [...dtypes.values()].sort((first, second) => second.red - first.red || second.all - first.all);
-  return make("div", "chips", sorted.map((tally) => tallyBadge(tally, { op: name, dtype: tally.name }, `${tally.name} `)));
+  return make(
+    "div",
+    "chips",
+    make("strong", "", name),
+    sorted.map((tally) => tallyBadge(tally, { op: name, dtype: tally.name }, `${tally.name} `)),
+  );
 }
 
 const OPERATOR_COLUMNS = [
   { key: "urgency", title: data.isGoldenOnly ? "golden ran" : "passed", cell: (op) => tallyBadge(op, { op: op.name }) },
-  { key: "name", title: "operator", cell: (op) => [make("strong", "", op.name), dtypeBadges(op)] },
+  { key: "name", title: "operator", cell: nameAndDtypes },
   { key: "all", title: "cases", figures: true, cell: (op) => count(op.all) },
   { key: "abs", title: "max abs", figures: true, cell: (op) => figure(op.abs) },
   { key: "used", title: "limit used", figures: true, cell: (op) => limitUsed(op.used) },

@@ -1,4 +1,3 @@
-
 // An output's errors: where they lie, how large they are, and the worst of them. pictures.py works them out.
 
 const TICKS = 5;
@@ -47,7 +46,12 @@ function ticks(elements, cells, side, labelOf) {
 function heatMap(picture) {
   const { cells, rows, columns, folded, shape } = picture;
   const [across, down] = [cells[0].length, cells.length];
-  const canvas = attributed(make("canvas"), { role: "img", "aria-label": "Error heat map", width: across, height: down });
+  const canvas = attributed(make("canvas"), {
+    role: "img",
+    "aria-label": "Error heat map",
+    width: across,
+    height: down,
+  });
   canvas.picture = picture;
   paint(canvas);
   const marks = picture.worst.map(({ flat }) => {
@@ -74,17 +78,31 @@ function histogram({ counts, top }) {
   const last = counts.length - 1;
   const labelOf = (level) => ({ 0: "exact", 1: "less", [last]: "NaN ∞" })[level] ?? `1e${top - (last - 1 - level)}`;
   const bins = counts.map((count, level) => ({ count, label: labelOf(level), tone: `level${level}` }));
-  return make("div", "", make("h3", "", "Elements by absolute error"), barChart(bins), caption("The colours are the map's."));
+  return make(
+    "div",
+    "",
+    make("h3", "", "Elements by absolute error"),
+    barChart(bins),
+    caption("The colours are the map's."),
+  );
 }
 
 function worstElements({ worst, shape }) {
-  const row = (tag, texts) => make("tr", "", texts.map((text, column) => make(tag, column > 0 && "number", text)));
+  const row = (tag, texts) =>
+    make(
+      "tr",
+      "",
+      texts.map((text, column) => make(tag, column > 0 && "number", text)),
+    );
   const rows = worst.map(({ flat, actual, expected, error }) => {
     return row("td", [indexText(unravelled(flat, shape)), actual, expected, figure(toNumber(error))]);
   });
   const list = make("table", "worst", row("th", ["index", "actual", "expected", "error"]), rows);
-  const meaning = "Worst means NaN or infinity first, then the largest |actual − expected|, with the golden rounded to the output's dtype.";
-  return rows.length > 0 && make("div", "", make("h3", "", "Worst elements"), make("div", "wide", list), caption(meaning));
+  const meaning =
+    "Worst means NaN or infinity first, then the largest |actual − expected|, with the golden rounded to the output's dtype.";
+  return (
+    rows.length > 0 && make("div", "", make("h3", "", "Worst elements"), make("div", "wide", list), caption(meaning))
+  );
 }
 
 function pictures(picture) {
@@ -92,4 +110,6 @@ function pictures(picture) {
   return make("div", "pictures", heatMap(picture), worstElements(picture), histogram(picture));
 }
 
-matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => document.querySelectorAll("canvas").forEach(paint));
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () =>
+  document.querySelectorAll("canvas").forEach(paint),
+);

@@ -1,4 +1,3 @@
-
 // Lines of a kernel's source: around a finding, and a whole file with its coverage.
 
 const coveredFiles = data.coverage.flatMap((operator) => operator.files.map((file) => ({ ...file, op: operator.op })));
@@ -46,24 +45,38 @@ function fileCoverage(file, chosenLine) {
     "",
     make("p", "", link({ view: "coverage" }, "", "← Coverage")),
     heading(make("span", "code", file.path)),
-    caption(`${count(reached.size)} of ${counted(reached.size + missed.size, "line")} reached. A missed line is marked with !`),
+    caption(
+      `${count(reached.size)} of ${counted(reached.size + missed.size, "line")} reached. A missed line is marked with !`,
+    ),
     jumps.length > 0 && make("div", "chips", "Missed from line", jumps),
-    file.lines ? listing(file.lines, 1, stateOf) : make("p", "empty", "The file was not on the machine that wrote this page."),
+    file.lines
+      ? listing(file.lines, 1, stateOf)
+      : make("p", "empty", "The file was not on the machine that wrote this page."),
   );
 }
 
 function reachBadges({ reached, missed }) {
-  const badges = [...missed.map((each) => badge("failed", `missed: ${each}`)), ...reached.map((each) => badge("passed", `${each}`))];
+  const badges = [
+    ...missed.map((each) => badge("failed", `missed: ${each}`)),
+    ...reached.map((each) => badge("passed", `${each}`)),
+  ];
   return badges.length > 0 && make("div", "chips", badges);
 }
 
 function operatorCoverage({ op, tiling_keys, dtype_columns, files }) {
   const rows = files.map(({ path, reached, missed }) => {
     const total = reached.length + missed.length;
-    const lines = [`${count(reached.length)} of ${count(total)}`, meter(reached.length / total, missed.length ? "caution" : "passed")];
+    const lines = [
+      `${count(reached.length)} of ${count(total)}`,
+      meter(reached.length / total, missed.length ? "caution" : "passed"),
+    ];
     return make("div", "file", link({ view: "coverage", op, file: path }, "code", path), make("span", "number", lines));
   });
-  const reach = [["tiling keys", reachBadges(tiling_keys)], ["dtype columns", reachBadges(dtype_columns)], ["lines", rows]];
+  const reach = [
+    ["tiling keys", reachBadges(tiling_keys)],
+    ["dtype columns", reachBadges(dtype_columns)],
+    ["lines", rows],
+  ];
   return make("section", "", heading(`Coverage of ${op}`), facts(reach, "rows"));
 }
 

@@ -1,4 +1,3 @@
-
 // A table that is sorted and paged by the address. On a narrow screen its rows become cards.
 // A column has a `key`, a `title` and a `cell`; one of `figures` sorts from its largest down.
 
@@ -45,7 +44,12 @@ function pager(place, page, total) {
     // Not `disabled`, which would drop the focus on the last page.
     return attributed(button(`${place} ${text}`, "", text, turn), { "aria-disabled": !isPossible });
   };
-  return make("div", "pager", make("span", "position", range), pages > 1 && [step("Previous", page - 1), step("Next", page + 1)]);
+  return make(
+    "div",
+    "pager",
+    make("span", "position", range),
+    pages > 1 && [step("Previous", page - 1), step("Next", page + 1)],
+  );
 }
 
 // `tools` stand above it, in one line with the pager.
@@ -56,7 +60,11 @@ function table(tools, columns, items, whenEmpty) {
   const reversed = Boolean(settings.reversed);
   const page = Math.min(Math.max(parseInt(settings.page) || 1, 1), Math.ceil(items.length / PAGE_SIZE));
   const shown = inOrder(items, sorted, reversed).slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE);
-  const body = make("tbody", "", shown.map((item) => tableRow(columns, item)));
+  const body = make(
+    "tbody",
+    "",
+    shown.map((item) => tableRow(columns, item)),
+  );
   return [
     make("div", "toolbar", tools, pager("top", page, items.length)),
     make("table", "list", headings(columns, sorted, reversed), body),

@@ -5,16 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
+from typing import Any
 
 from harness.backends.ascendc.arguments import Arguments, NoColumn, Operand, assemble
-from harness.backends.ascendc.host.definition import Attribute, Definition, Port
+from harness.backends.ascendc.host.definition import Allowed, Attribute, Definition, Port
+from harness.backends.ascendc.kernel.constants import dtype_bits
 from harness.backends.ascendc.kernel_call import NO_KERNEL, STATUSES, Bench, KernelCall
 from harness.backends.ascendc.op_api import stand_ins
 from harness.backends.ascendc.op_api.function import HandWritten
 from harness.backends.ascendc.op_api.protocol import Argument, Step, Tensor
 from harness.backends.ascendc.op_api.storage import Storages
 from harness.backends.ascendc.project import Project
-from harness.backends.ascendc.source.selection import has_kernel
+from harness.backends.ascendc.source.selection import has_kernel, matched_by_size
 from harness.core import statuses
 from harness.core.case import Shape
 from harness.core.errors import Refusal, Unverified
@@ -93,13 +95,10 @@ class Launches:
         definition = project.definition
         inputs = self._operands(step, definition.inputs, step.inputs)
         outputs = self._operands(step, definition.outputs, step.outputs)
-        try:
-            arguments = assemble(definition, [*inputs, *outputs], {}, _attributes(step, definition))
-        except NoColumn as refusal:
-            raise Refusal(NO_KERNEL, str(refusal)) from None
+        arguments = _assembled(project, [*inputs, *outputs], _attributes(step, definition))
         tensors = [tensor for one in step.outputs for tensor in one.tensors]
         written = list(zip(tensors, (one for members in outputs for one in members), strict=True))
-        return Launch(step, self._planned(project, arguments, infers=False), written)
+        return Launch(step, self._planned(project, arguments, is_generated=False), written)
 
     def _generated(self, step: Step) -> Launch:
         project, function = self._function.generated(step.type)
@@ -123,7 +122,7 @@ class Launches:
                 values[declared.name] = given.value
         members = [tensors.get(port.name, []) for port in definition.ports]
         arguments = assemble(definition, members, from_host, [(a, values[a.name]) for a in definition.attributes])
-        return Launch(step, self._planned(project, arguments, infers=True), written)
+        return Launch(step, self._planned(project, arguments, is_generated=True), written)
 
     def _to_be_copied(self, tensor: Tensor, name: str) -> Operand:
         """A generated function goes by the view, and makes it contiguous itself."""
@@ -133,10 +132,10 @@ class Launches:
         view = self._storages.view(tensor)
         return replace(operand, elements=view, shape=tensor.shape, storage_shape=tensor.shape, strides=None)
 
-    def _planned(self, project: Project, arguments: Arguments, infers: bool) -> KernelCall:
+    def _planned(self, project: Project, arguments: Arguments, is_generated: bool) -> KernelCall:
         self._bench.meter.called(project)
         self.kernels.append(call := KernelCall(self._bench, project, arguments))
-        call.build(call.plan(infers))
+        call.build(call.plan(is_generated))
         return call
 
     def _operands(self, step: Step, ports: Sequence[Port], given: Sequence[Argument]) -> list[list[Operand]]:
@@ -153,7 +152,32 @@ class Launches:
         return found
 
 
-def _attributes(step: Step, definition: Definition) -> list[tuple[Attribute, object]]:
+def _assembled(project: Project, members: list[list[Operand]], attributes: list[tuple[Attribute, Any]]) -> Arguments:
+    definition = project.definition
+    try:
+        return assemble(definition, members, {}, attributes)
+    except NoColumn as refusal:
+        by_size = matched_by_size(project.source, project.workshop.chip.family)
+        listed = [
+            [_as_listed(one, columns) if port.name in by_size else one for one in given]
+            for port, given, *columns in zip(definition.ports, members, *definition.columns(), strict=True)
+        ]
+        try:
+            kinds = assemble(definition, listed, {}, attributes).kinds
+        except NoColumn:
+            raise Refusal(NO_KERNEL, str(refusal)) from None
+        count = len(definition.inputs)
+        return Arguments(members[:count], members[count:], attributes, kinds)
+
+
+def _as_listed(operand: Operand, columns: Sequence[Allowed]) -> Operand:
+    """With the first dtype of its size that its port has."""
+    bits = dtype_bits()
+    alike = (dtype for allowed in columns for dtype in allowed.dtypes if bits[dtype] == bits[operand.dtype])
+    return replace(operand, dtype=next(alike, operand.dtype))
+
+
+def _attributes(step: Step, definition: Definition) -> list[tuple[Attribute, Any]]:
     """In the types in which they were given, as tiling will read them under CANN. The rest have their defaults."""
     given = [
         (Attribute("", type="ints" if one.type == "tensor" else one.type), one.value) for one in step.attributes

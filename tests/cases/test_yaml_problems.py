@@ -193,6 +193,11 @@ def test_a_bad_file(message):
     assert message in problem
 
 
+def test_a_full_width_comma_in_chinese_or_quoted_text_is_text():
+    (case,) = read_cases(f"op: Abs\ncases: [{{name: a, tags: [慢，大, 'a，b'], skip: x，y, {TENSOR}}}]", Path("a.yaml"))
+    assert (case.tags, case.skip) == (("慢，大", "a，b"), "x，y")
+
+
 def test_a_matrix_cannot_multiply_long_values_without_limit(monkeypatch):
     monkeypatch.setattr(yaml_case, "MAX_READ_CHARACTERS", 10_000)
     fields = f"inputs: {{x: {{values: {[1] * 500}}}}}, matrix: {{inputs.x.offset: {list(range(50))}}}"

@@ -15,6 +15,8 @@ from harness.registry.names import Registry
 
 GOLDENS, SPECS, INPUTS = TABLES = ("__golden__", "__spec__", "__input__")
 _MAX_BYTES = 4 * 2**20
+# Some goldens ask another machine, which nobody expects of running a folder. This is a courtesy, and no sandbox.
+_NETWORKED = re.compile(rb"^\s*(?:import|from)\s+(?:socket|requests|urllib|http)\b", re.MULTILINE)
 
 
 def find(folder: Path, op: str) -> tuple[tuple[Path, ...], str] | None:
@@ -92,7 +94,7 @@ def _plugins(folder: Path) -> dict[Path, Collection[str]]:
     found: dict[Path, Collection[str]] = {}
     for file in sorted(folder.glob("*.py")):
         source = file.read_bytes() if file.is_file() and file.stat().st_size <= _MAX_BYTES else b""
-        if any(table.encode() in source for table in TABLES):
+        if any(table.encode() in source for table in TABLES) and not _NETWORKED.search(source):
             try:
                 with warnings.catch_warnings():
                     warnings.simplefilter("ignore")

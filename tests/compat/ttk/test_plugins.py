@@ -63,6 +63,12 @@ def test_kernel_rows_run_with_the_golden_in_their_operators_assets(operator, wri
     assert results["unfit"].golden_ran and results["plain"].golden.file.endswith("golden.py")
 
 
+def test_a_golden_that_may_ask_another_machine_does_not_load_by_itself(operator, write):
+    write("op/tests/assets/golden.py", GOLDEN + "\n    import socket\n")
+    file = write("op/tests/st/ttk_kernel.csv", HEADER + row("plain"))
+    assert (ttk_plugins.serving(file), ttk_plugins.find(operator, "ScaleShift")) == ((), None)
+
+
 def test_debug_shrinks_a_kernel_row(operator, write, cli):
     file = write("op/tests/st/ttk_kernel.csv", HEADER + row("wrong"))
     outcome = cli("debug", file, "--backend", "emu", "--shrink-seconds", 2)

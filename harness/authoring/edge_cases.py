@@ -107,10 +107,16 @@ class EdgeCases:
             groups: defaultdict[tuple[tuple[int, ...], bool], dict[str, Fields]] = defaultdict(dict)
             for label, changes in entries.items():
                 is_zero = repr(*changes.values()) == "0.0" or (parameter.type == "scalar" and 0 in changes.values())
-                groups[self._columns_for({label: changes}), is_zero][label] = changes
+                is_fraction = parameter.type == "scalar" and any(type(each) is float for each in changes.values())
+                among = tuple(each for each in self._draft.columns if not is_fraction or self._has_floats(each))
+                if columns := self._columns_for({label: changes}, among):
+                    groups[columns, is_zero][label] = changes
             for number, ((columns, is_zero), own) in enumerate(groups.items(), 1):
                 name = f"other_{parameter.name}" + f"_{number}" * (len(groups) > 1)
                 yield Item(name, "", _DEGENERATE if is_zero else {}, columns, _as_axis(own))
+
+    def _has_floats(self, column: int) -> bool:
+        return self._draft.dtype(column, self._main.name if self._main else "").kind in ("float", "complex")
 
     def _small_shapes(self) -> Iterator[Item]:
         assert self._main is not None
@@ -156,6 +162,8 @@ class EdgeCases:
             mismatch = self._ask(changes := {f"inputs.{name}.shape": [*self._axes[:-1], f"{self._axes[-1]}+1"]})
             if mismatch.plan and mismatch.is_refused:
                 self._note_refusal("shapes_differ", changes, mismatch.plan, self._column)
+        if self._main and self._main.is_written:  # what is written in place cannot grow
+            entries.pop(f"{self._main.name}_row", None)
         entries, usual = self._valid(entries), self._typical.plan
         if usual and self._subject.is_generated:
             plans = {label: self._ask(changes).plan for label, changes in entries.items()}

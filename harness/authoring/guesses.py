@@ -97,7 +97,7 @@ def first_values(subject: Subject, parameter: Parameter, axes: Sequence[str]) ->
         values = (
             [1e-5]
             if name.startswith("eps")
-            else [-1.5, 0.5]
+            else [-2 if kind == "scalar" else -1.5, 0.5]
             if "min" in name
             else [2, 0.5]
             if kind == "scalar"
@@ -124,7 +124,9 @@ def other_values(subject: Subject, parameter: Parameter, value: Any, axes: Seque
         values = [value - 1, value + 1, value + 2]
     elif isinstance(value, int | float):
         is_tiny = 0 < abs(value) < 1e-3  # a step that small would not show
-        values = [0.5] if is_tiny else [0, 1, -1.5, value / 2, 2 * value + 0.5]
+        values = (
+            [0.5] if is_tiny else [0, 1, -1.5, value / 2, 2 * value + 0.5, *([3] if parameter.type == "scalar" else [])]
+        )
         values = values if parameter.type == "scalar" else [float(each) for each in values]
     elif isinstance(value, list) and value and all(type(each) in (int, float) for each in value):
         values = [[each + 1 for each in value], [*value[:-1], value[-1] + 1]]

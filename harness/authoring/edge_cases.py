@@ -175,11 +175,13 @@ class EdgeCases:
             )
             entries = entries if does else {}
         self._variations += entries.values()
-        yield from self._item(
-            "broadcast",
-            "Remove this if the operator does not broadcast." * (usual is None),
-            entries if self._examiner.has_golden or usual else {},
-        )
+        if self._examiner.has_golden or usual:
+            comment = "Remove this if the operator does not broadcast." * (usual is None)
+            yield from self._item("broadcast", comment, entries)
+        if usual and entries:  # aligned rows on every core often have a path of their own
+            dims = {f"dims.{axis}": size for axis, size in zip(reversed(self._axes), (1024, 83), strict=False)}
+            large = self._valid({label: changes | dims for label, changes in entries.items()})
+            yield from self._item("broadcast_many_rows", "", large, (self._column,))
 
     def _missed_keys(self) -> Iterator[Item]:
         """Keys that need several things at once, such as a parameter and a size."""

@@ -5,6 +5,7 @@ import math
 import pytest
 import torch
 
+from harness.comparison import chunks
 from harness.comparison.judge import judge
 from harness.comparison.names import resolve
 from harness.comparison.standard import Pair
@@ -373,3 +374,32 @@ def test_a_coded_float_is_the_nearest_or_either_at_a_tie(actual, expected, exact
     pair = Pair("y", torch.tensor([actual]), torch.tensor([expected], dtype=torch.float64), exact=exact)
     comparison = judge(resolve(StandardSpec("strict")), pair, dtypes.parse("fp4_e2m1"))
     assert (comparison.passed, comparison.dtype) == (passes, "fp4_e2m1")
+
+
+@pytest.mark.parametrize("size", [1, 200])
+def test_the_mean_error_beside_a_perfect_benchmark_counts_every_chunk(size, monkeypatch):
+    monkeypatch.setattr(chunks, "CHUNK_SIZE", 64)
+
+    def at(error):
+        actual, expected = off_by(error, FP32, wrong=size, size=size)
+        return judged("double_benchmark", (actual, expected), benchmark=expected)
+
+    assert_limit(2 * 2**-14, at)
+
+
+@pytest.mark.parametrize("other", [-1.0, 1.0, 1j])
+def test_random_bm_sees_values_on_either_side_of_a_constant(other):
+    expected = torch.full((100,), other * 0)
+    assert [judged("random_bm", (expected + shift, expected)).passed for shift in (0, other)] == [True, False]
+
+
+def test_random_bm_reads_the_goldens_values_as_the_output_holds_them():
+    expected = torch.full((100,), 0.1, dtype=FP64)
+    nearest = expected.half()
+    below, above = ((nearest.view(torch.int16) + step).view(FP16) for step in (-1, 1))
+    assert [judged("random_bm", (each, expected)).passed for each in (below, nearest, above)] == [False, True, False]
+
+
+def test_both_faults_of_a_mixed_tolerance_are_told():
+    reason = judged("mixed_tolerance_bm", off_by(0.5, FP32, wrong=1000)).reason
+    assert "past the limit" in reason and "past the cap" in reason

@@ -403,3 +403,10 @@ def test_random_bm_reads_the_goldens_values_as_the_output_holds_them():
 def test_both_faults_of_a_mixed_tolerance_are_told():
     reason = judged("mixed_tolerance_bm", off_by(0.5, FP32, wrong=1000)).reason
     assert "past the limit" in reason and "past the cap" in reason
+
+
+def test_a_complex_element_misses_once_however_many_of_its_parts_do():
+    expected = torch.ones(10, dtype=torch.complex64)
+    actual = expected + torch.tensor([1 + 1j, 1j] + [0] * 8)
+    verdicts = [judged("allclose", (actual, expected), {"rtol": 0.01, "ptol": share}) for share in (0.2, 0.1)]
+    assert [(each.passed, each.mismatches) for each in verdicts] == [(True, 2), (False, 2)]

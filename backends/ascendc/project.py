@@ -91,7 +91,8 @@ class Workshop:
 
 
 def users_own(files: Iterable[Path], cache: BuildCache) -> set[Path]:
-    return {file for file in files if not file.is_relative_to(CPP) and not file.is_relative_to(cache.folder)}
+    ours = (f"{CPP}/", f"{cache.folder}/")  # as text, which is many times quicker, since every case asks
+    return {file for file in files if not str(file).startswith(ours)}
 
 
 class Project:

@@ -20,7 +20,7 @@ lint: .venv/.dev
 	$(BIN)/mypy
 
 CPP := backends/ascendc/cpp
-CPP_FLAGS := -std=c++17 -Wall -Wextra -Werror -I$(CPP)/kernel/src $(addprefix -I,$(wildcard $(CPP)/*/include))
+CPP_FLAGS := -std=c++17 -Wall -Wextra -Werror -I$(CPP)/kernel/src -I$(CPP)/host/src $(addprefix -I,$(wildcard $(CPP)/*/include))
 
 # Each source is built by g++ and by clang-tidy's clang, with warnings as errors.
 lint-cpp: $(addprefix build/lint/,$(shell find $(CPP) -name '*.cpp'))

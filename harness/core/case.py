@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from harness.core.dtypes import DType
+from harness.core.dtypes import PLAIN_FORMATS, DType
 from harness.core.results import Result, Status
 
 Number = int | float
@@ -93,6 +93,11 @@ class Layout:
     strides: Shape | None = None
     offset: int = 0
     storage_shape: Shape | None = None
+
+    @property
+    def may_be_strided(self) -> bool:
+        """Not where strides, a storage shape or a blocked format fix where the elements are."""
+        return self.strides is None and self.storage_shape is None and self.format in (None, *PLAIN_FORMATS)
 
 
 @dataclass(frozen=True)
@@ -228,6 +233,7 @@ class Case:
     defect: str | None = None  # why this case, alone in its file, could not be read
     dims: tuple[tuple[str, int], ...] = ()  # each after those that its formula mentions
     where: tuple[str, ...] = ()  # comparisons that the dims must meet
+    strided: bool = False  # outputs get gaps. The reader has given the inputs their strides
     prepare: str | None = None  # the registered function that adjusts the drawn inputs
     soc: tuple[str, ...] = ()  # the chips that it is for; none is all
     # The loader fills these in.
@@ -253,7 +259,10 @@ class Case:
         return next((tensor.dtype for tensor in self.tensors()), None)
 
     def spec(self, name: str) -> Spec:
-        return next((argument.spec for argument in self.arguments if argument.name == name), None)
+        for argument in self.arguments:
+            if argument.name == name:
+                return argument.spec
+        return None
 
     def item_spec(self, name: str) -> Spec:
         """Of an argument, or of a list's item such as `x[2]`."""
@@ -271,7 +280,7 @@ class Case:
                     yield f"{argument.name}[{index}]", item
 
     def output(self, name: str) -> Output | None:
-        return next((output for output in self.outputs if output.name == name), None)
+        return next((output for output in self.outputs if output.name == name), None) if self.outputs else None
 
 
 def fixed_names(cases: Iterable[Case]) -> set[str]:

@@ -40,6 +40,7 @@ def row(name, shift="(1,)", dtype="float16", attributes="{'scale_factor': 0.5}")
 @pytest.fixture
 def operator(write, tmp_path):
     write("op/tests/assets/golden.py", GOLDEN)
+    write("op/tests/assets/ttk/notes.txt", "a folder that is no package")
     write("op/tests/assets/unrelated.py", "__golden__ = {'kernel': {'other': 'f'}}\nimport not_installed")
     write("op/tests/st/executor_kernels.py", KERNELS)
     return tmp_path / "op"
@@ -60,6 +61,12 @@ def test_kernel_rows_run_with_the_golden_in_their_operators_assets(operator, wri
     expected = dict.fromkeys(rows, "passed") | {"wrong": "failed", "unfit": "unverified"}
     assert {name: result.status for name, result in results.items()} == expected
     assert results["unfit"].golden_ran and results["plain"].golden.file.endswith("golden.py")
+
+
+def test_a_golden_that_may_ask_another_machine_does_not_load_by_itself(operator, write):
+    write("op/tests/assets/golden.py", GOLDEN + "\n    import socket\n")
+    file = write("op/tests/st/ttk_kernel.csv", HEADER + row("plain"))
+    assert (ttk_plugins.serving(file), ttk_plugins.find(operator, "ScaleShift")) == ((), None)
 
 
 def test_debug_shrinks_a_kernel_row(operator, write, cli):
@@ -140,3 +147,25 @@ def test_kernel_rows_and_atk_tasks_run_on_source(write, run, cli):
     )
     outcome = cli("atk", "aclnn", suite, "--source", project, "--mssanitizer", "-sp")
     assert "backend: ascendc" in outcome.out and "acc_pass_result:Pass" in outcome.out
+
+
+def test_with_no_signature_an_aclnn_goldens_own_names_give_the_order(run_yaml):
+    plugin = """
+        __golden__ = {"aclnn": {"aclnnUnknown": "golden"}}
+        __input__ = {"aclnn": {"aclnnUnknown": "build"}}
+
+        def build(selfT, *rest, **kwargs):
+            assert selfT is not None
+
+        def golden(selfT, biasOptional, alpha, yOut, **kwargs):
+            assert (selfT.shape, biasOptional, alpha, yOut.shape) == ((3,), None, 2, (3,))
+            return selfT
+    """
+    cases = """
+        op: aclnnUnknown
+        cases:
+          - {name: right, inputs: {self: {shape: [3]}}, params: {alpha: 2}}
+          - {name: refused, inputs: {self: null}, params: {alpha: 2}, expect: {status: 161001}}
+    """
+    results = run_yaml(cases, plugin, golden_only=True)
+    assert [(each.status, each.golden_ran) for each in results.values()] == [("unverified", True), ("skipped", False)]

@@ -20,7 +20,11 @@ lint: .venv/.dev
 	$(BIN)/mypy
 
 CPP := backends/ascendc/cpp
+<<<<<<< HEAD
 CPP_FLAGS := -std=c++17 -Wall -Wextra -Werror -fopenmp-simd $(addprefix -I,$(wildcard $(CPP)/*/src $(CPP)/*/include))
+=======
+CPP_FLAGS := -std=c++17 -Wall -Wextra -Werror -fopenmp-simd -I$(CPP)/kernel/src -I$(CPP)/host/src $(addprefix -I,$(wildcard $(CPP)/*/include))
+>>>>>>> main
 
 # Each source is built by g++ and by clang-tidy's clang, with warnings as errors.
 lint-cpp: $(addprefix build/lint/,$(shell find $(CPP) harness/comparison -name '*.cpp'))
@@ -33,7 +37,7 @@ build/lint/%.cpp: %.cpp .clang-tidy $(shell find $(CPP) -name '*.h')
 
 gate: .venv/.run
 	$(BIN)/harness run cases/ --config configs/ci.yaml --backend emu --quiet
-	$(BIN)/harness audit cases/ --min-score 100
+	$(BIN)/harness audit cases/ --min-score 100 --edges
 
 # Lists the one-line changes to verdict code that no table test notices. ONLY='*.merge.*' narrows it.
 mutate: .venv/.dev

@@ -153,7 +153,7 @@ class KernelBuilder:
         takes_workspace = self._takes_workspace(entry)
         text = self._macros(kinds) + f"#define TILING_KEY_VAR {key if self._is_keyed else 0}UL\n"
         text += self._tiling_struct(survey, key, selection.struct if selection else None) + self._text
-        text += glue.entry_call(entry.name, list(arguments.values()), len(entry.parameters))
+        text += glue.entry_call(entry.name, list(arguments.values()), entry.parameters)
         text += glue.WRITE_COUNTS if "--coverage" in self._extra_flags else ""
         source = self._cache.write(self.file.stem + ".cpp", text)
         library = self._library(source, self._tools.precompiled)

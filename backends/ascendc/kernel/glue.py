@@ -89,10 +89,13 @@ extern "C" void npu_glue_write_counts() { __gcov_dump(); __gcov_reset(); }
 """
 
 
-def entry_call(function: str, template_arguments: Sequence[str], argument_count: int) -> str:
+def entry_call(function: str, template_arguments: Sequence[str], parameters: Sequence[str]) -> str:
     template = f"<{', '.join(template_arguments)}>" if template_arguments else ""
-    arguments = ", ".join(f"npu_glue::Argument{{arguments[{index}]}}" for index in range(argument_count))
+    arguments = ", ".join(f"npu_glue::Argument{{arguments[{index}]}}" for index in range(len(parameters)))
     declaration = f'extern "C" __attribute__((visibility("default"))) void {ENTRY}(uint8_t** arguments)'
+    pointer = f"&::{function}{template}"
+    if not template:  # a template may have the same name
+        pointer = f"static_cast<void (*)({', '.join(each.partition('=')[0] for each in parameters)})>({pointer})"
     # `harness debug --gdb` stops at this address.
-    address = f'extern "C" {{ void* npu_glue_kernel = reinterpret_cast<void*>(&::{function}{template}); }}\n'
+    address = f'extern "C" {{ void* npu_glue_kernel = reinterpret_cast<void*>({pointer}); }}\n'
     return f"{_OURS}{address}{declaration} {{ ::{function}{template}({arguments}); }}\n"

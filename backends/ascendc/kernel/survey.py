@@ -31,12 +31,10 @@ class Survey:
 
     def entry(self, names: Sequence[str]) -> Entry | None:
         """The function with one of these names, or else the only one."""
-        entries: dict[str, Entry] = {}
+        entries = {}
         for template, name, parameters in _FUNCTION.findall(self.text):
             takes_type = tuple(bool(re.match(r"(typename|class)\b", each)) for each in split(template))
-            key = folded(name.removesuffix(ENTRY_SUFFIX))
-            if takes_type or key not in entries or not entries[key].takes_type:  # a template overrides its namesake
-                entries[key] = Entry(name, tuple(split(parameters)), takes_type)
+            entries[folded(name.removesuffix(ENTRY_SUFFIX))] = Entry(name, tuple(split(parameters)), takes_type)
         named = [entries[folded(name)] for name in reversed(names) if folded(name) in entries]
         return next(iter(named or (entries.values() if len(entries) == 1 else ())), None)
 

@@ -101,7 +101,7 @@ class CaseReader:
             fields = {key: node for key, node in fields.items() if key in ("op", "golden", "device")}
         values = self._settings(fields)
         if "dims" in fields or "where" in fields:
-            values |= {"dims": tuple(dims.items()), "where": conditions(fields)}
+            values |= {"dims": tuple(dims.items()), "where": self._problems.attempt(conditions, fields) or ()}
         if "op" not in values:
             self._missing_op = self._missing_op or node.missing("op")  # one line at the top fixes them all
             self._problems.add(self._missing_op, "no operator is named", "add a line such as 'op: aclnnAdd'")

@@ -168,6 +168,7 @@ def test_what_cannot_be_met_is_an_error_with_its_line(entry, message):
         ("dims: {A: 1.5}", "whole-number"),
         ("dims: {A: []}", "no entries"),
         ("dims: {A: [1, 2]}, where: A > 2", "no dims of the case"),
+        ("where: {A: 1}", "expected text"),
         ("dims: {A: 1}, where: A", "not a comparison"),
         ("dims: {A: 1}, params: {k: 2*AA}", "unknown dim 'AA'"),
         ("soc: pentium", "not a chip"),

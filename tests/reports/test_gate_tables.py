@@ -304,6 +304,7 @@ def timed(microseconds, status="passed", name="a"):
         (timed(100), timed(100 * SLOWDOWN + 1), None, True),
         (timed(100), timed(100 * SLOWDOWN), None, False),
         (timed(1), timed(22), 3, True),
+        (timed(100), timed(None), None, False),
         (timed(1), timed(21), 3, False),
         (timed(100, "failed"), timed(900), 3, False),
     ],

@@ -20,11 +20,7 @@ lint: .venv/.dev
 	$(BIN)/mypy
 
 CPP := backends/ascendc/cpp
-<<<<<<< HEAD
 CPP_FLAGS := -std=c++17 -Wall -Wextra -Werror -fopenmp-simd $(addprefix -I,$(wildcard $(CPP)/*/src $(CPP)/*/include))
-=======
-CPP_FLAGS := -std=c++17 -Wall -Wextra -Werror -fopenmp-simd -I$(CPP)/kernel/src -I$(CPP)/host/src $(addprefix -I,$(wildcard $(CPP)/*/include))
->>>>>>> main
 
 # Each source is built by g++ and by clang-tidy's clang, with warnings as errors.
 lint-cpp: $(addprefix build/lint/,$(shell find $(CPP) harness/comparison -name '*.cpp'))

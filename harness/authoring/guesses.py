@@ -89,8 +89,9 @@ def first_values(subject: Subject, parameter: Parameter, axes: Sequence[str]) ->
     elif kind == "ints" and re.search("shape|size$", name) and not re.search("k(ernel)?size", name):
         values = [[axes[-1]], list(axes), [3, 3], [3]]
     elif kind == "ints":
-        number = 2 if re.search("k(ernel)?size", name) else 0 if "pad" in name else 1
-        values = [[number] * count for count in dict.fromkeys((max(len(axes) - 2, 1), len(axes), 2, 4, 2 * len(axes)))]
+        number = 2 if re.search("k(ernel)?size|multiple|repeat", name) else 0 if "pad" in name else 1
+        usual = max(len(axes) - 2, 1) if re.search("k(ernel)?size|stride|pad|dilation", name) else len(axes)
+        values = [[number] * count for count in dict.fromkeys((usual, len(axes), 1, 2, 4, 2 * len(axes)))]
     elif kind in ("floats", "scalars"):
         values = [[0.5, 1.5, 2.0], [0.5]]
     else:

@@ -51,7 +51,7 @@ class OpSpec:
     computes_on_complex: bool = False  # and so is exact on real values alone, as abs is
     either_scalar: bool = False  # kernels differ on whether they round a scalar before comparing with it
     quantised: bool = False  # its integer and fp8 outputs are computed in floats, and then rounded
-    narrow_intermediates: bool = False  # by design it rounds some to its inputs' dtype
+    narrow_intermediates: bool = False  # its emulator kernel rounds some to the inputs' dtype, as CANN's does
     ties: Ties | None = None
 
     def combinations(self, chip: str = ANY_CHIP) -> tuple[Combination, ...]:

@@ -197,13 +197,22 @@ class Trial:
         comparisons = []
         for pair, slot in zip(self.pairs(run.outputs, names, expected), expected.slots, strict=True):
             dtype = run.dtypes[pair.position] if run.dtypes else self.dtype_of(pair.name, slot)
-            comparison = judge(self.standard_for(pair.name), pair, dtype)
+            comparison = judge(self._standard_of_run(run, pair.name), pair, dtype)
             if comparison.passed and not self.spec.ties and pair.expected is not expected.expected[pair.position]:
                 message = f"{pair.name} has equal values in another order than the golden, which promises none"
                 warning = Finding("other_ties", f"{message}; declare `ties`, or sort with stable=True", warning=True)
                 comparison = replace(comparison, findings=(*comparison.findings, warning))
             comparisons.append(comparison)
         return tuple(comparisons)
+
+    def _standard_of_run(self, run: DeviceRun, output: str) -> Standard:
+        """Where our own emulator kernel rounds by design, that is allowed for. Any other kernel's case must say so."""
+        standard, dtype = self.standard_for(output), str(self.case.dtype)
+        is_ours = self.spec.narrow_intermediates and run.kernel is not None and run.kernel.file == BUILT_IN
+        is_default = standard is self.standard and self.case.standard == StandardSpec("strict")
+        if is_ours and is_default and dtype in ("fp16", "bf16"):
+            return self._resolve(StandardSpec("strict", (("intermediate", dtype),)))
+        return standard
 
     def dtype_of(self, name: str, slot: Slot) -> dtypes.DType:
         """What an output must be: as the case declares it, or else as the golden's result."""
@@ -271,12 +280,6 @@ class Trial:
     def _resolve(self, spec: StandardSpec) -> Standard:
         if custom := self.registry.find("standard", spec.name):
             return custom.value(self.case, spec)
-        if (
-            self.spec.narrow_intermediates
-            and spec == StandardSpec("strict")
-            and str(self.case.dtype) in ("fp16", "bf16")
-        ):
-            spec = replace(spec, options=(("intermediate", str(self.case.dtype)),))
         try:
             return standards.resolve(spec, self.settings.standards)
         except ValueError as error:

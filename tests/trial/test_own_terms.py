@@ -319,3 +319,23 @@ def test_add_rms_norm_may_round_its_sum_unless_the_case_says_otherwise(run_yaml,
           - {{name: held_to_fp32, params: {{epsilon: 1.0e-6}}, standard: {{strict: {{ulps: 1}}}}}}
     """
     assert [result.status for result in run_yaml(cases).values()] == ["passed", "failed"]
+
+
+def test_a_users_add_rms_norm_gets_no_allowance_that_its_case_does_not_ask_for(run_yaml):
+    plugin = """
+        import harness
+
+        @harness.kernel("aclnnAddRmsNorm")
+        def rounding(x1, x2, gamma, epsilon):
+            x = (x1 + x2).float()
+            rstd = (x.square().mean(-1, keepdim=True) + epsilon).rsqrt()
+            return (x * rstd).to(x1.dtype).float() * gamma.float(), rstd, x
+    """
+    cases = """
+        op: AddRmsNorm
+        defaults: {dtype: bf16, inputs: {x1: {shape: [64, 3]}, x2: {shape: [64, 3]}, gamma: {shape: [3]}}}
+        cases:
+          - {name: unsaid, params: {epsilon: 1.0e-6}}
+          - {name: said, params: {epsilon: 1.0e-6}, intermediate: bf16}
+    """
+    assert [result.status for result in run_yaml(cases, plugin).values()] == ["failed", "passed"]

@@ -28,6 +28,7 @@ constexpr uint8_t ONE_BYTE_BIT_SIZE = 8;
 constexpr int32_t DEFAULT_C0_SIZE = 32;
 constexpr uint8_t DEFAULT_DATA_COPY_NBURST = 1;
 constexpr uint8_t DEFAULT_DATA_COPY_STRIDE = 0;
+constexpr uint32_t BRCB_BROADCAST_NUMBER = 8;  // the elements that one repeat of Brcb reads
 constexpr int32_t BLOCK_CUBE = 16;
 constexpr int32_t ONE_BLK_FLOAT_NUM = 8;
 constexpr int32_t ONE_BLK_HALF_NUM = 16;

@@ -83,8 +83,9 @@ class Draft:
 
     @property
     def has_one_dtype(self) -> bool:
-        """Whether the columns differ in the case's `dtype` alone."""
-        return all(len(entry) == 1 for entry in self._entries)
+        """Whether the columns differ in the case's `dtype` alone, and an input takes that."""
+        is_taken = any("like" not in fields and not self._constant(name) for name, fields in self.inputs.items())
+        return is_taken and all(len(entry) == 1 for entry in self._entries)
 
     @property
     def _leader(self) -> str:

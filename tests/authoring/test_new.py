@@ -106,3 +106,8 @@ def test_the_scan_finds_where_tiling_changes():
     assert edges["another tiling key from 778"] == (777, 778) and edges["several cores from 1001"] == (1000, 1001)
     assert edges["all cores from 39001"] == (39000, 39001) and edges["several tiles from 200001"] == (200000, 200001)
     assert edges["refused from 3000001"] == (3_000_000,) and list(scan.refused) == [3_000_001]
+
+
+def test_an_operator_with_no_input_tensor(cli, write):
+    header = write("a.h", ONE_TENSOR.replace("const aclTensor* x", "const aclScalar* value") % "Spread")
+    assert cli("new", header, "-o", "suite").status == 0 and cli("check", "suite").status == 0

@@ -1,6 +1,7 @@
 """Fixtures that run the product without paying for a new interpreter and its torch import."""
 
 import json
+import signal
 import textwrap
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +14,8 @@ import harness
 from harness.cli import main
 
 torch.set_num_threads(1)
+# A background job ignores SIGINT, and so would the processes that tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
 

@@ -55,7 +55,9 @@ def main() -> None:
             kernel.write("// edited\n")
         edited = measure(HARNESS, "run", "few.yaml", *source, folder=folder).seconds
         print(f"an edit to the kernel, to the verdict on three dtypes: {edited:.1f} s (target 8 s)")
-        cached, bare = seconds("few.yaml", *source, repeats=5), seconds("few.yaml", *emu, repeats=5)
+        # In turn, since the machine's speed drifts by more than the difference.
+        turns = [(seconds("few.yaml", *source), seconds("few.yaml", *emu)) for _ in range(5)]
+        cached, bare = map(min, zip(*turns, strict=True))
         print(f"a cached build: {cached:.2f} s against {bare:.2f} s on emu, {cached - bare:+.2f} s (target 0.5 s)")
         print(f"{CASES} cases, {sum(sizes) / 1e6:.0f} million elements:")
         emulated = seconds("many.yaml", *emu, repeats=2)

@@ -21,7 +21,7 @@ def tiny_cases(count: int, folder: Path) -> Measurement:
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        print("Tiny cases, less the time and memory of a run of two (target: 1,000 a second, flat per case)")
+        print("Tiny cases, less the time and memory of a run of two (target: 800 a second, flat per case)")
         start_up = min((tiny_cases(2, folder) for _ in range(3)), key=lambda run: run.seconds)
         print(f"  start-up: {start_up.seconds:.1f} s, parent {start_up.parent_bytes / MB:.0f} MB")
         for count in (10_000, 100_000):

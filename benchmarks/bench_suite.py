@@ -72,7 +72,7 @@ def main() -> None:
         print(f"{CASES} Scale cases, median {median(sizes):,.0f} elements, {sum(sizes) / 1e6:.0f} million in all")
         by_hand = best_seconds(sys.executable, "-m", "pytest", "-q", "test_by_hand.py", folder=folder, repeats=3)
         ours = best_seconds(HARNESS, "run", "atk_scale.json", "--backend", "emu", folder=folder, repeats=3)
-        print(f"  pytest {by_hand:.1f} s, harness {ours:.1f} s: {by_hand / ours:.1f}x faster (target 2x)")
+        print(f"  pytest {by_hand:.1f} s, harness {ours:.1f} s: {by_hand / ours:.1f}x faster (target 3x)")
 
 
 if __name__ == "__main__":

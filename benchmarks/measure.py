@@ -31,7 +31,7 @@ def measure(*command: object, folder: Path, watch_memory: bool = False) -> Measu
         process = psutil.Popen(list(map(str, command)), cwd=folder, stdout=output, stderr=subprocess.STDOUT)
         while watch_memory and process.poll() is None:
             parent = max(parent, _peak(process.pid))
-            for child in process.children():
+            for child in process.children(recursive=True):  # a worker is the child of its keeper
                 peak = _peak(child.pid)
                 worker = max(worker, peak - at_birth.setdefault(child.pid, peak))
             time.sleep(0.05)

@@ -10,9 +10,9 @@ _TILING_BASE = "tiling_base_{util,class}.h"
 _SPELLINGS = {
     "core.h": """
         register/{op_def,op_def_registry,op_def_factory,op_impl_registry,op_config_registry}.h
-        register/{device_op_impl_registry,op_impl_kernel_registry,tilingdata_base}.h
+        register/{device_op_impl_registry,op_impl_kernel_registry,tilingdata_base,register_types}.h
         {exe_graph/,}runtime/{shape,storage_shape,storage_format,tensor,runtime_attrs,continuous_vector,range}.h
-        {exe_graph/,}runtime/{tiling,tiling_parse,infer_shape,infer_datatype,infer_shape_range,kernel}_context.h
+        {exe_graph/,}runtime/{tiling,tiling_parse,infer_shape,infer_datatype,infer_shape_range,kernel,kernel_run}_context.h
         {exe_graph/,}runtime/{tiling_data,compute_node_info,extended_kernel_context}.h
         graph/{types,c_types,tensor,operator,ascend_string,ge_error_codes,utils/type_utils}.h
         {tiling/,utils/tiling/,}platform/platform_ascendc.h
@@ -22,6 +22,7 @@ _SPELLINGS = {
     "log.h": "{op_common/,}log/{log,error_code}.h utils/log/asc_cpu_log.h base/err_msg.h",
     "utilities.h": " ".join(f"{{op_common/op_host/,op_host/,}}{name}" for name in _UTILITIES.split())
     + " {tiling,atvoss}/broadcast/broadcast_tiling.h",  # often included for the helpers that come with it
+    "acl_runtime.h": "acl/{acl,acl_rt,acl_base}.h",
     "prototypes.h": "graph/operator_reg.h",
     "tiling_of_the_950.h": "atvoss/elewise/elewise_{tiling,base_struct}.h",
     "short_floats.h": "{op_common/op_host/,op_host/,}util/{fp16,bfloat16}.h",

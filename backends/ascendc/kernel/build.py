@@ -35,13 +35,15 @@ _FORWARDING = {
     **dict.fromkeys(
         expanded(
             "{basic_api/,}kernel_{basic_intf,vec_intf,common,type,tpipe,tensor,struct_data_copy}.h"
-            " {basic_api/,}kernel_operator_{,list_tensor_,data_copy_,block_sync_,mm_,fixpipe_}intf.h lib/std/tuple.h"
-            " kernel_utils.h impl/dav_c220/kernel_operator_reg_others_impl.h"
+            " {basic_api/,}kernel_operator_{,list_tensor_,data_copy_,block_sync_,mm_,fixpipe_,atomic_}intf.h"
+            " lib/std/tuple.h kernel_{utils,macros,event}.h impl/dav_c220/kernel_operator_reg_others_impl.h"
         ),
         '#include "kernel_operator.h"\n',
     ),
     **dict.fromkeys(
-        expanded("{lib,adv_api}/{matmul_intf,matmul/matmul_intf,matmul/matmul,matmul/tiling,matmul/matmul_client}.h"),
+        expanded(
+            "{lib,adv_api}/matmul_intf.h {lib,lib/matrix,adv_api}/matmul/{matmul_intf,matmul,tiling,matmul_client}.h"
+        ),
         '#include "api/cube/matmul.h"\n',
     ),
     **dict.fromkeys(expanded("{op_common/,}op_kernel/{math,platform}_util.h"), '#include "npu_host/rounding.h"\n'),

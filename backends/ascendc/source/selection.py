@@ -104,12 +104,20 @@ def defining(symbols: Iterable[str], files: Iterable[Path], family: Family) -> l
         if not all(_serves(mark, family) for mark in _FOR_ONE_CHIP.findall(f"{file.parent.name}/")):
             continue
         content = file.read_bytes()
-        spelt = "|".join(re.escape(name[-1]) for name in names if all(part.encode() in content for part in name))
+        spelt = "|".join(re.escape(name[-1]) for name in names if _may_define(content, name))
         # A definition begins at the margin, and its parameters are followed by a body.
         pattern = rf"^(?!static\b)(?:\w[^\n;(=]*)?\b(?:{spelt})(?:::~?\w+)?\s*(?:\([^;{{]*\{{|=)"
         if spelt and re.search(pattern, code_of(file), re.M):
             found.append(file)
     return found
+
+
+def _may_define(content: bytes, name: Sequence[str]) -> bool:
+    """A function of the same name in another namespace is not the one."""
+    if not all(part.encode() in content for part in name):
+        return False
+    owner, own = re.escape(name[0]), re.escape(name[-1])
+    return len(name) == 1 or bool(re.search(rf"namespace\s+[\w:]*\b{owner}\b|\b{owner}\s*::\s*{own}".encode(), content))
 
 
 def _tiling_among_siblings(operator: OperatorSource, family: Family) -> list[Path]:

@@ -115,6 +115,15 @@ def test_files_and_options_are_chosen_for_the_chip(repository):
     assert Catalog([repository / "math"]).find_hand_written("aclnnMyOp", repository).folder == operator.folder
 
 
+def test_a_missing_function_is_looked_for_in_its_own_namespace(write):
+    files = [
+        write("other.cpp", "namespace mine {\nbool Plan(tiling::Data& data) {}\n}"),
+        write("opened.cpp", "namespace ops::tiling {\nbool Plan(Data& data) {}\n}"),
+        write("qualified.cpp", "bool tiling::Plan(Data& data) {}"),
+    ]
+    assert selection.defining(["ops::tiling::Plan(ops::tiling::Data&)"], files, chip_named("910b").family) == files[1:]
+
+
 def test_headers_are_found_in_common_code_and_with_siblings(repository):
     operator = Catalog([repository / "math"]).find("MyOp")
     around = Surroundings(operator.folder)
@@ -133,6 +142,14 @@ def test_headers_are_found_in_common_code_and_with_siblings(repository):
         ("atvoss/util/dag.h: No such file or directory", Unverified),
         ("'class gert::TilingContext' has no member named 'GetWeather'", Unverified),
         ("static assertion failed: Cast to fp8 is not modelled", Unverified),
+        ("'get_para_base' was not declared in this scope", Unverified),
+        ("'OP_CHECK_WEATHER' was not declared in this scope", Unverified),
+        ("'DT_FLOAT166' is not a member of 'matmul_tiling::DataType'", CaseError),
+        ("'SPARSE' is not a member of 'matmul_tiling::CubeFormat'", Unverified),
+        ("'aclsysGetWeather' was not declared in this scope", Unverified),
+        ("mmpa/mmpa_api.h: No such file or directory", Unverified),
+        ("'OP_CHECK_NULLL' was not declared in this scope", CaseError),
+        ("'BUFFER_NUM' was not declared in this scope", CaseError),
         ("'class gert::TilingContext' has no member named 'SetBlockDin'", CaseError),
         ("'Addd' is not a member of 'AscendC'; did you mean 'Add'?", CaseError),
         ("use of undeclared identifier 'DataCopy'", CaseError),
@@ -143,6 +160,18 @@ def test_headers_are_found_in_common_code_and_with_siblings(repository):
 def test_who_is_blamed_for_a_compile_error(message, blamed):
     error = blame(BuildFailed(f"/op/kernel.cpp:12:3: error: {message}\n"))
     assert (type(error), "/op/kernel.cpp:12" in str(error)) == (blamed, True)
+
+
+@pytest.mark.parametrize(("side", "blamed"), [("op_host", Unverified), ("op_kernel", CaseError)])
+def test_a_kernels_constant_that_the_host_lacks_is_a_gap(side, blamed):
+    output = f"/op/{side}/a.cpp:1:3: error: 'ONE_REPEAT_BYTE_SIZE' has not been declared in 'AscendC'\n"
+    assert type(blame(BuildFailed(output))) is blamed
+
+
+@pytest.mark.parametrize(("macro", "blamed"), [("IMPL_OP_WEATHER", Unverified), ("MY_MACRO", CaseError)])
+def test_a_missing_macro_reads_as_a_syntax_error(write, macro, blamed):
+    output = f"{write('a.cpp', f'{macro}(Op).Set(1);')}:1:3: error: expected constructor before '(' token\n"
+    assert type(blame(BuildFailed(output))) is blamed
 
 
 def test_an_error_inside_our_header_is_shown_at_the_users_call():

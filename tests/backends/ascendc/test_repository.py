@@ -43,6 +43,7 @@ CASES = {
     "bool": twice(tensor={"dtype": "bool", "range": [0, 1]}, expect={"status": 161002}),
     "stand_in_accepts": twice("stand_in", expect={"status": 161002}),
     "by_sibling": {**twice(), "op": "aclnnTwiceBySibling", "params": {}},
+    "too_wide": {**twice(shape=(1, 127)), "op": "aclnnTwiceBySibling", "params": {}},
 }
 
 
@@ -72,6 +73,7 @@ def results(tmp_path_factory):
     [
         *((name, "passed", "") for name in ("first_template", "second_template", "strided", "generated", "int32")),
         ("bool", "passed", f"no bool, thanks ({place(FUNCTION, 'refuses')})"),
+        ("too_wide", "failed", "161002"),
         ("no_template", "failed", "tiling failed: no template serves this call"),
         ("ignore_failure", "failed", "ignored the failure of a launch: tiling failed"),
         ("fp16", "failed", "Twice does not take self fp16"),

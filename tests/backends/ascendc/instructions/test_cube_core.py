@@ -125,6 +125,31 @@ def test_fixpipe_keeps_fractals_and_rounds_to_half(rng):
     assert_same(after.c, np.pad(strips, ((0, 0), (0, 16), (0, 0))))
 
 
+@scenes(to_rows=(0, 1))
+def test_fixpipe_counts_bursts_in_its_older_form(rng, to_rows):
+    a, b, given = operands(rng, HALF)
+    rows, columns = M - 3, N - 5
+    given["c"] = Global(HALF, np.zeros((M, N)))
+    out = f"""FixpipeParams<float> params({N // 16}, {2 * rows}, 0, p[0] ? {N} : {M - rows});
+        params.quantParams = {{F322F16}}; params.nz2ndParams = {{p[0] != 0, 1, 0, 0, {columns}}};
+        Fixpipe(c, l0c, params)"""
+    after = yield on_cube(HALF, LEFT, RIGHT, PRODUCT, out, p=[to_rows], **given)
+    expected = as_type(HALF, a @ b)
+    expected[rows:] = 0
+    if to_rows:
+        expected[:, columns:] = 0
+    assert_same(after.c.ravel(), (expected if to_rows else expected.reshape(M, -1, 16).transpose(1, 0, 2)).ravel())
+
+
+@scenes()
+def test_unit_flags_order_fixpipe_after_mmad(rng):
+    a, b, given = operands(rng, HALF)
+    both = f"""Mmad(l0c, l0a, l0b, MmadParams({M}, {N}, {K}, UFMode3, false, true));
+        Fixpipe(c, l0c, FixpipeParamsV220({N}, {M}, {M}, {N}, false, NoQuant, 0, 1, 0, 0, UFMode3))"""
+    after = yield on_cube(HALF, LEFT, RIGHT, both, **given)
+    assert_same(after.c, a @ b)
+
+
 @scenes(mode=("DEQF16", "VDEQF16"))
 def test_data_copy_takes_its_scales_from_registers(rng, mode):
     a, b, given = operands(rng, I8)

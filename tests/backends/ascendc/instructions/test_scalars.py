@@ -82,10 +82,10 @@ def test_bit_counts(rng, name):
     assert_same(after.x, [BIT_COUNTS[name](f"{one % 2**64:064b}") for one in x.tolist()])
 
 
-@scenes(name=("CeilDivision", "DivCeil", "Ceil", "AlignUp"))
+@scenes(name=("CeilDivision", "DivCeil", "Ceil", "CeilDiv", "AlignUp", "CeilAlign"))
 def test_rounding_up(rng, name):
-    after = yield Call(each(70, f"x[i] = {name}(x[i], 32)"), x=list(range(70)))
-    assert_same(after.x, np.ceil(np.arange(70) / 32) * (32 if name == "AlignUp" else 1))
+    after = yield Call(each(70, f"x[i] = {name}(x[i], 32U)"), x=list(range(70)))
+    assert_same(after.x, np.ceil(np.arange(70) / 32) * (32 if "Align" in name else 1))
 
 
 @scenes(kind=(HALF, BF16, FLOAT, I32))

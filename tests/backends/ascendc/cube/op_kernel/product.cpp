@@ -1,5 +1,5 @@
 #include "kernel_operator.h"
-#include "lib/matmul_intf.h"
+#include "lib/matrix/matmul/matmul.h"
 #include "product_tiling.h"
 
 using namespace AscendC;

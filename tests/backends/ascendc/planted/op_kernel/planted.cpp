@@ -176,6 +176,33 @@ struct Scenes {
         Store();
     }
 
+    // Compare ignores its mask, so all but the first 8 lanes lie past `b`.
+    __aicore__ void MaskedCompareAtEnd() {
+        Compute();
+        Duplicate(b, 0.0F, kShare);
+        const LocalTensor<uint8_t> bits = second.Get<uint8_t>();
+        Compare(bits, b[56], a, CMPMODE::NE, 8, 1, {});  // uninitialised_read
+        Select(a, bits, a, a, SELMODE::VSEL_TENSOR_TENSOR_MODE, wrong ? 9 : 8);
+        Store();
+    }
+
+    __aicore__ void UnmaskedCompareAtEnd() {
+        Compute();
+        Compare(second.Get<uint8_t>(), a[56], a, CMPMODE::NE, wrong ? 9 : 8, 1, {});  // local_out_of_bounds
+        Store();
+    }
+
+    // Only the second byte of the word is unwritten, and a carry takes its junk upwards alone.
+    __aicore__ void JunkCarriesUpwards() {
+        const LocalTensor<uint8_t> bytes = second.Get<uint8_t>();
+        for (const int index : {0, 2, 3}) bytes.SetValue(index, 1);
+        const LocalTensor<int32_t> words = second.Get<int32_t>();
+        Add(words[8], words, words, 1);  // uninitialised_read
+        Compute();
+        Adds(a, a, bytes.GetValue(wrong ? 35 : 32) - 2.0F, kShare);
+        Store();
+    }
+
     __aicore__ void JunkDecidesBranch() {
         if (!wrong) b.SetValue(0, 1.0F);
         if (b.GetValue(0) > 0) Duplicate(b, 0.0F, 8);  // uninitialised_read
@@ -238,6 +265,13 @@ struct Scenes {
         Compute();
         wrong ? PipeBarrier<PIPE_V>() : Sync<HardEvent::V_MTE3>();
         DataCopy(y, a, kShare);  // missing_sync
+    }
+
+    __aicore__ void StoreAfterReduction() {
+        Compute();
+        wrong ? ReduceSum(b, a, b[8], kShare, 1, 8) : ReduceSum(b, a, b[8], kShare);
+        DataCopyPad(shared[core * 16], b, {1, sizeof(float), 0, 0, 0});  // missing_sync
+        Store();
     }
 
     __aicore__ void LoadOverTileInFlight() {
@@ -400,6 +434,7 @@ __aicore__ bool Equal(const char* a, const char* b) { return *a == *b && (*a == 
     if (Equal(data.scene, #name)) return scenes.name();
 
 extern "C" __global__ __aicore__ void planted(GM_ADDR x, GM_ADDR y, GM_ADDR workspace, GM_ADDR tiling) {
+    ENABLE_PRINTF();
     REGISTER_TILING_DEFAULT(PlantedTiling);
     GET_TILING_DATA(data, tiling);
     Scenes scenes(x, y, workspace, data.wrong);
@@ -423,6 +458,9 @@ extern "C" __global__ __aicore__ void planted(GM_ADDR x, GM_ADDR y, GM_ADDR work
     SCENE(TileNeverLoaded)
     SCENE(ClearedByMultiplying)
     SCENE(PaddingInSum)
+    SCENE(MaskedCompareAtEnd)
+    SCENE(UnmaskedCompareAtEnd)
+    SCENE(JunkCarriesUpwards)
     SCENE(JunkDecidesBranch)
     SCENE(WorkspaceNeverWritten)
     SCENE(AddToUnclearedOutput)
@@ -431,6 +469,7 @@ extern "C" __global__ __aicore__ void planted(GM_ADDR x, GM_ADDR y, GM_ADDR work
     SCENE(FreeTwice)
     SCENE(ComputeBeforeLoadEnds)
     SCENE(StoreBeforeComputeEnds)
+    SCENE(StoreAfterReduction)
     SCENE(LoadOverTileInFlight)
     SCENE(StoreFromInputQueue)
     SCENE(ReadBackBeforeStoreEnds)

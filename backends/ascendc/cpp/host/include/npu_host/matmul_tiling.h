@@ -7,6 +7,14 @@
 
 #define NPU_HOST_SIGNED_FIELD(name) TILING_DATA_FIELD_DEF(int32_t, name)
 
+// The kernel has these too, in other types.
+namespace AscendC {
+
+constexpr uint32_t ONE_BLK_SIZE = 32;
+constexpr uint32_t BLOCK_CUBE = 16;
+
+}  // namespace AscendC
+
 namespace optiling {
 
 NPU_HOST_TWIN_WITH(TCubeTiling, NPU_HOST_SIGNED_FIELD)
@@ -58,6 +66,9 @@ enum class DataType : int32_t {
     DT_HIFLOAT8 = ge::DT_HIFLOAT8,
     DT_FLOAT8_E5M2 = ge::DT_FLOAT8_E5M2,
     DT_FLOAT8_E4M3FN = ge::DT_FLOAT8_E4M3FN,
+    DT_FLOAT8_E8M0 = ge::DT_FLOAT8_E8M0,
+    DT_FLOAT4_E2M1 = ge::DT_FLOAT4_E2M1,
+    DT_FLOAT4_E1M2 = ge::DT_FLOAT4_E1M2,
 };
 
 struct PlatformInfo {

@@ -13,6 +13,9 @@
 #define NPU_HOST_DTYPE(name, number, bits) DT_##name = (number),
 #define NPU_HOST_FORMAT(name) FORMAT_##name,
 
+#define FMK_FUNC_HOST_VISIBILITY
+#define FMK_FUNC_DEV_VISIBILITY
+
 // Operators write these three without `std::`, as CANN's headers let them.
 using std::map;
 using std::string;

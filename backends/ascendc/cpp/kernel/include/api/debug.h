@@ -73,6 +73,8 @@ using AscendC::PRINTF;
 #undef assert
 #define assert(condition, ...) ((condition) ? void() : npu_model::assertion_failed(#condition, ##__VA_ARGS__))
 #define ascendc_assert(...) assert(__VA_ARGS__)
+// It tells the build that the kernel prints.
+#define ENABLE_PRINTF()
 // These are compiled only into CANN's own CPU build, so on the chip they are not even evaluated.
 #define ASCENDC_ASSERT(...)
 #define ASSERT(...)

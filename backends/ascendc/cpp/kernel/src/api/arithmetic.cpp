@@ -63,6 +63,11 @@ bool reads_result(Op op) {
     return op == Op::Axpy || op == Op::MulAddDst || op == Op::FusedMulAdd || op == Op::MulAddRelu;
 }
 
+// Among integers, no bit of the result depends on a higher bit of a source.
+bool only_carries_upwards(Op op) {
+    return op == Op::Add || op == Op::Adds || op == Op::Sub || op == Op::Mul || op == Op::Muls;
+}
+
 bool gives(Op op, DType from, DType to) {
     switch (op) {
         case Op::Axpy:
@@ -228,6 +233,18 @@ public:
             return [size](const Gathered* sources, uint8_t* junk, int64_t count) {
                 std::memcpy(junk, sources[0].junk, count * size);
             };
+        if (!is_float(from_) && only_carries_upwards(op_)) {
+            return [size, second = has_second_ ? 1 : 0](const Gathered* x, uint8_t* junk, int64_t count) {
+                for (int64_t at = 0; at < count * size; at += size) {
+                    uint32_t words[2] = {};
+                    std::memcpy(&words[0], x[0].junk + at, size);
+                    std::memcpy(&words[1], x[second].junk + at, size);
+                    const uint32_t either = words[0] | words[1];
+                    const uint32_t from_lowest = either | (0 - either);
+                    std::memcpy(junk + at, &from_lowest, size);
+                }
+            };
+        }
         if (op_ != Op::And && op_ != Op::Or) return nullptr;
         return [size, settles = op_ == Op::And ? 0x00 : 0xFF](const Gathered* x, uint8_t* junk, int64_t count) {
             for (int64_t i = 0; i < count * size; ++i) {

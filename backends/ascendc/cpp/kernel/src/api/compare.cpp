@@ -21,13 +21,13 @@ Bytes compare_register() {
     return {reinterpret_cast<uint8_t*>(registers.compare_mask), junk, kRegisterBytes, any_set(junk, kRegisterBytes)};
 }
 
-// `count` is a multiple of 8.
 template <typename T>
 void compare_lanes(DType type, const uint8_t* first, const uint8_t* second, bool is_scalar, CMPMODE mode, int64_t count,
                    uint8_t* bits) {
     T a[kBatchLanes];
     T b[kBatchLanes];
     uint8_t holds[kBatchLanes];
+    std::fill(holds + count, holds + round_up(count, 8), 0);
     widen(type, first, a, count);
     widen(type, second, b, is_scalar ? 1 : count);
     if (is_scalar) std::fill_n(b, count, T{b[0]});
@@ -90,6 +90,19 @@ Extent whole_repeats(Instruction& instruction, const Extent& extent, int64_t per
     return first(count / per_repeat * per_repeat);
 }
 
+// Lanes that a mask was meant to leave out may lie past a buffer. Reading them does no harm unless their bits are
+// used, so there the mask is followed, and those bits are junk.
+Lanes compared_lanes(Instruction& instruction, const Extent& extent, const Operand& first, const Operand& second) {
+    const DType type = first.tensor.type;
+    const Registers before = core().registers;
+    const Lanes whole(instruction, whole_repeats(instruction, extent, kRepeat / bytes_of(type)), type);
+    core().registers = before;
+    if (extent.counted || before.counter_mode || !(whole.overruns(first) || whole.overruns(second))) return whole;
+    const Lanes masked(instruction, extent, type);
+    core().registers = before;
+    return masked.repeats() > 0 ? masked : whole;
+}
+
 }  // namespace
 
 void compare(const Extent& extent, const Local* bits, const Operand& src0, const Second& src1, CMPMODE mode) {
@@ -97,27 +110,31 @@ void compare(const Extent& extent, const Local* bits, const Operand& src0, const
     const DType type = src0.tensor.type;
     instruction.takes(type, {DType::f16, DType::f32, DType::i32}, kHalfAndFloat);
     if (type == DType::i32 && mode != CMPMODE::EQ) instruction.unsupported("int32_t in any mode but EQ");
-    const Registers before = core().registers;
-    Lanes lanes(instruction, whole_repeats(instruction, extent, kRepeat / bytes_of(type)), type);
-    core().registers = before;
+    const Operand& second = src1.tensor != nullptr ? *src1.tensor : src0;
+    Lanes lanes = compared_lanes(instruction, extent, src0, second);
     if (bits != nullptr && lanes.repeats() > 0) {
         instruction.aligned(*bits, "its destination");
         instruction.reaches(*bits, 0, lanes.repeats() * lanes.per_repeat() / 8, "writes");
     }
-    lanes.for_each({&src0, src1.tensor != nullptr ? src1.tensor : &src0}, false, [&](const Batch& batch) {
+    lanes.for_each({&src0, &second}, false, [&](const Batch& batch) {
         Gathered a;
         Gathered b;
         lanes.gather(src0, batch, a);
         b.data = static_cast<const uint8_t*>(src1.scalar);
         b.has_junk = false;
         if (src1.tensor != nullptr) lanes.gather(*src1.tensor, batch, b);
-        uint8_t data[kBatchLanes / 8];
+        uint8_t data[kBatchLanes / 8] = {};
         uint8_t junk[kBatchLanes / 8] = {};
         (is_float(type) ? compare_lanes<float> : compare_lanes<int32_t>)(type, a.data, b.data, src1.tensor == nullptr,
                                                                          mode, batch.lanes, data);
         for (int64_t i = 0; (a.has_junk || b.has_junk) && i < batch.lanes; ++i)
             junk[i / 8] |= (a.is_junk(type, i) || b.is_junk(type, i) ? 1 : 0) << (i % 8);
-        const Bytes result{data, junk, batch.lanes / 8, false};
+        const int64_t count = round_up(batch.lanes, lanes.per_repeat());
+        if (!batch.all_on || batch.lanes != count) {
+            instruction.makes_junk("ignores its mask, and compares lanes past the end of a buffer");
+            for (int64_t i = 0; i < count; ++i) junk[i / 8] |= (i < batch.lanes && batch.on(i) ? 0 : 1) << (i % 8);
+        }
+        const Bytes result{data, junk, count / 8, false};
         if (bits != nullptr)
             return instruction.write(*bits, batch.repeat * lanes.per_repeat() / 8, result.size).copy_from(result);
         Bytes{compare_register().data, compare_register().junk, result.size, false}.copy_from(result);

@@ -171,6 +171,8 @@ void reduce_all(const Reduction& how, const Extent& extent, const Local& dst, co
     }
     instruction.aligned(dst, "its destination", bytes_of(type));
     store(instruction, dst, 0, how.order, overall(reducer, repeats, type, in_order));
+    // That form sums into a register, from which the scalar unit stores it. CANN's kernels count on this wait.
+    if (in_order) core().order.acquire(PIPE_S, core().order.release(PIPE_V));
 }
 
 uint64_t reduction_result() {

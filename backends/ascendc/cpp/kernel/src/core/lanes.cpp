@@ -87,6 +87,13 @@ int64_t Lanes::span_of(const Operand& operand) const {
     return span;
 }
 
+bool Lanes::overruns(const Operand& operand) const {
+    const Local& tensor = operand.tensor;
+    if (tensor.buffer >= core().buffers.size()) return false;
+    const Buffer& buffer = core().buffers[tensor.buffer];
+    return tensor.address + span_of(operand) > buffer.address + buffer.size;
+}
+
 void Lanes::for_each(std::initializer_list<const Operand*> operands, bool writes,
                      const std::function<void(const Batch&)>& visit) {
     if (repeats_ == 0) return;

@@ -44,6 +44,8 @@ public:
     int64_t repeats() const { return repeats_; }
     // The repeat with this index, alone.
     Batch repeat(int64_t index) const;
+    // Whether its lanes that are on run past the end of its buffer.
+    bool overruns(const Operand& operand) const;
     // Checks the operands' alignment, strides and bounds, and visits the batches in order. The first operand is the
     // result, if `writes`.
     void for_each(std::initializer_list<const Operand*> operands, bool writes,

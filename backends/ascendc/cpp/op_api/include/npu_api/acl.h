@@ -1,8 +1,9 @@
-// The C types and statuses of aclnn, and the few runtime calls that an aclnn function makes itself.
+// The C types and statuses of aclnn.
 #pragma once
 
 #include <cstdint>
 
+#include "npu_host/acl_runtime.h"
 #include "npu_host/numbers.h"
 
 #define ACL_FUNC_VISIBILITY __attribute__((visibility("default")))
@@ -25,15 +26,10 @@
 #define ACLNN_ERR_INNER_STATIC_BLOCK_DIM_INVALID 561119
 
 using aclnnStatus = int32_t;
-using aclError = int;
 using rtError_t = int32_t;
 using aclrtStream = void*;
 
 constexpr aclnnStatus OK = 0;
-constexpr aclError ACL_SUCCESS = 0;
-constexpr aclError ACL_ERROR_NONE = 0;
-constexpr aclError ACL_ERROR_INVALID_PARAM = 100000;
-constexpr aclError ACL_ERROR_FAILURE = 500001;
 constexpr rtError_t RT_ERROR_NONE = 0;
 
 #define NPU_API_DTYPE(name, number, bits) ACL_##name = (number),
@@ -41,7 +37,6 @@ constexpr rtError_t RT_ERROR_NONE = 0;
 
 enum aclDataType { ACL_DT_UNDEFINED = -1, NPU_HOST_DTYPES(NPU_API_DTYPE) };
 enum aclFormat { ACL_FORMAT_UNDEFINED = -1, NPU_HOST_FORMATS(NPU_API_FORMAT) };
-enum aclSysParamOpt { ACL_OPT_DETERMINISTIC, ACL_OPT_ENABLE_DEBUG_KERNEL, ACL_OPT_STRONG_CONSISTENCY };
 
 struct aclTensor;
 struct aclScalar;
@@ -51,12 +46,3 @@ struct aclBoolArray;
 struct aclTensorList;
 struct aclScalarList;
 struct aclOpExecutor;
-
-// Every option is off, as in a process that has set none.
-inline aclError aclrtGetSysParamOpt(aclSysParamOpt /*option*/, int64_t* value) {
-    *value = 0;
-    return ACL_SUCCESS;
-}
-inline aclError aclrtCtxGetSysParamOpt(aclSysParamOpt option, int64_t* value) {
-    return aclrtGetSysParamOpt(option, value);
-}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <bitset>
+#include <limits>
 
 #include "npu_api/executor.h"
 #include "npu_api/log.h"
@@ -9,5 +10,6 @@
 #include "npu_api/platform.h"
 #include "npu_host/core.h"
 
-// Functions write this without `std::`, as CANN's headers let them.
+// Functions write these without `std::`, as CANN's headers let them.
+using std::numeric_limits;
 using std::tuple;

@@ -34,9 +34,10 @@ struct LogSite : npu_host::LogSite {
 #define OP_LOGI(...) NPU_API_LOG(DLOG_INFO, __VA_ARGS__)
 #define OP_LOGW(...) NPU_API_LOG(DLOG_WARN, __VA_ARGS__)
 
-#define L0_DFX(...) static_cast<void>(0)
-#define L2_DFX_PHASE_1(...) static_cast<void>(0)
-#define L2_DFX_PHASE_2(...) static_cast<void>(0)
+// Sources use these with and without a semicolon.
+#define L0_DFX(...)
+#define L2_DFX_PHASE_1(...)
+#define L2_DFX_PHASE_2(...)
 
 #define OP_CHECK(condition, log, leave) OP_CHECK_IF(!(condition), log, leave)
 #define CHECK_RET(condition, result) OP_CHECK(condition, OP_LOGE(0, "%s does not hold", #condition), return result)

@@ -35,6 +35,7 @@ template <typename T, size_t kInPlace = 0>
 using FVector = npu_api::Vector<T>;
 
 constexpr uint64_t MAX_DIM_NUM = gert::Shape::kMaxDimNum;
+constexpr int64_t DIM_0 = 0, DIM_1 = 1, DIM_2 = 2, DIM_3 = 3;
 
 using DataType = ge::DataType;
 using Format = ge::Format;

@@ -61,6 +61,27 @@ struct Unfolding {
     bool enTranspose = false, enSmallK = false, filterSizeW = false, filterSizeH = false, fMatrixCtrl = false;
 };
 
+// The older form of Fixpipe's parameters, which counts bursts. The reference no longer has it, so its units are taken
+// from kernels that use it.
+struct BurstUnloading {
+    constexpr BurstUnloading() = default;
+    constexpr BurstUnloading(uint16_t strips, uint16_t blocks, uint16_t srcGap, uint32_t dstStep)
+        : cburstNum(strips), burstLen(blocks), srcStride(srcGap), dstStride(dstStep) {}
+
+    uint16_t cburstNum = 0, burstLen = 0, srcStride = 0;
+    uint32_t dstStride = 0;  // between rows for ND, and a gap of blocks between strips for NZ
+    bool reluEn = false;
+    uint8_t unitFlag = 0;
+    struct {
+        QuantMode_t quantPre = NoQuant;
+        uint64_t deqScalar = 0;
+    } quantParams;
+    struct {
+        bool nz2ndEn = false;
+        uint16_t ndNum = 1, srcNdStride = 0, dstNdStride = 0, originalNSize = 0;
+    } nz2ndParams;
+};
+
 }  // namespace npu_model
 
 namespace AscendC {
@@ -140,6 +161,11 @@ struct FixpipeParamsV220 {
     bool isChannelSplit = false;
 };
 
+template <typename T>
+struct FixpipeParams : npu_model::BurstUnloading {
+    using BurstUnloading::BurstUnloading;
+};
+
 struct DataCopyCO12DstParams {
     constexpr DataCopyCO12DstParams() = default;
     constexpr DataCopyCO12DstParams(uint16_t columns, uint16_t rows, uint32_t dstStep, uint16_t srcStep,
@@ -160,6 +186,10 @@ struct DataCopyCO12DstParams {
     uint8_t reluPre = 0, unitFlag = 0, sid = 0;
     bool channelSplit = false, nz2ndEn = false;
 };
+
+// The values of `unitFlag` that keep a fractal's flag, and that hand it over.
+constexpr uint8_t UFMode2 = 2;
+constexpr uint8_t UFMode3 = 3;
 
 enum class HF32Mode : uint8_t { DISABLE, ENABLE };
 enum class HF32TransMode : uint8_t { NEAREST_EVEN, NEAREST_ZERO };
@@ -194,6 +224,7 @@ void fill_blocks(const Local& dst, const Bursts& blocks, const void* value);
 void multiply(const Local& c, const Local& a, const Local& b, const Local* bias, const AscendC::MmadParams& params);
 void unload(const Matrix& dst, const Local& src, const Local* scales, const AscendC::FixpipeParamsV220& params,
             bool to_rows);
+void unload(const Matrix& dst, const Local& src, const Local* scales, const BurstUnloading& params);
 // What this form lacks comes from the three setters below.
 void unload(const Matrix& dst, const Local& src, const AscendC::DataCopyCO12DstParams& params);
 void set_unloaded_matrices(uint16_t count, uint16_t src_stride, uint16_t dst_stride);
@@ -218,6 +249,15 @@ void set_unloading_scales(const Local& scales);
     void Fixpipe(const Dst<T>& dst, const LocalTensor<U>& src, const LocalTensor<uint64_t>& scales,               \
                  const FixpipeParamsV220& params) {                                                               \
         npu_model::unload(dst.handle, src.handle, &scales.handle, params, config.format == CO2Layout::ROW_MAJOR); \
+    }                                                                                                             \
+    template <typename T, typename U, typename V>                                                                 \
+    void Fixpipe(const Dst<T>& dst, const LocalTensor<U>& src, const FixpipeParams<V>& params) {                  \
+        npu_model::unload(dst.handle, src.handle, nullptr, params);                                               \
+    }                                                                                                             \
+    template <typename T, typename U, typename V>                                                                 \
+    void Fixpipe(const Dst<T>& dst, const LocalTensor<U>& src, const LocalTensor<uint64_t>& scales,               \
+                 const FixpipeParams<V>& params) {                                                                \
+        npu_model::unload(dst.handle, src.handle, &scales.handle, params);                                        \
     }                                                                                                             \
     template <typename T, typename U, typename Params,                                                            \
               std::enable_if_t<std::is_same_v<Params, DataCopyCO12DstParams>, int> = 0>                           \

@@ -172,6 +172,17 @@ private:
     uint8_t sub_block_ = 0;
 };
 
+// Kernels get these with Matmul's header. The empty packs make a kernel's own the better match.
+template <typename T, typename... None>
+constexpr T CeilDiv(T dividend, T divisor, None... /*none*/) {
+    return divisor == 0 ? 0 : (dividend + divisor - 1) / divisor;
+}
+
+template <typename T, typename... None>
+constexpr T CeilAlign(T value, T step, None... /*none*/) {
+    return AscendC::CeilDiv(value, step) * step;
+}
+
 #ifdef ASCENDC_CUBE_ONLY
 constexpr bool kMatmulIsRemote = false;
 #else

@@ -105,6 +105,18 @@ void unload(const Matrix& dst, const Local& src, const Local* scales, const Asce
     }
 }
 
+void unload(const Matrix& dst, const Local& src, const Local* scales, const BurstUnloading& given) {
+    if (given.srcStride != 0) unmodelled("FixpipeParams with a srcStride");
+    const auto& nd = given.nz2ndParams;
+    const int64_t rows = given.burstLen * kBlock / bytes_of(src.type, kSide);
+    const int64_t strip_blocks = bytes_of(dst.type(), rows * kSide) / kBlock;
+    const AscendC::FixpipeParamsV220 params(nd.nz2ndEn ? nd.originalNSize : given.cburstNum * kSide, rows,
+                                            round_up(rows, kSide), given.dstStride + (nd.nz2ndEn ? 0 : strip_blocks),
+                                            given.reluEn, given.quantParams.quantPre, given.quantParams.deqScalar,
+                                            nd.ndNum, nd.srcNdStride, nd.dstNdStride, given.unitFlag);
+    unload(dst, src, scales, params, nd.nz2ndEn);
+}
+
 void unload(const Matrix& dst, const Local& src, const AscendC::DataCopyCO12DstParams& given) {
     AscendC::FixpipeParamsV220 params = cube_registers().unloading;
     params.nSize = given.nSize;

@@ -4,6 +4,7 @@
 
 extern "C" aclnnStatus aclnnTwiceBySiblingGetWorkspaceSize(const aclTensor* self, aclTensor* out,
                                                            uint64_t* workspaceSize, aclOpExecutor** executor) {
+    CHECK_RET(self->GetViewShape().GetDim(op::DIM_1) < numeric_limits<int8_t>::max(), ACLNN_ERR_PARAM_INVALID);
     auto steps = CREATE_EXECUTOR();
     l0op::ViewCopy(l0op::Muls(self, 2, steps.get()), out, steps.get());
     *workspaceSize = steps->GetWorkspaceSize();
@@ -13,5 +14,6 @@ extern "C" aclnnStatus aclnnTwiceBySiblingGetWorkspaceSize(const aclTensor* self
 
 extern "C" aclnnStatus aclnnTwiceBySibling(void* workspace, uint64_t size, aclOpExecutor* executor,
                                            aclrtStream stream) {
+    L2_DFX_PHASE_2(aclnnTwiceBySibling)
     return CommonOpExecutorRun(workspace, size, executor, stream);
 }

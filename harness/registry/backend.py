@@ -96,7 +96,6 @@ class Golden(ABC):
     pure = False
     # Its own tool runs it on the inputs as they are, so only `strict` and a double benchmark widen them.
     prefers_declared_dtypes = False
-    ignored_hooks: tuple[str, ...] = ()  # of its plugin, which its own tool would call
     # Those of a case's optional keys for goldens, such as `golden_args` and `backward`, that it acts on.
     reads: tuple[str, ...] = ()
 
@@ -106,6 +105,14 @@ class Golden(ABC):
     def built_inputs(self, case: Case, inputs: Inputs, registry: Registry) -> Inputs:
         """The inputs of both sides, where the golden's plugin makes some in its own way. `inputs` may be modified."""
         return inputs
+
+    def spare_inputs(self, case: Case, inputs: Inputs) -> Inputs | None:
+        """What both sides get if it rejects these, where they hold a value that its own tool never draws."""
+        return None
+
+    def unused_keys(self, case: Case) -> Sequence[Finding]:
+        """A warning for each thing in the case or the plugin that its own tool would act on, and we do not."""
+        return ()
 
     def device_inputs(self, job: Job) -> Inputs:
         """What the device side gets. A golden that rewrites its inputs first must rewrite these alike."""

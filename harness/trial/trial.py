@@ -118,18 +118,29 @@ class Trial:
 
     def inputs(self) -> Inputs:
         case, seed = self.case, self.settings.seed
-        inputs = self._built(data.generate(case, seed))
+        inputs = data.generate(case, seed)
+        if golden := self.registry.find("golden", case.golden or self.spec.golden or ""):
+            inputs = self._accepted(golden.value, self._built(golden.value, inputs))
         return (
             prepared(case, inputs, self.registry.get("prepare", case.prepare).value, seed) if case.prepare else inputs
         )
 
-    def _built(self, inputs: Inputs) -> Inputs:
-        golden = self.registry.find("golden", self.case.golden or self.spec.golden or "")
-        if not (golden and self.registry.has_any("inputs")):
+    def _accepted(self, golden: Golden, inputs: Inputs) -> Inputs:
+        """A seed's data never changes, so the golden's spare inputs serve only where it would end in an error."""
+        spare = None if self.case.expect else golden.spare_inputs(self.case, inputs)
+        if spare is not None:
+            try:
+                self.reference(inputs)
+            except CaseError:
+                return spare
+        return inputs
+
+    def _built(self, golden: Golden, inputs: Inputs) -> Inputs:
+        if not self.registry.has_any("inputs"):
             return inputs
         data.seed_globals(self.case, self.settings.seed)
         try:
-            return golden.value.built_inputs(self.case, inputs, self.registry)
+            return golden.built_inputs(self.case, inputs, self.registry)
         except (CaseError, Skipped):
             raise
         except (Exception, SystemExit) as error:

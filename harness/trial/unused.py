@@ -23,8 +23,7 @@ _READERS = {
 def unused_keys(trial: Trial, backend: Backend | None) -> Iterator[Finding]:
     """A case's own keys count in YAML alone. The readers of other formats fill in such fields by themselves."""
     case = trial.case
-    for hook in trial.golden.value.ignored_hooks if trial.golden else ():
-        yield no_effect(f"the plugin's `{hook}`", "the case's standard judges the outputs")
+    yield from trial.golden.value.unused_keys(case) if trial.golden else ()
     if case.file.suffix.lower() not in (".yaml", ".yml"):
         return
     for key in _given(case):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import marshal
-import math
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -21,12 +20,14 @@ from harness.compat.atk.ranges import (
     read_tensor_range,
 )
 from harness.core import dtypes
-from harness.core.case import AttrSpec, Constant, ScalarSpec, Shape, Spec, TensorSpec, Uniform
+from harness.core.case import AttrSpec, Constant, ScalarSpec, Shape, Spec, TensorSpec
 from harness.core.dtypes import DType
 from harness.core.errors import unknown
 from harness.core.signature import INTEGER_TYPES
 
 MAX_RANK = 32
+# Our own key of an entry. Files that have `outlier_values` without it keep the data that their seed has always given.
+DRAW_OUTLIERS = "draw_outliers"
 
 KINDS = {f"{kind}{ending}": kind for kind in ("tensor", "scalar", "attr") for ending in ("", "s", "_tuple")}
 
@@ -102,7 +103,7 @@ def read_entry(entry: Any, backward: bool, is_registered: IsRegistered) -> tuple
         return _spec(written, (), False), written
     shape = () if entry.get("shape") is None and keyword_of(values) else _shape(entry.get("shape"))
     spec = _spec(written, shape, backward and bool(entry.get("backward", True)))
-    if entry.get("outlier_values") and isinstance(spec, TensorSpec):
+    if entry.get("outlier_values") and entry.get(DRAW_OUTLIERS) and isinstance(spec, TensorSpec):
         spec = replace(spec, specials=read_outliers(entry["outlier_values"], spec))
     return spec, written
 
@@ -144,14 +145,7 @@ def _spec(written: Written, shape: Shape, requires_grad: bool) -> Spec:
     spec = _shapeless_spec(written)
     if not isinstance(spec, TensorSpec) or spec.shape == (0,):
         return spec
-    # One integer is a parameter, such as an exponent. ATK's truncation never draws its -1, and suites rely on that.
-    is_parameter = math.prod(shape) == 1 and spec.dtype.name in ("int32", "int64") and spec.data == Uniform(-1, 1)
-    return TensorSpec(
-        spec.dtype,
-        shape,
-        Uniform(0, 1) if is_parameter else spec.data,
-        requires_grad=requires_grad and spec.dtype.kind == "float",
-    )
+    return TensorSpec(spec.dtype, shape, spec.data, requires_grad=requires_grad and spec.dtype.kind == "float")
 
 
 @cache

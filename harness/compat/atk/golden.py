@@ -5,7 +5,7 @@ from __future__ import annotations
 import random
 import re
 import sys
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -14,13 +14,15 @@ import numpy as np
 import torch
 
 from harness.compat.atk.base_api import BaseApi
+from harness.compat.atk.entries import DRAW_OUTLIERS
 from harness.compat.atk.environment import as_in_atk, environment_for, is_plugin
 from harness.compat.atk.evaluated import check_case
 from harness.compat.atk.npu import is_named_in
-from harness.compat.atk.reader import keyword_name, non_params
+from harness.compat.atk.reader import FIELDS, IDLE_OUTLIERS, keyword_name, non_params
 from harness.compat.atk.task import InputDataset, OutputData, TaskResult
-from harness.core.case import Case, Inputs, ListSpec, Spec, TensorSpec, contiguous_strides
+from harness.core.case import Case, Inputs, ListSpec, Spec, TensorSpec, Uniform, contiguous_strides
 from harness.core.errors import CaseError
+from harness.core.results import Finding, no_effect
 from harness.registry.backend import Golden, Job, Mode, Slot
 from harness.registry.gradients import followed_by_gradients
 from harness.registry.names import Registry
@@ -56,6 +58,22 @@ class AtkGolden(Golden):
 
         with as_in_atk():
             return with_custom_data(case, inputs, registry)
+
+    def spare_inputs(self, case: Case, inputs: Inputs) -> Inputs | None:
+        """One integer is a parameter, such as an exponent. ATK truncates, so [-1, 1] never gives it a -1."""
+        spare = {
+            argument.name: torch.zeros_like(inputs[argument.name])
+            for argument in case.arguments
+            if isinstance(spec := argument.spec, TensorSpec)
+            and spec.dtype.name in ("int32", "int64")
+            and (spec.elements, spec.data) == (1, Uniform(-1, 1))
+            and inputs[argument.name] == -1
+        }
+        return inputs | spare if spare and FIELDS in dict(case.extra) else None
+
+    def unused_keys(self, case: Case) -> Sequence[Finding]:
+        is_idle = IDLE_OUTLIERS in dict(case.extra)
+        return [no_effect("`outlier_values`", f'its entry lacks "{DRAW_OUTLIERS}": true')] if is_idle else ()
 
     def __call__(self, case: Case, inputs: Inputs, mode: Mode) -> Any:
         hidden = non_params(case) if self.is_plugin else set()

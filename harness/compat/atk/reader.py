@@ -8,12 +8,13 @@ import sys
 from pathlib import Path
 from typing import Any, Literal
 
-from harness.compat.atk.entries import KINDS, IsRegistered, Written, key_of, read_entry
+from harness.compat.atk.entries import DRAW_OUTLIERS, KINDS, IsRegistered, Written, key_of, read_entry
 from harness.core.case import Argument, AttrSpec, Case, Expectation, ListSpec, Spec, StandardSpec
 
 # Keys of Case.extra: the case's other fields as JSON, and a Written for each entry of each argument.
 FIELDS = "atk_fields"
 ENTRIES = "atk_entries"
+IDLE_OUTLIERS = "atk_idle_outliers"  # present where an entry has `outlier_values` that are not drawn
 
 Use = Literal["call", "constructor", "receiver"]
 INPUT_KEYS: dict[str, Use] = {"tensor_input": "receiver", "method_inputs": "constructor", "inputs": "call"}
@@ -25,7 +26,7 @@ class CaseReader:
     def __init__(self, file: Path, is_registered: IsRegistered = lambda _: False) -> None:
         self._file, self._is_registered = file, is_registered
         self._headers: dict[bytes, tuple[dict[str, Any], tuple[str, str]]] = {}
-        self._arguments: dict[tuple[Any, ...], tuple[Argument, tuple[Written, ...]]] = {}
+        self._arguments: dict[tuple[Any, ...], tuple[Argument, tuple[Written, ...], bool]] = {}
         self._extras: dict[Any, Any] = {}
 
     def read(self, fields: Any, name: str, line: int | None = None) -> Case:
@@ -34,10 +35,10 @@ class CaseReader:
             if not isinstance(fields, dict):
                 raise ValueError(f"a case must be an object, not {json.dumps(fields)[:60]}")
             header, as_json = self._header(fields)
-            arguments, written = self._read_arguments(fields, header["backward"])
+            arguments, written, has_idle_outliers = self._read_arguments(fields, header["backward"])
         except ValueError as error:
             return self.defective(fields, name, line, str(error))
-        extra = (as_json, (ENTRIES, written))
+        extra = (as_json, (ENTRIES, written), *[(IDLE_OUTLIERS, True)] * has_idle_outliers)
         extra = self._extras.setdefault(extra, extra)
         return Case(name, self._file, arguments=arguments, line=line, extra=extra, **header)
 
@@ -52,25 +53,29 @@ class CaseReader:
             self._headers[key] = _header(rest), (FIELDS, json.dumps(rest))
         return self._headers[key]
 
-    def _read_arguments(self, fields: dict[str, Any], backward: bool) -> tuple[tuple[Argument, ...], tuple[Any, ...]]:
+    def _read_arguments(
+        self, fields: dict[str, Any], backward: bool
+    ) -> tuple[tuple[Argument, ...], tuple[Any, ...], bool]:
         if fields.get("inputs") is None and fields.get("tensor_input") is None:
             raise ValueError("inputs: is missing")
         arguments: dict[str, Argument] = {}
         written = []
+        has_idle_outliers = False
         for field, use in INPUT_KEYS.items():
             for position, parameter in enumerate(_parameters(fields, field) if field in fields else ()):
                 key = (key_of(parameter), len(arguments), use, backward)
                 try:
                     if key not in self._arguments:
                         self._arguments[key] = _argument(parameter, len(arguments), use, backward, self._is_registered)
-                    argument, entries = self._arguments[key]
+                    argument, entries, is_idle = self._arguments[key]
                     if argument.name in arguments:
                         raise ValueError(f"the name '{argument.name}' is used twice")
                 except ValueError as error:
                     raise ValueError(f"{field}[{position}]: {error}") from None
                 arguments[argument.name] = argument
                 written.append(entries)
-        return tuple(arguments.values()), tuple(written)
+                has_idle_outliers |= is_idle
+        return tuple(arguments.values()), tuple(written), has_idle_outliers
 
 
 def operator_name(fields: dict[str, Any]) -> str:
@@ -156,11 +161,13 @@ def _parameters(fields: dict[str, Any], key: str) -> list[Any]:
 
 def _argument(
     parameter: Any, position: int, use: Use, backward: bool, is_registered: IsRegistered
-) -> tuple[Argument, tuple[Written, ...]]:
+) -> tuple[Argument, tuple[Written, ...], bool]:
     given, spec, written = _parameter(parameter, backward, is_registered)
     # A layer and its call may both have an argument of one name.
     name = f"arg{position}" if not given else given if use == "call" else f"{use}.{given}"
-    return Argument(sys.intern(name), spec, not given, use), written
+    group = parameter if isinstance(parameter, list) else [parameter]
+    has_idle_outliers = any(entry.get("outlier_values") and not entry.get(DRAW_OUTLIERS) for entry in group)
+    return Argument(sys.intern(name), spec, not given, use), written, has_idle_outliers
 
 
 def _parameter(parameter: Any, backward: bool, is_registered: IsRegistered) -> tuple[str, Spec, tuple[Written, ...]]:

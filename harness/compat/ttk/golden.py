@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import ml_dtypes  # noqa: F401  (it teaches numpy names such as 'bfloat16')
@@ -15,6 +15,7 @@ from harness.compat.ttk.binding import plain_name
 from harness.compat.ttk.context import Context, Wanted
 from harness.core.case import Case, Inputs
 from harness.core.errors import Skipped
+from harness.core.results import Finding, no_effect
 from harness.registry.backend import Golden, Mode
 from harness.registry.names import Registry
 from harness.registry.ttk_plugins import is_aclnn
@@ -32,7 +33,11 @@ class TtkGolden(Golden):
         self, key: str, function: Function, tolerance: Mapping[str, Any] | None = None, hooks: tuple[str, ...] = ()
     ) -> None:
         self.key, self.function, self.tolerance = key, function, tolerance or {}
-        self.ignored_hooks = hooks
+        self._ignored_hooks = hooks
+
+    def unused_keys(self, case: Case) -> Sequence[Finding]:
+        why = "the case's standard judges the outputs"
+        return [no_effect(f"the plugin's `{hook}`", why) for hook in self._ignored_hooks]
 
     def __call__(self, case: Case, inputs: Inputs, mode: Mode) -> Any:
         context = Context(case, inputs, mode.raised)

@@ -6,7 +6,10 @@ import pytest
 from compat.atk.suites import IMPORTS, assert_ended, assert_passed, case, entry, tensor, write_suite
 
 import harness
-from harness.core.case import Uniform
+from harness.core.settings import Settings
+from harness.registry.plugins import plugin_scope
+from harness.tensors import data
+from harness.trial.trial import Trial
 
 
 @pytest.mark.parametrize("text", ["bound must be in [-5, 0)", "rank(x) + 1 is too high", "a * b?"])
@@ -86,7 +89,36 @@ def test_an_integer_operand_is_rounded_to_the_float_dtype_before_the_golden_is_w
     assert_passed(*run_atk([case(*inputs, name=function, aclnn_name=op, api_type="function")]))
 
 
-def test_one_integer_between_minus_1_and_1_is_never_negative(tmp_path):
-    inputs = [tensor(shape=shape, dtype="int32", values=[-1, 1]) for shape in ([1], [9])]
-    (read,) = harness.load(write_suite(tmp_path, [case(*inputs)], ""))
-    assert [spec.data for spec in read.tensors()] == [Uniform(0, 1), Uniform(-1, 1)]
+POWER = """
+    @harness.kernel("aclnnPower", "tensor x, tensor n, out y")
+    def power(x, n):
+        return x ** n if x.is_floating_point() else x ** n.abs()
+
+    @register("power")
+    class Power(BaseApi):
+        def __call__(self, input_data, with_output=False):
+            x, n = input_data.kwargs.values()
+            return x ** n.item()
+"""
+
+
+def test_a_lone_minus_1_becomes_0_only_where_the_golden_rejects_it(run_atk, tmp_path):
+    def cases(dtype, shape=(1,)):
+        inputs = tensor("x", dtype=dtype, values=[2, 5]), tensor("n", shape, "int32", [-1, 1])
+        return [case(*inputs, aclnn_name="Power", api_type="power")] * 12
+
+    assert_passed(*run_atk(cases("int32"), POWER))
+    path = write_suite(tmp_path / "floats", cases("fp32"), POWER)
+    with plugin_scope():
+        exponents = [Trial(each, Settings()).inputs()["n"].item() for each in harness.load(path)]
+    assert exponents == [data.generate(each, Settings().seed)["n"].item() for each in harness.load(path)]
+    assert set(exponents) == {-1, 0, 1}
+
+
+@pytest.mark.parametrize("is_drawn", [False, True])
+def test_outliers_change_a_seeds_data_only_where_the_entry_asks(run_atk, tmp_path, is_drawn):
+    x = tensor("x") | {"outlier_values": [0.1, 1000]} | ({"draw_outliers": True} if is_drawn else {})
+    (result,) = run_atk([case(x)], "")
+    assert (result.status, [finding.kind for finding in result.findings]) == ("passed", ["no_effect"] * (not is_drawn))
+    (read,) = harness.load(write_suite(tmp_path / "again", [case(x)], ""))
+    assert (data.generate(read, 0)["x"].abs().max() > 5) == is_drawn

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import statistics
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from harness.compat.atk.command.selection import Chosen
 from harness.core.errors import HarnessError
-from harness.reports.report import Report
+from harness.core.results import RED, Finding
+from harness.reports.report import Report, summarise
 
 Limits = tuple[float, float]  # of the mean ratio, and of each case's
 
@@ -20,6 +22,7 @@ ASSUMED: Limits = (0.95, 0.95)  # for a standard that is only named
 class Speed:
     ratios: list[float | None]  # for each case; None where a node has no time for it
     problems: list[str]
+    too_slow: dict[int, str]  # the positions of the cases behind those problems, each with its reason
 
     @property
     def verdict(self) -> str:
@@ -41,17 +44,33 @@ def limits_of(item: Chosen) -> Limits:
 
 def judge(limits: Sequence[Limits], tested: Report, rival: Report) -> Speed:
     ratios: list[float | None] = []
+    too_slow = {}
+    by_limit: dict[float, dict[int, float]] = {}
     problems = []
-    by_limit: dict[float, list[float]] = {}
-    for (mean, each), own, other in zip(limits, tested.cases, rival.cases, strict=True):
+    for position, ((mean, each), own, other) in enumerate(zip(limits, tested.cases, rival.cases, strict=True)):
         if not (own.device_time_us and other.device_time_us):
             ratios.append(None)
             continue
         ratios.append(ratio := other.device_time_us / own.device_time_us)
-        by_limit.setdefault(mean, []).append(ratio)
+        by_limit.setdefault(mean, {})[position] = ratio
         if ratio <= each:
-            problems.append(f"{own.id} has the performance ratio {ratio:.3g}, and needs more than {each:g}")
+            too_slow[position] = f"has the performance ratio {ratio:.3g}, and needs more than {each:g}"
+            problems.append(f"{own.id} {too_slow[position]}")
     for least, found in by_limit.items():
-        if (mean := statistics.fmean(found)) <= least:
+        if (mean := statistics.fmean(found.values())) <= least:
             problems.append(f"the mean performance ratio is {mean:.3g}, and must be more than {least:g}")
-    return Speed(ratios, problems)
+            for position, ratio in found.items():
+                if ratio <= max(least, min(found.values())):
+                    too_slow.setdefault(position, f"has the performance ratio {ratio:.3g}; {problems[-1]}")
+    return Speed(ratios, problems, too_slow)
+
+
+def with_slow_cases_failed(report: Report, speeds: Mapping[str, Speed]) -> Report:
+    """So that no report file is green where the command is red. `speeds` are by the other node's label."""
+    cases = list(report.cases)
+    for label, speed in speeds.items():
+        for position, reason in speed.too_slow.items():
+            case, finding = cases[position], Finding("too_slow", f"against {label}, it {reason}")
+            verdict: Any = {} if case.status in RED else {"status": "failed", "reason": finding.message}
+            cases[position] = replace(case, findings=(*case.findings, finding), **verdict)
+    return replace(report, cases=cases, summary=summarise(Counter(case.status for case in cases)))

@@ -9,6 +9,7 @@ from harness.compat.atk.command.log import LEVELS, Log
 from harness.compat.atk.command.nodes import Node, nodes_of
 from harness.compat.atk.command.plan import Plan, make_plan
 from harness.compat.atk.command.syntax import Subcommand, one_of
+from harness.reports.files import write_reports
 from harness.reports.report import FAILED, GOOD, INTERRUPTED, NOTHING_VERIFIED, Report
 from harness.runner import worker
 from harness.runner.session import run_cases
@@ -42,11 +43,14 @@ def run_task(links: list[Subcommand], flags: Subcommand) -> int:
         for problem in speed.problems:
             log.write("error", f"against {node.label}: {problem}")
     task_report = TaskReport(plan, chosen, reports, speeds)
+    if any(speed.problems for speed in speeds.values()):
+        by_label = {node.label: speed for node, speed in speeds.items()}
+        reports = reports | {plan.tested: performance.with_slow_cases_failed(reports[plan.tested], by_label)}
+        write_reports(reports[plan.tested], plan.settings[plan.tested].out)
     task_report.write()
     for line in (f"reports: {plan.root}", *task_report.closing_lines()):
         log.note(line)
     statuses = [report.exit_status for report in reports.values()]
-    statuses += [FAILED for speed in speeds.values() if speed.problems]
     if bad := [status for status in (INTERRUPTED, FAILED) if status in statuses]:
         return bad[0]
     # A task that was only to run the cases has done its job once they ran.

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 from harness.compat.atk.case_config import CaseConfig
 from harness.compat.atk.design.config import CARRIED, DesignConfig
 from harness.compat.atk.design.values import number_type
-from harness.compat.atk.entries import KINDS
+from harness.compat.atk.entries import DRAW_OUTLIERS, KINDS
 from harness.compat.atk.reader import INPUT_KEYS
 
 Record = dict[str, Any]
@@ -29,6 +29,9 @@ def record_of(case: Any, number: int, config: DesignConfig) -> Record:
     record |= {"acl_json": record["acl_json"] or "", "downloaded": bool(record["downloaded"])}
     if isinstance(record["standard"], dict):
         record["standard"] = {key: value for key, value in record["standard"].items() if value is not None}
+    for entry in tensors(record):
+        if entry.get("outlier_values"):
+            entry[DRAW_OUTLIERS] = True
     return record
 
 

@@ -252,6 +252,13 @@ def test_performance_on_the_stand_in_for_cann(atk, monkeypatch, perf, verdict):
     (row,) = sheet(outcome)
     own, other = row["pyaclnn_0_Device性能（us）"], row["pyaclnn_1_Device性能（us）"]
     assert row["pyaclnn_1_Device性能比"] == pytest.approx(other / own)
+    (file,) = [file for file in outcome.root.rglob("report.json") if "pyaclnn_1" not in str(file)]
+    report = harness.load_report(file)
+    assert (report.exit_status, [f.kind for f in report.cases[0].findings]) == (
+        outcome.status,
+        ["too_slow"] * outcome.status,
+    )
+    assert f'failures="{outcome.status}"' in file.with_name("junit.xml").read_text()
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ import torch
 from harness.backends.aclnn.call import Call
 from harness.backends.torch_device.backend import TorchBackend
 from harness.backends.torch_device.execution import Execution
+from harness.backends.torch_device.state import exact_mode, is_dead
 from harness.comparison.standard import Precision
 from harness.compat.atk import npu
 from harness.compat.atk.golden import AtkGolden
@@ -59,12 +60,17 @@ def _has_card(call: Call) -> bool:
 
 def _run(call: Call, job: Job) -> DeviceRun:
     assert job.golden
-    device = torch.device("cpu")
-    if _has_card(call):
-        backend = TorchBackend("torch:npu", job.settings)
-        backend.open(cast(Any, call.runtime).card)
-        device = backend.device
-    return Execution(job, device, job.golden).run(None)
+    if not _has_card(call):
+        return Execution(job, torch.device("cpu"), job.golden).run(None)
+    backend = TorchBackend("torch:npu", job.settings)
+    backend.open(cast(Any, call.runtime).card)
+    try:
+        with exact_mode(backend.device, deterministic=job.settings.repeat > 1):
+            return Execution(job, backend.device, job.golden).run(None)
+    except (CaseError, DeviceFailure) as error:
+        if is_dead(backend.device, error):  # the worker must be replaced, or its next cases would fail too
+            raise DeviceFailure(str(error), fatal=True) from error
+        raise
 
 
 def _judged(error: Exception, call: Call, job: Job) -> Exception:

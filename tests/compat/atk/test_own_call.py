@@ -1,8 +1,13 @@
 """An executor whose own `__call__` is the device side."""
 
+from pathlib import Path
+
 import pytest
 import standin
 from compat.atk.suites import assert_ended, case, entry, tensor
+from torch.utils import backend_registration
+
+from harness.compat.atk import npu
 
 PACKAGE = """
     import torch
@@ -21,6 +26,16 @@ PACKAGE = """
 
     def moved(x):
         return x.npu()
+
+    def on_a_card(x):
+        assert x.device.type == "npu" and not torch.npu.conv.allow_hf32
+        return x + x
+
+    def kills_the_queue(x):
+        import torch_npu
+
+        x + x
+        torch_npu.fail_in_queue("the kernel trapped")
 
     def shared(x):
         return 2 * x
@@ -97,3 +112,19 @@ def test_an_aclnn_call_comes_first_where_the_inputs_fit_it(run_atk):
 def test_labels_in_name_make_one_operator(run_atk):
     results = run_atk([own("right", name=name, aclnn_name=None) for name in ("small", "large")], PLUGIN)
     assert [(result.op, result.status) for result in results] == [("own", "passed")] * 2
+
+
+@pytest.mark.skipif(
+    not hasattr(backend_registration, "_setup_privateuseone_for_python_backend"), reason="the fake needs a newer torch"
+)
+def test_with_torch_npu_it_runs_on_the_card_and_a_dead_queue_costs_one_case(run_atk, monkeypatch):
+    standin.use(monkeypatch)
+    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "backends/torch_device/fake")
+    npu._is_installed_with_cann.cache_clear()
+    calls = ("on_a_card", "wrong", "kills_the_queue", "on_a_card")
+    try:
+        results = run_atk([own(call) for call in calls], PLUGIN, backend="cann", jobs=1)
+    finally:
+        npu._is_installed_with_cann.cache_clear()
+    assert [result.status for result in results] == ["passed", "failed", "failed", "passed"]
+    assert results[0].findings == ()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
@@ -134,9 +135,11 @@ def _change(before: Result | None, now: Result, growth: float) -> Iterator[Chang
 
 def _worsenings(before: Result, now: Result, factor: float) -> Iterator[str]:
     """The ways in which a case fails worse than it did."""
-    known = {finding.kind for finding in before.findings if not finding.warning}
-    for finding in now.findings:
-        if not finding.warning and finding.kind not in known:
+    # Counted, since an edit moves lines and changes the numbers in a message.
+    known, found = (Counter(f.kind for f in result.findings if not f.warning) for result in (before, now))
+    messages = {finding.message for finding in before.findings}
+    for finding in sorted(now.findings, key=lambda finding: finding.message in messages):
+        if not finding.warning and found[finding.kind] > known[finding.kind]:
             yield f"a new finding, {finding.kind}: {finding.message}"
     if len(now.outputs) < len(before.outputs):
         yield f"{before.outputs[len(now.outputs)].name} is no longer compared: {now.reason}"

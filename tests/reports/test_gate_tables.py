@@ -116,6 +116,8 @@ CRASH, OVERRUN = Finding("crash", ""), Finding("out_of_bounds_write", "")
         ({"findings": ()}, None),
         ({"findings": (OVERRUN, replace(CRASH, warning=True))}, None),
         ({"findings": (CRASH,)}, "a new finding, crash"),
+        ({"findings": (replace(OVERRUN, message="moved"),)}, None),
+        ({"findings": (OVERRUN, replace(OVERRUN, message="z too"))}, "a new finding, out_of_bounds_write: z too"),
         ({"outputs": ()}, "y is no longer compared"),
         ({"outputs": (MISS,)}, "z is no longer compared"),
         ({"outputs": (Comparison("y", False, "strict"), output("z"))}, "y is no longer compared"),

@@ -23,7 +23,7 @@ CPP := backends/ascendc/cpp
 CPP_FLAGS := -std=c++17 -Wall -Wextra -Werror -fopenmp-simd $(addprefix -I,$(wildcard $(CPP)/*/src $(CPP)/*/include))
 
 # Each source is built by g++ and by clang-tidy's clang, with warnings as errors.
-lint-cpp: $(addprefix build/lint/,$(shell find $(CPP) harness/comparison -name '*.cpp'))
+lint-cpp: $(addprefix build/lint/,$(shell find $(CPP) harness/comparison harness/tensors -name '*.cpp'))
 	git ls-files '*.cpp' '*.h' | xargs clang-format --dry-run --Werror
 
 build/lint/%.cpp: %.cpp .clang-tidy $(shell find $(CPP) -name '*.h')

@@ -169,6 +169,8 @@ def still_filled(data: Bytes, dtype: DType, fill: int) -> NDArray[np.intp]:
     if data.size <= GUARD and bytes([fill]) * dtype.size not in data.tobytes():
         return _NOWHERE
     words = as_words(data, dtype)
+    if data.size > GUARD and words.max() < _repeated(fill, words):  # usual for floats, and it takes half as long
+        return _NOWHERE
     equal = words == _repeated(fill, words)
     return np.flatnonzero(equal if words.shape[1] == 1 else equal.all(axis=1))
 

@@ -26,25 +26,6 @@ To bit_cast(From from) {
     return to;
 }
 
-struct Half {
-    uint16_t bits;
-};
-struct BFloat {
-    uint16_t bits;
-};
-
-inline float value_of(float stored) { return stored; }
-inline double value_of(double stored) { return stored; }
-inline float value_of(BFloat stored) { return bit_cast<float>(uint32_t{stored.bits} << 16); }
-
-// With no branch, and with no subnormal float on the way, which would be slow.
-inline float value_of(Half stored) {
-    const uint32_t magnitude = (stored.bits & 0x7FFFU) << 13;
-    const float subnormal = bit_cast<float>(magnitude + (113U << 23)) - 0x1p-14F;
-    const uint32_t bits = magnitude < (1U << 23) ? bit_cast<uint32_t>(subnormal) : magnitude + (112U << 23);
-    return bit_cast<float>(bits | (magnitude >= (0x7C00U << 13) ? 0x7F800000U : 0) | (stored.bits & 0x8000U) << 16);
-}
-
 // The power of two at or below a positive normal number.
 inline float step(float x) { return bit_cast<float>(bit_cast<uint32_t>(x) & 255U << 23); }
 inline double step(double x) { return bit_cast<double>(bit_cast<uint64_t>(x) & uint64_t{2047} << 52); }
@@ -74,8 +55,8 @@ void add_run(const Actual* actual, const Expected* expected, int64_t count, cons
     for (int64_t start = 0; start < count; start += kLanes) {
 #pragma omp simd
         for (int lane = 0; lane < kLanes; ++lane) {
-            const auto given = value_of(actual[start + lane]);
-            const auto golden = value_of(expected[start + lane]);
+            const auto given = actual[start + lane];
+            const auto golden = expected[start + lane];
             const auto difference = static_cast<T>(given - golden);
             const T error = std::fabs(difference);
             const T magnitude = std::fabs(static_cast<T>(golden));
@@ -120,21 +101,18 @@ void measure(const Actual* actual, const Expected* expected, int64_t count, cons
     add_run(last_actual, last_expected, kLanes, limits, figures);
 }
 
-// In the order of DTYPES in fused.py.
 template <typename Visit>
-void with_type(int type, const void* data, Visit visit) {
-    if (type == 0) return visit(static_cast<const Half*>(data));
-    if (type == 1) return visit(static_cast<const BFloat*>(data));
-    if (type == 2) return visit(static_cast<const float*>(data));
-    visit(static_cast<const double*>(data));
+void with_type(bool is_double, const void* data, Visit visit) {
+    if (is_double) return visit(static_cast<const double*>(data));
+    visit(static_cast<const float*>(data));
 }
 
 }  // namespace
 
-extern "C" void measure_chunk(const void* actual, int actual_type, const void* expected, int expected_type,
+extern "C" void measure_chunk(const void* actual, bool actual_is_double, const void* expected, bool expected_is_double,
                               int64_t count, const Limits* limits, Figures* figures) {
-    with_type(actual_type, actual, [&](const auto* ours) {
-        with_type(expected_type, expected,
+    with_type(actual_is_double, actual, [&](const auto* ours) {
+        with_type(expected_is_double, expected,
                   [&](const auto* theirs) { measure(ours, theirs, count, *limits, *figures); });
     });
 }

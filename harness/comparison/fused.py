@@ -2,23 +2,17 @@
 
 from __future__ import annotations
 
-import ctypes
-from collections.abc import Callable
-from ctypes import POINTER, c_double, c_int, c_int64, c_void_p
-from functools import cache
-from pathlib import Path
+from ctypes import POINTER, c_bool, c_double, c_int64, c_void_p
 
 import torch
 
 from harness.comparison.metrics import Grid, Measures
 from harness.comparison.rules import Tolerance
-from harness.core.errors import HarnessError
+from harness.tensors import native
 
 DTYPES = (torch.float16, torch.bfloat16, torch.float32, torch.float64)
 
-_FLAGS = ("-O3", "-fopenmp-simd", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math")
-# By what torch found the processor to have, so that machines which share a build cache each get their own.
-_INSTRUCTIONS = {"AVX2": ("-mavx2",), "AVX512": ("-mavx512f", "-mavx512bw", "-mavx512dq", "-mavx512vl")}
+_ARGUMENTS = (c_void_p, c_bool, c_void_p, c_bool, c_int64, POINTER(c_double), POINTER(c_double))
 
 
 class Figures(Measures):
@@ -32,28 +26,18 @@ class Figures(Measures):
         self.actual_square, self.expected_square = figures[10:]
 
 
-@cache
-def _loop() -> Callable[..., None] | None:
-    from harness.core.build_cache import BuildCache
-    from harness.core.toolchain import BuildFailed
-
-    flags = [*_FLAGS, *_INSTRUCTIONS.get(torch.backends.cpu.get_cpu_capability(), ())]
-    try:
-        loop = ctypes.CDLL(str(BuildCache().library([Path(__file__).with_suffix(".cpp")], flags).path)).measure_chunk
-    except (HarnessError, BuildFailed, OSError):  # no compiler, or nowhere to keep what it builds
-        return None
-    loop.argtypes = [c_void_p, c_int, c_void_p, c_int, c_int64, POINTER(c_double), POINTER(c_double)]
-    loop.restype = None
-    return loop
-
-
 def measure(actual: torch.Tensor, expected: torch.Tensor, grid: Grid, rule: Tolerance) -> Figures | None:
     """Both are of DTYPES. None where the loop cannot be built."""
-    if (loop := _loop()) is None:
+    if (loop := native.loop(__file__, "measure_chunk", *_ARGUMENTS)) is None:
         return None
-    actual, expected = actual.contiguous(), expected.contiguous()
-    sides = (actual.data_ptr(), DTYPES.index(actual.dtype), expected.data_ptr(), DTYPES.index(expected.dtype))
+    actual, expected = _wide(actual), _wide(expected)
+    sides = (actual.data_ptr(), actual.dtype == torch.float64, expected.data_ptr(), expected.dtype == torch.float64)
     limits = (c_double * 5)(grid.smallest_normal, rule.atol, rule.rtol, rule.cap, rule.cap_ulps * grid.eps)
     figures = (c_double * 12)()
     loop(*sides, actual.numel(), limits, figures)
     return Figures(grid, figures[:])
+
+
+def _wide(piece: torch.Tensor) -> torch.Tensor:
+    """torch widens with the processor's own instructions, for which C++17 has no portable spelling."""
+    return piece.contiguous() if piece.element_size() >= 4 else piece.float(memory_format=torch.contiguous_format)

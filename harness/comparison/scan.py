@@ -16,6 +16,7 @@ from harness.comparison.rules import Rule, Tolerance
 from harness.comparison.standard import Pair
 from harness.core import dtypes
 from harness.core.results import Comparison, Finding, WorstElement
+from harness.tensors import native
 
 # A chunk whose sums of squares lie in this range has no NaN, no infinity and no integer that fp64 would round,
 # and its limits neither overflow nor underflow in fp32.
@@ -23,9 +24,6 @@ _ORDINARY_SQUARES = (1e-25, 1e30)
 
 # From this length on, it pays to leave out the elements that agree, and to narrow an fp64 golden.
 _LONG = 8192
-
-# From this length on, it pays to load the compiled loop, or the first time to build it.
-_VERY_LONG = 2**18
 
 
 def scan(pair: Pair, rule: Rule, standard: str) -> Comparison:
@@ -81,7 +79,7 @@ class _Scan:
         # A narrow float's difference from an fp64 golden is taken in fp64. The rest needs no more than fp32.
         self.narrows = is_long and not often_equal and pair.expected.dtype == self.dtype == torch.float64
         are_floats = pair.actual.dtype in fused.DTYPES and pair.expected.dtype in fused.DTYPES
-        self.may_fuse = are_floats and pair.actual.numel() >= _VERY_LONG and not rule.uses_benchmark
+        self.may_fuse = are_floats and pair.actual.numel() >= native.WORTHWHILE and not rule.uses_benchmark
         self.totals = Totals()
         self.start = 0
         self.max_integer_error = 0

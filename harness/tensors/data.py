@@ -6,7 +6,6 @@ import hashlib
 import math
 import random
 from collections.abc import Callable
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -26,7 +25,6 @@ from harness.core.case import (
     Inputs,
     ListSpec,
     Normal,
-    Number,
     Parts,
     Permutation,
     ScalarSpec,
@@ -40,7 +38,7 @@ from harness.core.case import (
 )
 from harness.core.dtypes import DType
 from harness.core.errors import CaseError, HarnessError
-from harness.tensors import coded, file_headers, related, tensor_files
+from harness.tensors import coded, file_headers, related, tensor_files, uniform
 
 _CHUNK = 1 << 16  # elements drawn at a time, so that the temporaries stay in cache
 _PARTS = {"complex32": dtypes.FP16, "complex64": dtypes.FP32, "complex128": dtypes.FP64}
@@ -157,7 +155,7 @@ def _draw(data: Data, dtype: DType, count: int, rng: Generator) -> torch.Tensor:
     if isinstance(data, FullRange):
         return _every_exponent(dtype, count, rng)
     assert isinstance(data, Uniform | Normal)
-    draw = _uniform(data, dtype, rng) if isinstance(data, Uniform) else _normal(data, dtype, rng)
+    draw = uniform.drawer(data, dtype, rng, count) if isinstance(data, Uniform) else _normal(data, dtype, rng)
     if count <= _CHUNK:
         return torch.from_numpy(draw(count)).to(torch_dtype)
     values = torch.empty(count, dtype=torch_dtype)
@@ -174,44 +172,6 @@ def _coded_floats(data: Data, dtype: DType, count: int, rng: Generator) -> torch
     inside = [value for value in values if low <= value <= high] or values
     data = Uniform(max(low, values[0]), min(high, values[-1])) if isinstance(data, Uniform) else data
     return coded.rounded(_draw(data, dtypes.FP32, count, rng).clamp_(inside[0], inside[-1]), dtype)
-
-
-def _uniform(data: Uniform, dtype: DType, rng: Generator) -> Callable[[int], NDArray[Any]]:
-    low, high = _representable_bounds(*sorted((data.low, data.high)), dtype)
-    # Signed raw bits around the middle: no intermediate overflows, and numpy keeps the raw stream stable.
-    middle, radius = low / 2 + high / 2, high / 2 - low / 2
-    signed, real, unit = (np.int64, np.float64, 2.0**-63) if dtype.size == 8 else (np.int32, np.float32, 2.0**-31)
-
-    # Between bounds that mirror each other, nothing is rounded past one.
-    needs_clamp = middle != 0 or radius <= 1e-20
-
-    def draw(count: int) -> NDArray[Any]:
-        words = count if dtype.size == 8 else (count + 1) // 2
-        values: NDArray[Any] = rng.bit_generator.random_raw(words).view(signed)[:count].astype(real)
-        if radius > 1e-20:
-            values *= radius * unit
-        else:  # the product of the two factors would underflow
-            values *= unit
-            values *= radius
-        if needs_clamp:
-            values += middle
-            torch.from_numpy(values).clamp_(low, high)
-        return values
-
-    return draw
-
-
-@lru_cache(maxsize=1024)
-def _representable_bounds(low: Number, high: Number, dtype: DType) -> tuple[float, float]:
-    """The bounds moved inwards onto the dtype's values, so that rounding cannot carry an element outside."""
-    info = torch.finfo(dtype.to_torch())
-    low, high = (float(min(max(bound, info.min), info.max)) for bound in (low, high))
-
-    def step(bound: float) -> float:
-        return max(2.0 ** (math.frexp(bound)[1] - 1), info.smallest_normal) * info.eps
-
-    inner = math.ceil(low / step(low)) * step(low), math.floor(high / step(high)) * step(high)
-    return inner if inner[0] <= inner[1] else (low, high)
 
 
 def _mean_and_std(data: Normal, rng: Generator) -> tuple[float, float]:

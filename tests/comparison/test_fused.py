@@ -10,6 +10,7 @@ from harness.comparison.judge import judge
 from harness.comparison.names import resolve
 from harness.comparison.standard import Pair
 from harness.core.case import StandardSpec
+from harness.tensors import native
 
 SIZE = 1003
 STANDARDS = ["strict", "mixed_tolerance_bm", "single_bm", "binary_equal"]
@@ -21,7 +22,7 @@ def judged(standard, pair, *, compiled):
     settled, add = [], scan._Scan._add_figures
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(chunks, "CHUNK_SIZE", 100)
-        patch.setattr(scan, "_VERY_LONG", 0 if compiled else SIZE + 1)
+        patch.setattr(native, "WORTHWHILE", 0 if compiled else SIZE + 1)
         patch.setattr(scan._Scan, "_add_figures", lambda *given: settled.append(add(*given)) or settled[-1])
         return judge(resolve(StandardSpec(standard)), pair), sum(settled)
 
@@ -62,7 +63,7 @@ def test_the_loop_settles_most_chunks_of_a_right_output(standard):
 
 def test_with_no_compiler_numpy_does_it_all(monkeypatch):
     monkeypatch.setenv("CXX", "no-such-compiler")
-    monkeypatch.setattr(fused, "_loop", fused._loop.__wrapped__)
+    monkeypatch.setattr(native, "loop", native.loop.__wrapped__)
     expected = torch.linspace(1, 2, SIZE)
     comparison, settled = judged("strict", Pair("y", expected.half(), expected), compiled=True)
     assert (comparison.passed, settled) == (True, 0)

@@ -31,12 +31,10 @@ def scale_kernel(
     count = _covered_axes(x, scale, first, num_axes, scale_from_blob)
 
     before, after = math.prod(x.shape[:first]), math.prod(x.shape[first + count :])
-    result = x.to(torch.float32, memory_format=torch.contiguous_format, copy=True)
-    runs = result.view(before, scale.numel(), after)
-    runs.mul_(scale.float().reshape(scale.numel(), 1))
-    if bias is not None:
-        runs.add_(bias.float().reshape(scale.numel(), 1))
-    return result
+    runs, factors = x.reshape(before, scale.numel(), after), scale.reshape(scale.numel(), 1)
+    # torch computes narrow floats in fp32, and rounds once.
+    result = runs * factors if bias is None else torch.addcmul(bias.reshape(factors.shape), runs, factors)
+    return result.reshape(x.shape)
 
 
 def _covered_axes(x: torch.Tensor, scale: torch.Tensor, first: int, num_axes: int, scale_from_blob: bool) -> int:

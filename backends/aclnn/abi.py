@@ -65,7 +65,7 @@ def type_of(argument: Any) -> str | None:
 
 
 def pointer(kind: str, handle: int | None) -> Any:
-    return ctypes.cast(ctypes.c_void_p(handle), C_TYPES[kind])
+    return C_TYPES[kind].from_buffer_copy(ctypes.c_void_p(handle))  # several times quicker than ctypes.cast
 
 
 def handle_of(argument: Any) -> int | None:

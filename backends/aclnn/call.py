@@ -154,11 +154,14 @@ class Call:
 
     def _result_name(self, name: str) -> str:
         """An input that shares its memory with an output is read back under that one's name."""
+        if not self._shared:
+            return name
         base, bracket, index = name.partition("[")
         return self._shared.get(base, base) + bracket + index
 
     def _declared(self, name: str) -> Output | None:
-        return self.job.case.output(self._result_name(name).partition("[")[0])
+        case = self.job.case
+        return case.output(self._result_name(name).partition("[")[0]) if case.outputs else None
 
     def _marked(self, tensor: DeviceTensor) -> DeviceTensor:
         if declared := self._declared(tensor.name):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -21,6 +22,8 @@ from harness.core.dtypes import DType
 from harness.core.errors import CaseError
 from harness.core.signature import DESCRIPTOR_TYPES
 from harness.tensors.raw import bytes_of
+
+_MAY_POINT_AT_TENSORS = (abi.C_TYPES["tensor"], abi.C_TYPES["tensors"], ctypes.c_void_p)
 
 
 @dataclass(eq=False)
@@ -183,12 +186,12 @@ class Descriptors:
         return handle if handle in self._owned else None
 
     def scalar_dtype(self, argument: Any) -> DType | None:
-        handle = self.handle(argument)
+        handle = self.handle(argument) if abi.type_of(argument) == "scalar" else None
         return self._labels[handle][1] if handle and self._owned[handle] == "scalar" else None
 
     def tensors_behind(self, argument: Any) -> list[DeviceTensor]:
         """The tensors that a C argument points at."""
-        if abi.type_of(argument) not in ("tensor", "tensors", "pointer"):
+        if type(argument) not in _MAY_POINT_AT_TENSORS:
             return []
         return self._tensors.get(abi.handle_of(argument) or 0, [])
 

@@ -54,10 +54,10 @@ class EmulatedOperator(Operator):
         if problem := abi.mismatch(kernel.signature, arguments):
             raise Refusal(statuses.PARAM_INVALID, problem, malformed=True)
         passed = list(zip(kernel.signature.parameters, arguments, strict=True))
-        values = {parameter: self._decode(parameter, argument) for parameter, argument in passed}
+        values = [(parameter, self._decode(parameter, argument)) for parameter, argument in passed]
         _check_tensors(self._leading_dtypes, values, takes_coded=self.file != BUILT_IN)
-        inputs = [value for parameter, value in values.items() if not parameter.is_pure_output]
-        outputs = {p.name: value for p, value in values.items() if p.name in kernel.wanted_outputs}
+        inputs = [value for parameter, value in values if not parameter.is_pure_output]
+        outputs = {p.name: value for p, value in values if p.name in kernel.wanted_outputs}
         try:
             with torch.no_grad():
                 results = kernel.function(*inputs, **outputs)
@@ -67,19 +67,21 @@ class EmulatedOperator(Operator):
             skip_if_out_of_memory(error)
             # Not a refusal: a kernel that merely breaks must not satisfy a case that expects one.
             raise DeviceFailure(f"the emulator's {self.name} kernel raised {describe(error)}") from error
-        targets = leaves([value for parameter, value in values.items() if parameter.is_written])
+        written = [
+            (*pair, value) for pair, (parameter, value) in zip(passed, values, strict=True) if parameter.is_written
+        ]
+        targets = leaves([value for _, _, value in written])
         encodings = [partial(self._runtime.write_back, each) for each in targets if dtype_of(each).is_coded]
         if results is None:
             return [*encodings]
-        written = [(parameter, argument) for parameter, argument in passed if parameter.is_written]
         results = [results] if len(written) == 1 else list(results)
         if len(results) != len(written):
             raise DeviceFailure(f"the {self.name} kernel returned {len(results)} results for {len(written)} outputs")
         writes = [
             write
-            for (parameter, argument), result in zip(written, results, strict=True)
-            if result is not None and values[parameter] is not None
-            for write in self._writes(parameter, abi.handle_of(argument) or 0, values[parameter], result)
+            for (parameter, argument, target), result in zip(written, results, strict=True)
+            if result is not None and target is not None
+            for write in self._writes(parameter, abi.handle_of(argument) or 0, target, result)
         ]
         return [*writes, *encodings]
 
@@ -138,10 +140,12 @@ def _write(name: str, target: torch.Tensor, result: torch.Tensor) -> Callable[[]
     return partial(target.copy_, result.detach())
 
 
-def _check_tensors(leading_dtypes: tuple[DType, ...], values: dict[Parameter, Any], takes_coded: bool) -> None:
+def _check_tensors(
+    leading_dtypes: tuple[DType, ...], values: Sequence[tuple[Parameter, Any]], takes_coded: bool
+) -> None:
     """What every aclnn operator checks before its own rules."""
     first = True
-    for parameter, value in values.items():
+    for parameter, value in values:
         if value is None or parameter.type not in ("tensor", "tensors"):
             continue
         for tensor in value if parameter.type == "tensors" else [value]:

@@ -95,10 +95,10 @@ def _walk(root: Path, problems: list[Problem]) -> Iterator[Path]:
         visited.add(real)
         folders[:] = sorted(name for name in folders if not name.startswith(".") and name not in _NEVER_SEARCHED)
         files = (Path(folder, name) for name in sorted(names) if name.lower().endswith(suffixes))
-        yield from (file for file in files if not is_passed_over(file))
+        yield from (file for file in files if not is_ignored(file))
 
 
-def is_passed_over(file: Path) -> bool:
+def is_ignored(file: Path) -> bool:
     """Hidden files, and the case files that an earlier run left in its output folder."""
     if file.name in ("minimal.yaml", FOUND):
         return (file.parent / OUT_MARKER).exists()

@@ -36,7 +36,9 @@ def judge(standard: Standard, pair: Pair, dtype: dtypes.DType | None = None) -> 
     if benchmark is not None and benchmark.shape != shape:
         raise CaseError(f"the benchmark for '{pair.name}' has shape {list(benchmark.shape)}, the golden {list(shape)}")
     actual, expected = on_host(pair.actual), on_host(pair.expected)
-    comparison = standard.judge(replace(pair, actual=actual, expected=expected, benchmark=benchmark))
+    if actual is not pair.actual or expected is not pair.expected or benchmark is not pair.benchmark:
+        pair = replace(pair, actual=actual, expected=expected, benchmark=benchmark)
+    comparison = standard.judge(pair)
     return _with_bytes_checked(comparison, actual) if actual.dtype == torch.bool else comparison
 
 

@@ -242,8 +242,10 @@ class Case:
 
     def tensors(self) -> Iterator[TensorSpec]:
         for argument in self.arguments:
-            items = argument.spec.items if isinstance(argument.spec, ListSpec) else (argument.spec,)
-            yield from (item for item in items if isinstance(item, TensorSpec))
+            if isinstance(spec := argument.spec, TensorSpec):
+                yield spec
+            elif isinstance(spec, ListSpec):
+                yield from (item for item in spec.items if isinstance(item, TensorSpec))
 
     def data_files(self) -> list[Path]:
         sources = (*(tensor.data for tensor in self.tensors()), *(output.file for output in self.outputs))
@@ -297,7 +299,7 @@ def span(shape: Shape, strides: Shape | None, offset: int = 0) -> int:
         return offset
     if strides is None:
         return offset + math.prod(shape)
-    return offset + 1 + sum((size - 1) * stride for size, stride in zip(shape, strides, strict=True))
+    return offset + 1 + sum([(size - 1) * stride for size, stride in zip(shape, strides, strict=True)])
 
 
 def contiguous_strides(shape: Shape) -> Shape:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import math
 from dataclasses import fields
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -25,9 +25,12 @@ from harness.core.results import (
 SCHEMA = 1
 
 _AS_THEY_ARE = frozenset((str, int, bool, type(None)))
+_ONLY_FIELDS = frozenset((Result, Comparison, WorstElement, Source))  # every result has these, so they get a short way
 
 
 def _one_level(value: Any) -> Any:
+    if type(value) in _ONLY_FIELDS:
+        return vars(value)
     if isinstance(value, complex | Path):
         return str(value)
     return {name: getattr(value, name) for name in _field_names(value.__class__)}
@@ -63,6 +66,9 @@ def _field_names(kind: Any) -> tuple[str, ...]:
     return tuple(field.name for field in fields(kind))
 
 
+_source = lru_cache(maxsize=1024)(Source)
+
+
 def result_from(record: dict[str, Any]) -> Result:
     """Raises TypeError, ValueError, KeyError or AttributeError for anything that is not a result."""
     known = _known(Result, {"file": "", "op": "", **record})
@@ -78,8 +84,8 @@ def result_from(record: dict[str, Any]) -> Result:
         sections = tuple((title, tuple(lines)) for title, lines in diagnosis.get("sections", ()))
         known["diagnosis"] = Diagnosis(findings_from(diagnosis), sections, diagnosis.get("note", ""))
     for key in ("golden", "device", "kernel"):
-        known[key] = Source(**_known(Source, known[key])) if known.get(key) else None
-    known["launched"] = tuple(Source(**_known(Source, one)) for one in known.get("launched", ()))
+        known[key] = _source(source["name"], source["file"]) if (source := known.get(key)) else None
+    known["launched"] = tuple([_source(one["name"], one["file"]) for one in known.get("launched", ())])
     return Result(**known)
 
 
@@ -93,7 +99,7 @@ def change_from(record: dict[str, Any]) -> Change:
 def comparison_from(record: dict[str, Any]) -> Comparison:
     known = _known(Comparison, {"standard": "", **record})
     for key, value in known.items():
-        if isinstance(value, str) and key not in ("name", "standard", "reason", "dtype"):
+        if type(value) is str and key not in ("name", "standard", "reason", "dtype"):
             known[key] = float(value)
     known["shape"] = tuple(known.get("shape", ()))
     known["findings"] = findings_from(known)
@@ -114,7 +120,10 @@ def _finding_from(record: dict[str, Any]) -> Finding:
 
 def _known(kind: type, record: dict[str, Any]) -> dict[str, Any]:
     """Later releases may add keys."""
-    return {name: record[name] for name in _field_names(kind) if name in record}
+    known = record.copy()
+    for name in record.keys() - _field_names(kind):
+        del known[name]
+    return known
 
 
 def _number(value: Any) -> Any:

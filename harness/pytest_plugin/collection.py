@@ -49,7 +49,7 @@ class Collector:
         return [f"harness {line}" for line in (label_of(self._backend), *idle)]
 
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> CaseFile | None:
-        if file_path.suffix == ".py" or loader.is_passed_over(file_path):
+        if file_path.suffix == ".py" or loader.is_ignored(file_path):
             return None
         return self._collect(file_path, parent, is_named=parent.session.isinitpath(file_path))
 

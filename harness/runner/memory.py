@@ -16,6 +16,7 @@ from harness.core.settings import Settings
 _CGROUP_ROOT = Path("/sys/fs/cgroup")
 _OWN_CGROUPS = Path("/proc/self/cgroup")
 _SHARE_OF_FREE = 0.85
+_PARTS = {"float": 1, "complex": 2}  # the floats in one element
 
 
 def budget(settings: Settings, available: int | None = None) -> int:
@@ -60,14 +61,14 @@ def estimate(case: Case, precision: str) -> int:
     floor = {"declared": 0, "fp32": 4, "fp64": 8}[precision]
     inputs = stored = widened = output = expected = computed = 0
     for tensor in case.tensors():
-        size = tensor.dtype.size
-        parts = {"float": 1, "complex": 2}.get(tensor.dtype.kind, 0)
-        inputs += tensor.elements * size
+        size, elements = tensor.dtype.size, tensor.elements
+        parts = _PARTS.get(tensor.dtype.kind, 0)
+        wide = elements * max(size, floor * parts)
+        inputs += elements * size
         stored += tensor.stored_elements * size
-        widened += tensor.elements * max(size, floor * parts)
-        output = max(output, tensor.elements * size)
-        expected = max(expected, tensor.elements * max(size, floor * parts))
-        computed = max(computed, tensor.elements * max(size, 4 * parts))
+        widened += wide
+        output, expected = max(output, elements * size), max(expected, wide)
+        computed = max(computed, elements * max(size, 4 * parts))
     for declared in case.outputs:
         elements = math.prod(declared.shape or ()) if case.expect is None else 0
         size = (declared.dtype or case.dtype or dtypes.FP32).size

@@ -6,7 +6,7 @@ import hashlib
 import shlex
 from collections.abc import Collection, Iterable
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 from harness import __version__
@@ -120,6 +120,7 @@ def in_running_order(orders: Iterable[Order], first: Collection[str] = ()) -> li
     return sorted(orders, key=lambda each: (each.case.id not in first, -each.memory if each.memory > _LARGE else 0))
 
 
+@lru_cache(maxsize=256)  # most cases of a file share one
 def _digest(*parts: str) -> str:
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
 

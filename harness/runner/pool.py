@@ -8,7 +8,7 @@ import select
 import tempfile
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -43,6 +43,7 @@ class _Seat:
 
     number: int
     process: WorkerProcess
+    inherited: Mapping[int, Case]  # those that it has from the fork, by their `id()`
     orders: deque[Order] = field(default_factory=deque)
     last: str | None = None  # the id of the case that it answered last
 
@@ -62,6 +63,7 @@ class Pool:
         self._scratch = tempfile.TemporaryDirectory(prefix="harness-")
         self._seats: dict[int, _Seat] = {}
         self._waiting: deque[Order] = deque()
+        self._cases: dict[int, Case] = {}
 
     def __enter__(self) -> Pool:
         return self
@@ -96,6 +98,7 @@ class Pool:
         `waiting` is told several times a second which operators are being built.
         """
         self._waiting = deque(orders)
+        self._cases = {id(order.case): order.case for order in self._waiting}
         while self._waiting or any(seat.orders for seat in self._seats.values()):
             self._hire()
             while self._waiting and self._assign(budget):
@@ -123,7 +126,8 @@ class Pool:
             if number not in self._seats and len(self._waiting) > sum(not s.orders for s in self._seats.values()):
                 card = self._settings.devices[number % len(self._settings.devices)]
                 log = Path(self._scratch.name, f"worker{number}.log")
-                self._seats[number] = _Seat(number, WorkerProcess(self._task, self._settings, self._backend, card, log))
+                process = WorkerProcess(self._task, self._settings, self._backend, card, log, self._cases)
+                self._seats[number] = _Seat(number, process, self._cases)
 
     def _assign(self, budget: int) -> bool:
         """Send one order to the least busy worker, if one can go now."""
@@ -142,7 +146,8 @@ class Pool:
             return False
         if seat.orders and max(order.memory, seat.orders[0].memory) > _QUEUED_MEMORY:
             return False
-        message = pickle.dumps(order.case)
+        # Pickling a tiny case takes a tenth as long as running it.
+        message = pickle.dumps(id(order.case) if id(order.case) in seat.inherited else order.case)
         if seat.orders and len(message) > _QUEUED_PICKLE:
             return False
         try:

@@ -6,11 +6,13 @@ import os
 import select
 import signal
 import time
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
 from multiprocessing import connection
 from pathlib import Path
 
+from harness.core.case import Case
 from harness.core.isolation import Child
 from harness.core.settings import Settings
 from harness.registry.backend import Backend
@@ -21,14 +23,22 @@ _START_TIMEOUT = 300.0  # opening a card can take minutes on a cold machine
 
 
 class WorkerProcess:
-    def __init__(self, task: worker.Task, settings: Settings, backend: Backend | None, card: int, log: Path) -> None:
+    def __init__(
+        self,
+        task: worker.Task,
+        settings: Settings,
+        backend: Backend | None,
+        card: int,
+        log: Path,
+        inherited: Mapping[int, Case],
+    ) -> None:
         self.ready = False  # until it has opened the backend
         self.whereabouts = Whereabouts()
         self.pipe, their_end = connection.Pipe()
         self._born = time.monotonic()
         self._log = log
         self._timeout = settings.timeout
-        serve = partial(worker.serve, their_end, task, settings, backend, card, self.whereabouts, log)
+        serve = partial(worker.serve, their_end, task, settings, backend, card, self.whereabouts, log, inherited)
         self._child = Child(serve, their_end)
         self._poller = select.poll()
         self._poller.register(self.pipe, select.POLLIN)

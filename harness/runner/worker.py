@@ -10,7 +10,7 @@ import signal
 import sys
 import time
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from multiprocessing.connection import Connection
@@ -60,8 +60,9 @@ def serve(
     card: int,
     whereabouts: Whereabouts,
     log: Path,
+    inherited: Mapping[int, Case],
 ) -> None:
-    """Answer each case that arrives, until None does."""
+    """Answer each case that arrives, as itself or as its key in `inherited`, until None does."""
     _detach(log)
     gc.freeze()  # or every collection would touch, and so copy, all that the parent had
     import torch
@@ -76,7 +77,8 @@ def serve(
         if backend:
             backend.open(card)
         connection.send(None)
-        while (case := connection.recv()) is not None:
+        while (order := connection.recv()) is not None:
+            case = inherited[order] if isinstance(order, int) else order
             os.ftruncate(1, 0)
             _keep_freed_memory(case.elements <= _KEPT_ELEMENTS)
             if dependencies.runs_users_code(case):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -134,7 +134,7 @@ def _holds_dict(result: Any) -> bool:
 
 
 def _from_raised(result: Any, dtype_of: Callable[[torch.Tensor], torch.dtype]) -> Reference:
-    structure = map_leaves(lambda output: replace(_slot(output), dtype=dtypes.from_torch(dtype_of(output))), result)
+    structure = map_leaves(lambda output: _slot(output, dtype_of(output)), result)
     return Reference(tuple(leaves(result)), structure, raised=True)
 
 
@@ -161,8 +161,8 @@ def _as_tensor(value: Any) -> torch.Tensor:
     raise CaseError(f"the golden must return tensors, not a {type(value).__name__}")
 
 
-def _slot(tensor: torch.Tensor) -> Slot:
+def _slot(tensor: torch.Tensor, dtype: torch.dtype | None = None) -> Slot:
     shape, strides = tuple(tensor.shape), tuple(tensor.stride())
     # A broadcast view has too little memory behind it to serve as an output's layout.
     plain = tensor.is_contiguous() or overlaps(shape, strides)
-    return Slot(shape, dtypes.from_torch(tensor.dtype), None if plain else strides)
+    return Slot(shape, dtypes.from_torch(dtype or tensor.dtype), None if plain else strides)

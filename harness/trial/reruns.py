@@ -40,13 +40,16 @@ class GoldenReruns(Reruns):
         self._case, self._golden, self._signature, self._seed = case, golden, signature, settings.seed
         self._inputs = first.inputs
         self.float_inputs = jitter.float_tensors(self._inputs)
-        self._has_fp64 = any(tensor.dtype in (torch.float64, torch.complex128) for tensor in self.float_inputs)
         # A golden that refused fp64 once would do so again.
         self._widest: Precision = "fp32" if first.findings else "fp64"
         self._seconds_left = settings.timeout * _SHARE_OF_TIMEOUT
         self._kept: dict[Hashable, Outputs] = {}
         self._room = _KEPT_BYTES
         self._has_no_slope: dict[int, bool] = {}  # by output
+
+    @property
+    def _has_fp64(self) -> bool:
+        return any(tensor.dtype in (torch.float64, torch.complex128) for tensor in self.float_inputs)
 
     def jittered(self, size: float, draw: int, in_fp32: bool = False, as_written: bool = False) -> Outputs:
         precision = "fp32" if in_fp32 and not self._has_fp64 else self._widest

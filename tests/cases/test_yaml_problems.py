@@ -264,6 +264,6 @@ def test_a_broken_case_file_is_claimed(tmp_path, text, encoding):
         "key: [unclosed",
     ],
 )
-def test_other_yaml_is_passed_over(tmp_path, text):
+def test_other_yaml_is_ignored(tmp_path, text):
     (tmp_path / "a.yaml").write_text(text)
     assert not YamlFormat().claims(tmp_path / "a.yaml")

@@ -122,7 +122,8 @@ def _report(call: Call, memory: Memory, outputs: list[torch.Tensor], replay: Rep
     if not any(mirror.device.dynamic for mirror in read):
         run = _in_the_goldens_shapes(run, call.job.slots)
     findings = _weighed(run.findings, names, outputs, memory, replay)
-    return replace(run, findings=findings, dtypes=_overruled_dtypes(outputs, read, call.job.slots))
+    overruled = _overruled_dtypes(outputs, read, call.job.slots)
+    return replace(run, findings=findings, dtypes=overruled) if findings or overruled else run
 
 
 def _weighed(
@@ -169,4 +170,4 @@ def _in_the_goldens_shapes(run: DeviceRun, slots: tuple[Slot, ...]) -> DeviceRun
             shapes = f"{list(output.shape)} and the golden {list(slot.shape)}"
             message = f"{run.names[position]} has the shape {shapes}, so they were compared in row-major order"
             findings.append(Finding("reshaped_output", message, warning=True))
-    return replace(run, outputs=tuple(outputs), findings=tuple(findings))
+    return replace(run, outputs=tuple(outputs), findings=tuple(findings)) if findings else run

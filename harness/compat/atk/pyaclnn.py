@@ -43,6 +43,9 @@ class PyAclnnBackend:
         self.input_args: list[Any] = []
         self._planned: Invocation | None = None
         self._either_width: list[Any] = []  # attributes declared `float`
+        called = [(each.name, at) for at, each in enumerate(task_result.case.arguments) if each.use == "call"]
+        # In the case, of each argument of the call: by its name, and by its index in the call.
+        self._positions: dict[Any, int] = dict(called) | {index: at for index, (_, at) in enumerate(called)}
 
     @property
     def case_config(self) -> Any:
@@ -119,7 +122,7 @@ class PyAclnnBackend:
     def _hook(self, name: str) -> Any:
         """The method of that name which a plugin defined, on its device executor or else on its golden."""
         for api in self.executors:
-            if getattr(type(api), name) is not vars(BaseApi)[name]:
+            if getattr(type(api), name) is not getattr(BaseApi, name):
                 return getattr(api, name)
         return None
 
@@ -165,12 +168,9 @@ class PyAclnnBackend:
             entry = self.case_config.get_input_data_config(index, name)
             return entry and (entry.type, str(entry.dtype))
         case = self.task_result.case
-        called = [position for position, argument in enumerate(case.arguments) if argument.use == "call"]
-        for ordinal, position in enumerate(called):
-            wanted = ordinal == index if name is None else case.arguments[position].name == name
-            if wanted and (words := words_of(case, position)):
-                return words[member if member < len(words) else 0][:2]
-        return None
+        position = self._positions.get(index if name is None else name)
+        words = () if position is None else words_of(case, position)
+        return words[member if member < len(words) else 0][:2] if words else None
 
     def _number_or_text(self, data: Any, declared: tuple[str, str] | None) -> list[Any]:
         declared = None if declared and Written(*declared, "").is_custom else declared
@@ -205,6 +205,8 @@ class PyAclnnBackend:
 
     def _hooked_layout(self, declared: Layout, index: int | None, name: str | None) -> Layout:
         hooks = (self._hook("get_format"), self._hook("get_storage_shape"))
+        if not any(hooks):
+            return declared
         return _layout(declared, *(hook and hook(self.input_data, index=index, name=name) for hook in hooks))
 
     def _positional_name(self, index: int | None) -> str:

@@ -245,7 +245,7 @@ def test_a_file_past_the_size_limit_is_refused(tmp_path):
         ([1, 2], False),
     ],
 )
-def test_other_json_is_passed_over(tmp_path, content, claimed):
+def test_other_json_is_ignored(tmp_path, content, claimed):
     path = tmp_path / "all_cases.json"
     path.write_text(json.dumps(content, indent=4))
     assert AtkFormat().claims(path) is claimed

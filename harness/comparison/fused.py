@@ -40,4 +40,4 @@ def measure(actual: torch.Tensor, expected: torch.Tensor, grid: Grid, rule: Tole
 
 def _wide(piece: torch.Tensor) -> torch.Tensor:
     """torch widens with the processor's own instructions, for which C++17 has no portable spelling."""
-    return piece.contiguous() if piece.element_size() >= 4 else piece.float(memory_format=torch.contiguous_format)
+    return piece.contiguous() if piece.element_size() >= 4 else piece.float().contiguous()

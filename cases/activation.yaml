@@ -95,78 +95,83 @@ cases:
   - {name: long_relu, matrix: {op: [Relu, Selu, Sigmoid, LogSigmoid, Silu, Mish, Gelu, FastGelu, Hardswish, Hardsigmoid,
      HardsigmoidV2]}, dtype: fp16, strided: true, seed: edges, inputs: {self: {shape: [3, 129], specials: [nan, 0]}}}
   - {name: long_inplace_relu, matrix: {op: [InplaceRelu, InplaceSelu, InplaceSigmoid, InplaceMish]}, dtype: fp16,
-     strided: true, seed: edges, inputs: {selfRef: {shape: [3, 129]}}}
+     strided: true, seed: edges, inputs: {selfRef: {specials: [nan, inf, -inf], shape: [3, 129]}}}
   - {name: long_inplace_hardswish, matrix: {op: [InplaceHardswish, InplaceHardsigmoid, InplaceHardsigmoidV2]},
-     strided: true, seed: edges, inputs: {self: {shape: [3, 129]}}}
+     strided: true, seed: edges, inputs: {self: {specials: [nan, inf, -inf], shape: [3, 129]}}}
   - {name: long_erfinv, op: Erfinv, dtype: fp16, strided: true, seed: edges,
-     inputs: {self: {shape: [3, 129], range: [-0.99, 0.99]}}}
+     inputs: {self: {specials: [nan, inf, -inf], shape: [3, 129], range: [-0.99, 0.99]}}}
   - {name: long_inplace_erfinv, op: InplaceErfinv, strided: true, seed: edges,
-     inputs: {selfRef: {shape: [3, 129], range: [-0.99, 0.99]}}}
+     inputs: {selfRef: {specials: [nan, inf, -inf], shape: [3, 129], range: [-0.99, 0.99]}}}
   - {name: long_squared_relu, op: SquaredRelu, dtype: fp16, strided: true, seed: edges,
-     inputs: {input: {shape: [3, 129]}}}
+     inputs: {input: {specials: [nan, inf, -inf], shape: [3, 129]}}}
   - {name: long_heaviside, op: Heaviside, dtype: fp16, strided: true, seed: edges,
      inputs: {input: {shape: [3, 129], specials: [0, 0, 0]}, values: {shape: [129]}}}
   - {name: long_prelu, op: Prelu, dtype: fp16, strided: true, seed: edges,
-     inputs: {self: {shape: [2, 5, 129]}, weight: {shape: [1]}}}
-  - {name: long_threshold, op: Threshold, strided: true, seed: edges, inputs: {self: {shape: [3, 129]}},
-     params: {threshold: 1, value: 7}}
+     inputs: {self: {specials: [nan, inf, -inf], shape: [2, 5, 129]}, weight: {shape: [1]}}}
+  - {name: long_threshold, op: Threshold, strided: true, seed: edges,
+     inputs: {self: {specials: [nan, inf, -inf], shape: [3, 129]}}, params: {threshold: 1, value: 7}}
   - {name: long_inplace_threshold, op: InplaceThreshold, dtype: bf16, strided: true, seed: edges,
-     inputs: {selfRef: {shape: [3, 129]}}, params: {threshold: 1, value: 7}}
-  - {name: long_leaky_relu, op: LeakyRelu, dtype: fp16, strided: true, seed: edges, inputs: {self: {shape: [3, 129]}},
-     params: {negativeSlope: 0.01}}
+     inputs: {selfRef: {specials: [nan, inf, -inf], shape: [3, 129]}}, params: {threshold: 1, value: 7}}
+  - {name: long_leaky_relu, op: LeakyRelu, dtype: fp16, strided: true, seed: edges,
+     inputs: {self: {specials: [nan, inf, -inf], shape: [3, 129]}}, params: {negativeSlope: 0.01}}
   - {name: long_inplace_leaky_relu, op: InplaceLeakyRelu, strided: true, seed: edges,
-     inputs: {selfRef: {shape: [3, 129]}}, params: {negativeSlope: 0.01}}
+     inputs: {selfRef: {specials: [nan, inf, -inf], shape: [3, 129]}}, params: {negativeSlope: 0.01}}
   - {name: long_rrelu_with_noise, matrix: {op: [RReluWithNoise, InplaceRReluWithNoise]}, shape: [3, 129], strided: true,
-     seed: edges, inputs: {self: {}, noise: {}},
+     seed: edges, inputs: {self: {specials: [nan, inf, -inf]}, noise: {}},
      params: {lower: 0.125, upper: 0.25, training: false, seed: 1, offset: 0}}
-  - {name: long_elu, op: Elu, strided: true, seed: edges, inputs: {self: {shape: [3, 129]}},
+  - {name: long_elu, op: Elu, strided: true, seed: edges, inputs: {self: {specials: [nan, inf, -inf], shape: [3, 129]}},
      params: {alpha: 1.0, scale: 1.0, inputScale: 1.0}}
   - {name: long_inplace_elu, op: InplaceElu, dtype: fp16, strided: true, seed: edges,
-     inputs: {selfRef: {shape: [3, 129]}}, params: {alpha: 1.0, scale: 1.0, inputScale: 1.0}}
-  - {name: long_celu, op: Celu, dtype: bf16, strided: true, seed: edges, inputs: {self: {shape: [3, 129]}},
-     params: {alpha: 0.5}}
-  - {name: long_inplace_celu, op: InplaceCelu, strided: true, seed: edges, inputs: {selfRef: {shape: [3, 129]}},
-     params: {alpha: 0.5}}
+     inputs: {selfRef: {specials: [nan, inf, -inf], shape: [3, 129]}},
+     params: {alpha: 1.0, scale: 1.0, inputScale: 1.0}}
+  - {name: long_celu, op: Celu, dtype: bf16, strided: true, seed: edges,
+     inputs: {self: {specials: [nan, inf, -inf], shape: [3, 129]}}, params: {alpha: 0.5}}
+  - {name: long_inplace_celu, op: InplaceCelu, strided: true, seed: edges,
+     inputs: {selfRef: {specials: [nan, inf, -inf], shape: [3, 129]}}, params: {alpha: 0.5}}
   - {name: long_add_relu, op: AddRelu, strided: true, seed: edges,
-     inputs: {self: {shape: [3, 129]}, other: {shape: [129]}}, params: {alpha: 0.5}}
+     inputs: {self: {specials: [nan, inf, -inf], shape: [3, 129]}, other: {shape: [129]}}, params: {alpha: 0.5}}
   - {name: long_inplace_add_relu, op: InplaceAddRelu, strided: true, seed: edges,
-     inputs: {selfRef: {shape: [3, 129]}, other: {shape: [3, 1]}}, params: {alpha: 0.5}}
+     inputs: {selfRef: {specials: [nan, inf, -inf], shape: [3, 129]}, other: {shape: [3, 1]}}, params: {alpha: 0.5}}
   - {name: long_hardshrink, matrix: {op: [Hardshrink, Softshrink]}, dtype: fp16, strided: true, seed: edges,
-     inputs: {self: {shape: [3, 129]}}, params: {lambd: 0.5}}
-  - {name: long_softplus, op: Softplus, strided: true, seed: edges, inputs: {self: {shape: [3, 129]}},
-     params: {beta: 1.0, threshold: 20.0}}
-  - {name: long_swish, op: Swish, strided: true, seed: edges, inputs: {self: {shape: [3, 129]}, betaOptional: null}}
-  - {name: long_gelu_v2, op: GeluV2, strided: true, seed: edges, inputs: {x: {shape: [3, 129]}},
-     params: {approximate: 0}}
-  - {name: long_logit, op: Logit, strided: true, seed: edges, inputs: {input: {shape: [3, 129], range: [-0.1, 1.1]}},
-     params: {eps: -1.0}}
-  - {name: long_silu_backward,
-     matrix: {op: [SiluBackward, GeluBackward, FastGeluBackward, HardsigmoidBackward, HardswishBackward]},
-     shape: [3, 129], dtype: fp16, strided: true, seed: edges, inputs: {gradOutput: {}, self: {}}}
+     inputs: {self: {specials: [nan, inf, -inf], shape: [3, 129]}}, params: {lambd: 0.5}}
+  - {name: long_softplus, op: Softplus, strided: true, seed: edges,
+     inputs: {self: {specials: [nan, inf, -inf], shape: [3, 129]}}, params: {beta: 1.0, threshold: 20.0}}
+  - {name: long_swish, op: Swish, strided: true, seed: edges,
+     inputs: {self: {specials: [nan, inf, -inf], shape: [3, 129]}, betaOptional: null}}
+  - {name: long_gelu_v2, op: GeluV2, strided: true, seed: edges,
+     inputs: {x: {specials: [nan, inf, -inf], shape: [3, 129]}}, params: {approximate: 0}}
+  - {name: long_logit, op: Logit, strided: true, seed: edges,
+     inputs: {input: {specials: [nan, inf, -inf], shape: [3, 129], range: [-0.1, 1.1]}}, params: {eps: -1.0}}
+  # No infinity: the sum of its terms is infinite or NaN by how they are grouped.
+  - {name: long_silu_backward, matrix: {op: [SiluBackward, GeluBackward, FastGeluBackward, HardsigmoidBackward,
+     HardswishBackward]}, shape: [3, 129], dtype: fp16, strided: true, seed: edges,
+     inputs: {gradOutput: {specials: [nan]}, self: {}}}
   - {name: long_sigmoid_backward, op: SigmoidBackward, shape: [3, 129], dtype: bf16, strided: true, seed: edges,
-     inputs: {gradOutput: {}, output: {}}}
+     inputs: {gradOutput: {specials: [nan, inf, -inf]}, output: {}}}
   - {name: long_selu_backward, op: SeluBackward, shape: [3, 129], strided: true, seed: edges,
-     inputs: {gradOutput: {}, result: {}}}
+     inputs: {gradOutput: {specials: [nan, inf, -inf]}, result: {}}}
   - {name: long_log_sigmoid_backward, op: LogSigmoidBackward, shape: [3, 129], strided: true, seed: edges,
-     inputs: {gradOutput: {}, self: {}, buffer: {}}}
+     inputs: {gradOutput: {specials: [nan, inf, -inf]}, self: {}, buffer: {}}}
   - {name: long_logit_grad, op: LogitGrad, shape: [3, 129], strided: true, seed: edges,
-     inputs: {x: {range: [-0.1, 1.1]}, dy: {}}, params: {eps: -1.0}}
+     inputs: {x: {specials: [nan, inf, -inf], range: [-0.1, 1.1]}, dy: {}}, params: {eps: -1.0}}
   - {name: long_threshold_backward, op: ThresholdBackward, shape: [3, 129], strided: true, seed: edges,
-     inputs: {gradOutput: {}, self: {}}, params: {threshold: 0}}
+     inputs: {gradOutput: {specials: [nan, inf, -inf]}, self: {}}, params: {threshold: 0}}
   - {name: long_relu_grad_v4, op: ReluGradV4, shape: [3, 129], dtype: fp16, strided: true, seed: edges,
      inputs: {gradOutput: {}, self: {dtype: uint8, range: [0, 1]}}, params: {threshold: 0}}
   - {name: long_leaky_relu_backward, op: LeakyReluBackward, shape: [3, 129], strided: true, seed: edges,
-     inputs: {gradOutput: {}, self: {}}, params: {negativeSlope: 0.1, selfIsResult: true}}
+     inputs: {gradOutput: {specials: [nan, inf, -inf]}, self: {}}, params: {negativeSlope: 0.1, selfIsResult: true}}
   - {name: long_elu_backward, op: EluBackward, shape: [3, 129], strided: true, seed: edges,
-     inputs: {gradOutput: {}, selfOrResult: {}}, params: {alpha: 1.0, scale: 1.0, inputScale: 1.0, isResult: true}}
+     inputs: {gradOutput: {specials: [nan, inf, -inf]}, selfOrResult: {}},
+     params: {alpha: 1.0, scale: 1.0, inputScale: 1.0, isResult: true}}
+  # No infinity: the sum of its terms is infinite or NaN by how they are grouped.
   - {name: long_swish_backward, op: SwishBackward, shape: [3, 129], dtype: bf16, strided: true, seed: edges,
-     inputs: {gradOutput: {}, self: {}, betaOptional: null}}
+     inputs: {gradOutput: {specials: [nan]}, self: {}, betaOptional: null}}
   - {name: long_gelu_backward_v2, op: GeluBackwardV2, shape: [3, 129], strided: true, seed: edges,
-     inputs: {gradOutput: {}, self: {}}, params: {approximate: none}}
+     inputs: {gradOutput: {specials: [nan, inf, -inf]}, self: {}}, params: {approximate: none}}
   - {name: long_softplus_backward, op: SoftplusBackward, shape: [3, 129], strided: true, seed: edges,
-     inputs: {gradOutput: {}, self: {}}, params: {beta: 1.0, threshold: 20.0}}
+     inputs: {gradOutput: {specials: [nan, inf, -inf]}, self: {}}, params: {beta: 1.0, threshold: 20.0}}
   - {name: long_softshrink_backward, op: SoftshrinkBackward, shape: [3, 129], strided: true, seed: edges,
-     inputs: {gradOutput: {}, self: {}}, params: {lambda: 0.5}}
+     inputs: {gradOutput: {specials: [nan, inf, -inf]}, self: {}}, params: {lambda: 0.5}}
   - {name: long_prelu_backward, op: PreluBackward, strided: true, seed: edges,
      inputs: {gradOutput: {shape: [2, 5, 129]}, self: {shape: [2, 5, 129]}, weight: {shape: [1]}}}
   - {name: large_relu, op: Relu, dtype: int32, seed: edges, inputs: {self: {range: [-33554432, 33554432]}}}
@@ -189,3 +194,9 @@ cases:
   - {name: empty_relu, matrix: {op: [Relu, Selu, Sigmoid]}, dtype: fp16, tags: [degenerate],
      inputs: {self: {shape: [0, 37]}}}
   - {name: no_input, op: Relu, inputs: {self: null}, expect: {status: 161001}}
+  - {name: large_selu, op: Selu, inputs: {self: {dtype: int32, range: [-33554432, 33554432]}}}
+  - {name: large_selu_in_place, op: InplaceSelu, inputs: {selfRef: {dtype: int32, range: [-33554432, 33554432]}}}
+  - name: output_is_input
+    matrix: {op: [Relu, Sigmoid, Silu, Mish, Gelu, FastGelu, Hardswish]}
+    inputs: {self: {shape: [64, 64], dtype: fp16}}
+    outputs: {out: {same_as: self}}

@@ -137,42 +137,45 @@ cases:
 
   # Edges: long rows in views, integers beyond fp32, NaN and infinities, and the smallest shapes.
   - {name: long_add, matrix: {op: [Add, Sub, Rsub]}, dtype: fp16, strided: true, seed: edges,
-     inputs: {self: {shape: [3, 129]}, other: {shape: [129]}}, params: {alpha: 1}}
+     inputs: {self: {specials: [nan, inf, -inf], shape: [3, 129]}, other: {shape: [129]}}, params: {alpha: 1}}
   - {name: long_inplace_add, matrix: {op: [InplaceAdd, InplaceSub]}, strided: true, seed: edges,
-     inputs: {selfRef: {shape: [3, 129]}, other: {shape: [3, 1]}}, params: {alpha: 1}}
+     inputs: {selfRef: {specials: [nan, inf, -inf], shape: [3, 129]}, other: {shape: [3, 1]}}, params: {alpha: 1}}
   - {name: long_adds, matrix: {op: [Adds, Subs, Rsubs]}, dtype: fp16, strided: true, seed: edges,
-     inputs: {self: {shape: [3, 129]}}, params: {other: 1.5, alpha: 2}}
+     inputs: {self: {specials: [nan, inf, -inf], shape: [3, 129]}}, params: {other: 1.5, alpha: 2}}
   - {name: long_inplace_adds, matrix: {op: [InplaceAdds, InplaceSubs]}, dtype: fp16, strided: true, seed: edges,
-     inputs: {selfRef: {shape: [3, 129]}}, params: {other: 1.5, alpha: 2}}
-  - {name: long_add_v3, op: AddV3, dtype: bf16, strided: true, seed: edges, inputs: {other: {shape: [3, 129]}},
-     params: {self: 1.5, alpha: 2}}
+     inputs: {selfRef: {specials: [nan, inf, -inf], shape: [3, 129]}}, params: {other: 1.5, alpha: 2}}
+  - {name: long_add_v3, op: AddV3, dtype: bf16, strided: true, seed: edges,
+     inputs: {other: {specials: [nan, inf, -inf], shape: [3, 129]}}, params: {self: 1.5, alpha: 2}}
   - {name: long_mul, matrix: {op: [Mul, Div, FloorDivide, RemainderTensorTensor, FmodTensor, Maximum, Minimum, Atan2,
      LogAddExp, LogAddExp2, XLogYTensor]}, dtype: fp16, strided: true, seed: edges,
-     inputs: {self: {shape: [3, 129], range: [-9, 9]}, other: {shape: [129], range: [1, 6]}}}
+     inputs: {self: {specials: [nan, inf, -inf], shape: [3, 129], range: [-9, 9]},
+     other: {shape: [129], range: [1, 6]}}}
   - {name: long_inplace_mul, matrix: {op: [InplaceMul, InplaceDiv, InplaceFloorDivide, InplaceRemainderTensorTensor,
      InplaceFmodTensor, InplaceAtan2, InplaceXLogYTensor]}, shape: [3, 129], strided: true, seed: edges,
-     inputs: {selfRef: {range: [-9, 9]}, other: {range: [1, 6]}}}
+     inputs: {selfRef: {specials: [nan, inf, -inf], range: [-9, 9]}, other: {range: [1, 6]}}}
   - {name: long_muls, matrix: {op: [Muls, Divs, FloorDivides, RemainderTensorScalar, FmodScalar, XLogYScalarOther]},
-     dtype: fp16, strided: true, seed: edges, inputs: {self: {shape: [3, 129], range: [-20, 20]}}, params: {other: 2.5}}
+     dtype: fp16, strided: true, seed: edges, inputs: {self: {specials: [nan, inf, -inf], shape: [3, 129],
+     range: [-20, 20]}}, params: {other: 2.5}}
   - {name: long_inplace_muls, matrix: {op: [InplaceMuls, InplaceDivs, InplaceFloorDivides, InplaceRemainderTensorScalar,
-     InplaceFmodScalar, InplaceXLogYScalarOther]}, strided: true, seed: edges, inputs: {selfRef: {shape: [3, 129]}},
-     params: {other: 0.75}}
+     InplaceFmodScalar, InplaceXLogYScalarOther]}, strided: true, seed: edges,
+     inputs: {selfRef: {specials: [nan, inf, -inf], shape: [3, 129]}}, params: {other: 0.75}}
   - {name: long_remainder_scalar_tensor, matrix: {op: [RemainderScalarTensor, XLogYScalarSelf]}, strided: true,
-     seed: edges, inputs: {other: {shape: [3, 129], range: [1, 6]}}, params: {self: -7.5}}
+     seed: edges, inputs: {other: {specials: [nan, inf, -inf], shape: [3, 129], range: [1, 6]}}, params: {self: -7.5}}
   - {name: long_div_mod, op: DivMod, shape: [3, 129], strided: true, seed: edges,
-     inputs: {self: {range: [-40, 40]}, other: {range: [1, 7]}}, params: {mode: 0}}
+     inputs: {self: {specials: [nan, inf, -inf], range: [-40, 40]}, other: {range: [1, 7]}}, params: {mode: 0}}
   - {name: long_inplace_div_mod, op: InplaceDivMod, shape: [3, 129], strided: true, seed: edges,
-     inputs: {selfRef: {range: [-40, 40]}, other: {range: [1, 7]}}, params: {mode: 1}}
-  - {name: long_div_mods, op: DivMods, strided: true, seed: edges, inputs: {self: {shape: [3, 129], range: [-40, 40]}},
-     params: {mode: 1, other: -3}}
+     inputs: {selfRef: {specials: [nan, inf, -inf], range: [-40, 40]}, other: {range: [1, 7]}}, params: {mode: 1}}
+  - {name: long_div_mods, op: DivMods, strided: true, seed: edges,
+     inputs: {self: {specials: [nan, inf, -inf], shape: [3, 129], range: [-40, 40]}}, params: {mode: 1, other: -3}}
   - {name: long_inplace_div_mods, op: InplaceDivMods, strided: true, seed: edges,
-     inputs: {selfRef: {shape: [3, 129], range: [-40, 40]}}, params: {mode: 1, other: -3}}
+     inputs: {selfRef: {specials: [nan, inf, -inf], shape: [3, 129], range: [-40, 40]}}, params: {mode: 1, other: -3}}
   - {name: long_pow_tensor_tensor, matrix: {op: [PowTensorTensor, InplacePowTensorTensor]}, shape: [3, 129],
-     dtype: fp16, strided: true, seed: edges, inputs: {self: {range: [1, 6]}, exponent: {range: [0, 4]}}}
+     dtype: fp16, strided: true, seed: edges, inputs: {self: {specials: [nan, inf, -inf], range: [1, 6]},
+     exponent: {range: [0, 4]}}}
   - {name: long_pow_tensor_scalar, matrix: {op: [PowTensorScalar, InplacePowTensorScalar]}, strided: true, seed: edges,
-     inputs: {self: {shape: [3, 129], range: [0.5, 6]}}, params: {exponent: -1}}
+     inputs: {self: {specials: [nan, inf, -inf], shape: [3, 129], range: [0.5, 6]}}, params: {exponent: -1}}
   - {name: long_pow_scalar_tensor, op: PowScalarTensor, strided: true, seed: edges,
-     inputs: {exponent: {shape: [3, 129]}}, params: {self: 0.5}}
+     inputs: {exponent: {specials: [nan, inf, -inf], shape: [3, 129]}}, params: {self: 0.5}}
   - {name: long_gcd, op: Gcd, dtype: int16, strided: true, seed: edges,
      inputs: {self: {shape: [3, 129], range: [-60, 60]}, other: {shape: [129], range: [-60, 60]}}}
   - {name: long_left_shift, op: LeftShift, shape: [3, 129], dtype: int8, strided: true, seed: edges,
@@ -182,13 +185,13 @@ cases:
   - {name: long_left_shifts, op: LeftShifts, dtype: int32, strided: true, seed: edges,
      inputs: {self: {shape: [3, 129]}}, params: {shiftBits: 1}}
   - {name: long_polar, op: Polar, shape: [3, 129], strided: true, seed: edges,
-     inputs: {input: {range: [0, 5]}, angle: {}}}
+     inputs: {input: {specials: [nan, inf, -inf], range: [0, 5]}, angle: {}}}
   - {name: long_complex, op: Complex, strided: true, seed: edges,
      inputs: {real: {shape: [3, 129]}, imag: {shape: [129]}}}
   - {name: long_tanh_backward, op: TanhBackward, shape: [3, 129], dtype: fp16, strided: true, seed: edges,
-     inputs: {gradOutput: {}, output: {range: [-1, 1]}}}
+     inputs: {gradOutput: {specials: [nan, inf, -inf]}, output: {range: [-1, 1]}}}
   - {name: long_sqrt_backward, matrix: {op: [SqrtBackward, AcosGradV2]}, shape: [3, 129], dtype: fp16, strided: true,
-     seed: edges, inputs: {y: {range: [0.1, 0.9]}, dy: {}}}
+     seed: edges, inputs: {y: {specials: [nan, inf, -inf], range: [0.1, 0.9]}, dy: {}}}
   - {name: large_add, matrix: {op: [Add, Sub, Rsub]}, dtype: int32, seed: edges, inputs: {self: {shape: [3, 37],
      range: [-33554432, 33554432]}, other: {shape: [37], range: [-33554432, 33554432]}}, params: {alpha: 3}}
   - {name: large_inplace_add, matrix: {op: [InplaceAdd, InplaceSub]}, dtype: int32, seed: edges,
@@ -290,3 +293,6 @@ cases:
      inputs: {self: {shape: [0, 37]}, other: {shape: [37]}}, params: {alpha: 1}}
   - {name: large_power, matrix: {op: [PowTensorTensor, InplacePowTensorTensor]}, dtype: int32,
      inputs: {self: {range: [16777217, 33554432]}, exponent: {range: [0, 1]}}}
+  - name: output_is_input
+    matrix: {op: [Mul, Div, Maximum], outputs.out.same_as: [self, other]}
+    inputs: {self: {}, other: {range: [1, 4]}}

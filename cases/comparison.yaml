@@ -63,7 +63,7 @@ cases:
   - {name: long_eq_tensor, matrix: {op: [EqTensor, NeTensor, GtTensor, LtTensor, LeTensor]}, dtype: int32,
      strided: true, seed: edges, inputs: {self: {shape: [3, 129]}, other: {shape: [129]}}}
   - {name: long_ge_tensor, op: GeTensor, shape: [3, 129], dtype: bf16, strided: true, seed: edges,
-     inputs: {self: {}, other: {}}}
+     inputs: {self: {specials: [nan, inf, -inf]}, other: {}}}
   - {name: long_eq_scalar, matrix: {op: [EqScalar, NeScalar, GtScalar, GeScalar, LtScalar, LeScalar]}, dtype: int8,
      strided: true, seed: edges, inputs: {self: {shape: [3, 129]}}, params: {other: 1}}
   - {name: long_inplace_eq_scalar, matrix: {op: [InplaceEqScalar, InplaceNeScalar, InplaceGtScalar, InplaceGeScalar,
@@ -114,7 +114,7 @@ cases:
   - {name: long_classify, matrix: {op: [IsFinite, IsPosInf, IsNegInf, Signbit]}, tags: degenerate,  # nearly all alike
      inputs: {self: &long_special {shape: [3, 129], range: full, specials: [nan, inf, -inf]}}}
   - {name: long_infinite, op: IsInf, tags: degenerate, inputs: {x: *long_special}}
-  - {name: long_close, op: IsClose, shape: [3, 129], inputs: {self: {}, other: {}},
+  - {name: long_close, op: IsClose, shape: [3, 129], inputs: {self: {specials: [nan, inf, -inf]}, other: {}},
      params: {rtol: 0.4, atol: 0.3, equalNan: false}}
   - {name: long_whole, op: Equal, tags: degenerate, shape: [3, 129],
      inputs: {self: {value: 1}, other: {value: 1, specials: [2]}}}

@@ -104,14 +104,14 @@ cases:
   # Edges: long rows in views, integers beyond fp32, NaN and infinities, and the smallest shapes.
   - {name: long_foreach_abs, matrix: {op: [ForeachAbs, ForeachAtan, ForeachCos, ForeachCosh, ForeachErf, ForeachErfc,
      ForeachExp, ForeachExpm1, ForeachNeg, ForeachSigmoid, ForeachSign, ForeachSin, ForeachSinh, ForeachTan,
-     ForeachTanh]}, seed: edges, inputs: {x: [{shape: [129], dtype: fp16, range: [-3, 3],
+     ForeachTanh]}, seed: edges, inputs: {x: [{specials: [nan, inf, -inf], shape: [129], dtype: fp16, range: [-3, 3],
      strides: [2]}, {shape: [3, 11], dtype: fp16, range: [-3, 3]}, {shape: [2, 3, 5], dtype: fp16, range: [-3, 3]}]}}
   - {name: long_foreach_acos, matrix: {op: [ForeachAcos, ForeachAsin, ForeachLog, ForeachLog10, ForeachLog1p,
      ForeachLog2, ForeachReciprocal, ForeachSqrt]}, seed: edges,
-     inputs: {x: [{shape: [129], dtype: fp16, range: [0.05, 1],
-     strides: [2]}, {shape: [3, 11], dtype: fp16, range: [0.05, 1]}, {shape: [2, 3, 5], dtype: fp16, range: [0.05, 1]}]}}
+     inputs: {x: [{specials: [nan, inf, -inf], shape: [129], dtype: fp16, range: [0.05, 1], strides: [2]},
+     {shape: [3, 11], dtype: fp16, range: [0.05, 1]}, {shape: [2, 3, 5], dtype: fp16, range: [0.05, 1]}]}}
   - {name: long_foreach_acos_inplace, matrix: {op: [ForeachACosInplace, ForeachLogInplace]}, dtype: fp16, strided: true,
-     seed: edges, inputs: {x: {shapes: [[129], [3, 11], [2, 3, 5]], range: [0.05, 1]}}}
+     seed: edges, inputs: {x: {specials: [nan, inf, -inf], shapes: [[129], [3, 11], [2, 3, 5]], range: [0.05, 1]}}}
   - {name: long_foreach_copy, op: ForeachCopy, seed: edges, tags: [degenerate],
      inputs: {x: [{shape: [129], dtype: fp16, range: [-3, 3],
      strides: [2]}, {shape: [3, 11], dtype: fp16, range: [-3, 3]}, {shape: [2, 3, 5], dtype: fp16, range: [-3, 3]}]}}
@@ -130,86 +130,80 @@ cases:
      strides: [2]}, {shape: [3, 11], dtype: fp16, range: [-5, 5],
      specials: [0.5, 1.5, -2.5, 2]}, {shape: [2, 3, 5], dtype: fp16, range: [-5, 5], specials: [0.5, 1.5, -2.5, 2]}],
      roundMode: {shape: [1], dtype: int8, values: [4]}}}
-  - {name: long_foreach_mul_list,
-     matrix: {op: [ForeachMulList, ForeachDivList, ForeachMaximumList, ForeachMinimumList, ForeachPowList]},
-     seed: edges, inputs: {x1: [{shape: [129], dtype: fp16, range: [1, 4],
+  - {name: long_foreach_mul_list, matrix: {op: [ForeachMulList, ForeachDivList, ForeachMaximumList, ForeachMinimumList,
+     ForeachPowList]}, seed: edges, inputs: {x1: [{specials: [nan, inf, -inf], shape: [129], dtype: fp16, range: [1, 4],
      strides: [2]}, {shape: [3, 11], dtype: fp16, range: [1, 4]}, {shape: [2, 3, 5], dtype: fp16, range: [1, 4]}],
-     x2: [{shape: [129], dtype: fp16, range: [1, 4],
-     strides: [2]}, {shape: [3, 11], dtype: fp16, range: [1, 4]}, {shape: [2, 3, 5], dtype: fp16, range: [1, 4]}]}}
+     x2: [{shape: [129], dtype: fp16, range: [1, 4], strides: [2]}, {shape: [3, 11], dtype: fp16, range: [1, 4]},
+     {shape: [2, 3, 5], dtype: fp16, range: [1, 4]}]}}
   - {name: long_foreach_mul_list_inplace, matrix: {op: [ForeachMulListInplace, ForeachDivListInplace]}, dtype: fp16,
-     strided: true, seed: edges, inputs: {x1: {shapes: [[129], [3, 11], [2, 3, 5]], range: [1, 4]},
-     x2: {shapes: [[129], [3, 11], [2, 3, 5]], range: [1, 4]}}}
+     strided: true, seed: edges, inputs: {x1: {specials: [nan, inf, -inf], shapes: [[129], [3, 11], [2, 3, 5]],
+     range: [1, 4]}, x2: {shapes: [[129], [3, 11], [2, 3, 5]], range: [1, 4]}}}
   - {name: long_foreach_add_list, matrix: {op: [ForeachAddList, ForeachSubList]}, seed: edges,
-     inputs: {x1: [{shape: [129], dtype: fp16, range: [-3, 3],
-     strides: [2]}, {shape: [3, 11], dtype: fp16, range: [-3, 3]}, {shape: [2, 3, 5], dtype: fp16, range: [-3, 3]}],
-     x2: [{shape: [129], dtype: fp16, range: [-3, 3],
-     strides: [2]}, {shape: [3, 11], dtype: fp16, range: [-3, 3]}, {shape: [2, 3, 5], dtype: fp16, range: [-3, 3]}],
-     alpha: {shape: [1], dtype: fp16, range: [2, 3]}}}
+     inputs: {x1: [{specials: [nan, inf, -inf], shape: [129], dtype: fp16, range: [-3, 3], strides: [2]},
+     {shape: [3, 11], dtype: fp16, range: [-3, 3]}, {shape: [2, 3, 5], dtype: fp16, range: [-3, 3]}],
+     x2: [{shape: [129], dtype: fp16, range: [-3, 3], strides: [2]}, {shape: [3, 11], dtype: fp16, range: [-3, 3]},
+     {shape: [2, 3, 5], dtype: fp16, range: [-3, 3]}], alpha: {shape: [1], dtype: fp16, range: [2, 3]}}}
   - {name: long_foreach_add_list_inplace, matrix: {op: [ForeachAddListInplace, ForeachSubListInplace]}, dtype: fp16,
-     strided: true, seed: edges, inputs: {x1: {shapes: [[129], [3, 11], [2, 3, 5]], range: [-3, 3]},
-     x2: {shapes: [[129], [3, 11], [2, 3, 5]], range: [-3, 3]}, alpha: {shape: [1], range: [2, 3]}}}
+     strided: true, seed: edges, inputs: {x1: {specials: [nan, inf, -inf], shapes: [[129], [3, 11], [2, 3, 5]],
+     range: [-3, 3]}, x2: {shapes: [[129], [3, 11], [2, 3, 5]], range: [-3, 3]}, alpha: {shape: [1], range: [2, 3]}}}
   - {name: long_foreach_add_list_v2, matrix: {op: [ForeachAddListV2, ForeachSubListV2]}, seed: edges,
-     inputs: {x1: [{shape: [129], dtype: bf16, range: [-3, 3],
-     strides: [2]}, {shape: [3, 11], dtype: bf16, range: [-3, 3]}, {shape: [2, 3, 5], dtype: bf16, range: [-3, 3]}],
-     x2: [{shape: [129], dtype: bf16, range: [-3, 3],
-     strides: [2]}, {shape: [3, 11], dtype: bf16, range: [-3, 3]}, {shape: [2, 3, 5], dtype: bf16, range: [-3, 3]}]},
-     params: {alpha: 1}}
+     inputs: {x1: [{specials: [nan, inf, -inf], shape: [129], dtype: bf16, range: [-3, 3], strides: [2]},
+     {shape: [3, 11], dtype: bf16, range: [-3, 3]}, {shape: [2, 3, 5], dtype: bf16, range: [-3, 3]}],
+     x2: [{shape: [129], dtype: bf16, range: [-3, 3], strides: [2]}, {shape: [3, 11], dtype: bf16, range: [-3, 3]},
+     {shape: [2, 3, 5], dtype: bf16, range: [-3, 3]}]}, params: {alpha: 1}}
+  # No infinity: the sum of its terms is infinite or NaN by how they are grouped.
   - {name: long_foreach_lerp_list, op: ForeachLerpList, seed: edges,
-     inputs: {x1: [{shape: [129], dtype: fp16, range: [-3, 3],
-     strides: [2]}, {shape: [3, 11], dtype: fp16, range: [-3, 3]}, {shape: [2, 3, 5], dtype: fp16, range: [-3, 3]}],
-     x2: [{shape: [129], dtype: fp16, range: [-3, 3],
-     strides: [2]}, {shape: [3, 11], dtype: fp16, range: [-3, 3]}, {shape: [2, 3, 5], dtype: fp16, range: [-3, 3]}],
-     weight: [{shape: [129], dtype: fp16, range: [0, 1],
-     strides: [2]}, {shape: [3, 11], dtype: fp16, range: [0, 1]}, {shape: [2, 3, 5], dtype: fp16, range: [0, 1]}]}}
+     inputs: {x1: [{specials: [nan], shape: [129], dtype: fp16, range: [-3, 3], strides: [2]},
+     {shape: [3, 11], dtype: fp16, range: [-3, 3]}, {shape: [2, 3, 5], dtype: fp16, range: [-3, 3]}],
+     x2: [{shape: [129], dtype: fp16, range: [-3, 3], strides: [2]}, {shape: [3, 11], dtype: fp16, range: [-3, 3]},
+     {shape: [2, 3, 5], dtype: fp16, range: [-3, 3]}],
+     weight: [{shape: [129], dtype: fp16, range: [0, 1], strides: [2]}, {shape: [3, 11], dtype: fp16, range: [0, 1]},
+     {shape: [2, 3, 5], dtype: fp16, range: [0, 1]}]}}
   - {name: long_foreach_lerp_scalar, op: ForeachLerpScalar, seed: edges,
-     inputs: {x1: [{shape: [129], dtype: fp32, range: [-3, 3],
-     strides: [2]}, {shape: [3, 11], dtype: fp32, range: [-3, 3]}, {shape: [2, 3, 5], dtype: fp32, range: [-3, 3]}],
-     x2: [{shape: [129], dtype: fp32, range: [-3, 3],
-     strides: [2]}, {shape: [3, 11], dtype: fp32, range: [-3, 3]}, {shape: [2, 3, 5], dtype: fp32, range: [-3, 3]}]},
-     params: {weight: 0.25}}
+     inputs: {x1: [{specials: [nan, inf, -inf], shape: [129], dtype: fp32, range: [-3, 3], strides: [2]},
+     {shape: [3, 11], dtype: fp32, range: [-3, 3]}, {shape: [2, 3, 5], dtype: fp32, range: [-3, 3]}],
+     x2: [{shape: [129], dtype: fp32, range: [-3, 3], strides: [2]}, {shape: [3, 11], dtype: fp32, range: [-3, 3]},
+     {shape: [2, 3, 5], dtype: fp32, range: [-3, 3]}]}, params: {weight: 0.25}}
   - {name: long_foreach_add_scalar, matrix: {op: [ForeachAddScalar, ForeachSubScalar, ForeachMulScalar,
      ForeachDivScalar, ForeachMaximumScalar, ForeachMinimumScalar, ForeachPowScalar]}, seed: edges,
-     inputs: {x: [{shape: [129], dtype: fp16, range: [1, 4],
-     strides: [2]}, {shape: [3, 11], dtype: fp16, range: [1, 4]}, {shape: [2, 3, 5], dtype: fp16, range: [1, 4]}],
+     inputs: {x: [{specials: [nan, inf, -inf], shape: [129], dtype: fp16, range: [1, 4], strides: [2]},
+     {shape: [3, 11], dtype: fp16, range: [1, 4]}, {shape: [2, 3, 5], dtype: fp16, range: [1, 4]}],
      scalar: {shape: [1], dtype: fp16, range: [2, 3]}}}
   - {name: long_foreach_mul_scalar_inplace, matrix: {op: [ForeachMulScalarInplace, ForeachSubScalarInplace]},
-     dtype: fp16, strided: true, seed: edges,
-     inputs: {x: {shapes: [[129], [3, 11], [2, 3, 5]], range: [1, 4]}, scalar: {shape: [1], range: [2, 3]}}}
+     dtype: fp16, strided: true, seed: edges, inputs: {x: {specials: [nan, inf, -inf],
+     shapes: [[129], [3, 11], [2, 3, 5]], range: [1, 4]}, scalar: {shape: [1], range: [2, 3]}}}
   - {name: long_foreach_add_scalar_v2, matrix: {op: [ForeachAddScalarV2, ForeachSubScalarV2, ForeachMulScalarV2,
      ForeachDivScalarV2, ForeachMaximumScalarV2, ForeachMinimumScalarV2, ForeachPowScalarV2,
-     ForeachPowScalarAndTensor]}, seed: edges, inputs: {x: [{shape: [129], dtype: fp16, range: [1, 4],
-     strides: [2]}, {shape: [3, 11], dtype: fp16, range: [1, 4]}, {shape: [2, 3, 5], dtype: fp16, range: [1, 4]}]},
-     params: {scalar: 1.5}}
+     ForeachPowScalarAndTensor]}, seed: edges, inputs: {x: [{specials: [nan, inf, -inf], shape: [129], dtype: fp16,
+     range: [1, 4], strides: [2]}, {shape: [3, 11], dtype: fp16, range: [1, 4]},
+     {shape: [2, 3, 5], dtype: fp16, range: [1, 4]}]}, params: {scalar: 1.5}}
   - {name: long_foreach_add_scalar_list, matrix: {op: [ForeachAddScalarList, ForeachSubScalarList, ForeachMulScalarList,
      ForeachDivScalarList, ForeachMaximumScalarList, ForeachMinimumScalarList, ForeachPowScalarList]}, seed: edges,
      inputs: {x: [{shape: [129], dtype: fp32, range: [1, 4],
      strides: [2]}, {shape: [3, 11], dtype: fp32, range: [1, 4]}, {shape: [2, 3, 5], dtype: fp32, range: [1, 4]}]},
      params: {scalars: {values: [2.5, 3, 1.75], dtype: fp32}}}
   - {name: long_foreach_addcmul_scalar, matrix: {op: [ForeachAddcmulScalar, ForeachAddcdivScalar]}, seed: edges,
-     inputs: {x1: [{shape: [129], dtype: fp16, range: [-3, 3],
-     strides: [2]}, {shape: [3, 11], dtype: fp16, range: [-3, 3]}, {shape: [2, 3, 5], dtype: fp16, range: [-3, 3]}],
-     x2: [{shape: [129], dtype: fp16, range: [-3, 3],
-     strides: [2]}, {shape: [3, 11], dtype: fp16, range: [-3, 3]}, {shape: [2, 3, 5], dtype: fp16, range: [-3, 3]}],
-     x3: [{shape: [129], dtype: fp16, range: [1, 4],
-     strides: [2]}, {shape: [3, 11], dtype: fp16, range: [1, 4]}, {shape: [2, 3, 5], dtype: fp16, range: [1, 4]}],
-     scalar: {shape: [1], dtype: fp16, range: [2, 3]}}}
+     inputs: {x1: [{specials: [nan, inf, -inf], shape: [129], dtype: fp16, range: [-3, 3], strides: [2]},
+     {shape: [3, 11], dtype: fp16, range: [-3, 3]}, {shape: [2, 3, 5], dtype: fp16, range: [-3, 3]}],
+     x2: [{shape: [129], dtype: fp16, range: [-3, 3], strides: [2]}, {shape: [3, 11], dtype: fp16, range: [-3, 3]},
+     {shape: [2, 3, 5], dtype: fp16, range: [-3, 3]}],
+     x3: [{shape: [129], dtype: fp16, range: [1, 4], strides: [2]}, {shape: [3, 11], dtype: fp16, range: [1, 4]},
+     {shape: [2, 3, 5], dtype: fp16, range: [1, 4]}], scalar: {shape: [1], dtype: fp16, range: [2, 3]}}}
   - {name: long_foreach_addcmul_scalar_v2, matrix: {op: [ForeachAddcmulScalarV2, ForeachAddcdivScalarV2]}, seed: edges,
-     inputs: {x1: [{shape: [129], dtype: fp16, range: [-3, 3],
-     strides: [2]}, {shape: [3, 11], dtype: fp16, range: [-3, 3]}, {shape: [2, 3, 5], dtype: fp16, range: [-3, 3]}],
-     x2: [{shape: [129], dtype: fp16, range: [-3, 3],
-     strides: [2]}, {shape: [3, 11], dtype: fp16, range: [-3, 3]}, {shape: [2, 3, 5], dtype: fp16, range: [-3, 3]}],
-     x3: [{shape: [129], dtype: fp16, range: [1, 4],
-     strides: [2]}, {shape: [3, 11], dtype: fp16, range: [1, 4]}, {shape: [2, 3, 5], dtype: fp16, range: [1, 4]}]},
-     params: {scalar: 1.5}}
-  - {name: long_foreach_addcmul_list,
-     matrix: {op: [ForeachAddcmulList, ForeachAddcdivList, ForeachAddcmulScalarList, ForeachAddcdivScalarList]},
-     seed: edges, inputs: {x1: [{shape: [129], dtype: fp16, range: [-3, 3],
-     strides: [2]}, {shape: [3, 11], dtype: fp16, range: [-3, 3]}, {shape: [2, 3, 5], dtype: fp16, range: [-3, 3]}],
-     x2: [{shape: [129], dtype: fp16, range: [-3, 3],
-     strides: [2]}, {shape: [3, 11], dtype: fp16, range: [-3, 3]}, {shape: [2, 3, 5], dtype: fp16, range: [-3, 3]}],
-     x3: [{shape: [129], dtype: fp16, range: [1, 4],
-     strides: [2]}, {shape: [3, 11], dtype: fp16, range: [1, 4]}, {shape: [2, 3, 5], dtype: fp16, range: [1, 4]}],
-     scalars: {shape: [3], dtype: fp16, strides: [2]}}}
+     inputs: {x1: [{specials: [nan, inf, -inf], shape: [129], dtype: fp16, range: [-3, 3], strides: [2]},
+     {shape: [3, 11], dtype: fp16, range: [-3, 3]}, {shape: [2, 3, 5], dtype: fp16, range: [-3, 3]}],
+     x2: [{shape: [129], dtype: fp16, range: [-3, 3], strides: [2]}, {shape: [3, 11], dtype: fp16, range: [-3, 3]},
+     {shape: [2, 3, 5], dtype: fp16, range: [-3, 3]}],
+     x3: [{shape: [129], dtype: fp16, range: [1, 4], strides: [2]}, {shape: [3, 11], dtype: fp16, range: [1, 4]},
+     {shape: [2, 3, 5], dtype: fp16, range: [1, 4]}]}, params: {scalar: 1.5}}
+  - {name: long_foreach_addcmul_list, matrix: {op: [ForeachAddcmulList, ForeachAddcdivList, ForeachAddcmulScalarList,
+     ForeachAddcdivScalarList]}, seed: edges, inputs: {x1: [{specials: [nan, inf, -inf], shape: [129], dtype: fp16,
+     range: [-3, 3], strides: [2]}, {shape: [3, 11], dtype: fp16, range: [-3, 3]},
+     {shape: [2, 3, 5], dtype: fp16, range: [-3, 3]}],
+     x2: [{shape: [129], dtype: fp16, range: [-3, 3], strides: [2]}, {shape: [3, 11], dtype: fp16, range: [-3, 3]},
+     {shape: [2, 3, 5], dtype: fp16, range: [-3, 3]}],
+     x3: [{shape: [129], dtype: fp16, range: [1, 4], strides: [2]}, {shape: [3, 11], dtype: fp16, range: [1, 4]},
+     {shape: [2, 3, 5], dtype: fp16, range: [1, 4]}], scalars: {shape: [3], dtype: fp16, strides: [2]}}}
   - {name: large_foreach_neg, op: ForeachNeg, dtype: int32, seed: edges,
      inputs: {x: {shapes: [[37], [3, 11], [2, 3, 5]], range: [-33554432, 33554432]}}}
   - {name: large_foreach_copy, matrix: {op: [ForeachCopy, ForeachZeroInplace]}, dtype: int32, seed: edges,

@@ -99,3 +99,5 @@ cases:
              indices: {shape: [129], dtype: int32, range: [0, 2]}, weightAOptional: null}
     params: {layerIdx: 0, scale: 2, yOffset: 0, ySliceSize: 16}
   - {name: no_axes, op: GroupedBiasAddGrad, inputs: {gradY: {shape: []}, groupIdxOptional: null}, expect: {status: 161002}}
+  - {name: not_finite_exp_segsum, op: ExpSegsum, matrix: null,
+     inputs: {self: {shape: [2, 3, 7], dtype: fp16, range: [-1, 0.5], specials: [nan, inf, -inf]}}}

@@ -52,30 +52,34 @@ cases:
   - {name: odd_axis, op: Glu, inputs: {self: {shape: [3, 4]}}, params: {dim: 0}, expect: {status: 161002}}
 
   # Edges: long rows in views, integers beyond fp32, NaN and infinities, and the smallest shapes.
-  - {name: long_glu, op: Glu, dtype: fp16, strided: true, seed: edges, inputs: {self: {shape: [6, 129]}},
-     params: {dim: 0}}
-  - {name: long_swi_glu, op: SwiGlu, dtype: bf16, strided: true, seed: edges, inputs: {x: {shape: [6, 129]}},
-     params: {dim: 0}}
-  - {name: long_clipped_swiglu, op: ClippedSwiglu, strided: true, seed: edges, inputs: {x: {shape: [129, 34]}},
+  - {name: long_glu, op: Glu, dtype: fp16, strided: true, seed: edges,
+     inputs: {self: {specials: [nan, inf, -inf], shape: [6, 129]}}, params: {dim: 0}}
+  - {name: long_swi_glu, op: SwiGlu, dtype: bf16, strided: true, seed: edges,
+     inputs: {x: {specials: [nan, inf, -inf], shape: [6, 129]}}, params: {dim: 0}}
+  - {name: long_clipped_swiglu, op: ClippedSwiglu, strided: true, seed: edges,
+     inputs: {x: {specials: [nan, inf, -inf], shape: [129, 34]}},
      params: {dim: -1, alpha: 1.702, limit: 2.0, bias: 1.0, interleaved: false}}
   - {name: long_gelu_mul, op: GeluMul, strided: true, seed: edges,
-     inputs: {input: {shape: [129, 34]}, approximateOptional: null}}
+     inputs: {input: {specials: [nan, inf, -inf], shape: [129, 34]}, approximateOptional: null}}
   - {name: long_fatrelu_mul, op: FatreluMul, dtype: fp16, strided: true, seed: edges,
      inputs: {input: {shape: [129, 34], specials: [0.5]}, threshold: {shape: [1], values: [0.5]}}}
-  - {name: long_ge_glu, op: GeGlu, strided: true, seed: edges, inputs: {self: {shape: [129, 34]}},
-     params: {dim: -1, approximate: 0}}
-  - {name: long_ge_glu_v3, op: GeGluV3, dtype: fp16, strided: true, seed: edges, inputs: {self: {shape: [129, 34]}},
+  - {name: long_ge_glu, op: GeGlu, strided: true, seed: edges,
+     inputs: {self: {specials: [nan, inf, -inf], shape: [129, 34]}}, params: {dim: -1, approximate: 0}}
+  - {name: long_ge_glu_v3, op: GeGluV3, dtype: fp16, strided: true, seed: edges,
+     inputs: {self: {specials: [nan, inf, -inf], shape: [129, 34]}},
      params: {dim: -1, approximate: 0, activateLeft: true}}
   - {name: long_ge_glu_backward, op: GeGluBackward, strided: true, seed: edges,
-     inputs: {gradOutput: {shape: [129, 17]}, self: {shape: [129, 34]}, gelu: {shape: [129, 17]}},
-     params: {dim: -1, approximate: 0}}
+     inputs: {gradOutput: {specials: [nan, inf, -inf], shape: [129, 17]}, self: {shape: [129, 34]},
+     gelu: {shape: [129, 17]}}, params: {dim: -1, approximate: 0}}
   - {name: long_ge_glu_v3_backward, op: GeGluV3Backward, strided: true, seed: edges,
-     inputs: {gradOutput: {shape: [129, 17]}, self: {shape: [129, 34]}, gelu: {shape: [129, 17]}},
-     params: {dim: -1, approximate: 1, activateLeft: true}}
-  - {name: long_situ_glu, op: SituGlu, strided: true, seed: edges, inputs: {x: {shape: [129, 34]}},
+     inputs: {gradOutput: {specials: [nan, inf, -inf], shape: [129, 17]}, self: {shape: [129, 34]},
+     gelu: {shape: [129, 17]}}, params: {dim: -1, approximate: 1, activateLeft: true}}
+  - {name: long_situ_glu, op: SituGlu, strided: true, seed: edges,
+     inputs: {x: {specials: [nan, inf, -inf], shape: [129, 34]}},
      params: {dim: -1, beta: 2.0, linearBeta: 1.5, activateLeft: true}}
+  # No infinity: the sum of its terms is infinite or NaN by how they are grouped.
   - {name: long_situ_glu_grad, op: SituGluGrad, strided: true, seed: edges,
-     inputs: {gradY: {shape: [129, 17]}, x: {shape: [129, 34]}},
+     inputs: {gradY: {specials: [nan], shape: [129, 17]}, x: {shape: [129, 34]}},
      params: {dim: -1, beta: 2.0, linearBeta: 1.5, activateLeft: true}}
   - {name: not_finite_glu, op: Glu, dtype: fp16, seed: edges, inputs: {self: {specials: [nan, inf, -inf]}},
      params: {dim: 0}}

@@ -124,4 +124,8 @@ cases:
              m129: {M: 129, K: 17, N: 19}, n257: {M: 17, K: 16, N: 257}}
     inputs: {self: {shape: [M, K], range: [0, 2]}, mat2: {shape: [K, N], range: [0, 1]}}
     params: {cubeMathType: 0}
+  - {name: batched_tiles, op: BatchMatMul, matrix: {dtype: [fp16, bf16]}, dims: {K: [129, 200]}, params: {cubeMathType: 0},
+     inputs: {self: {shape: [2, 17, K], range: [0, 2]}, mat2: {shape: [2, K, 19], range: [0, 1]}}}
+  - {name: added_tiles, op: Addmm, matrix: {dtype: [fp16, bf16]}, params: {alpha: 1, beta: 1, cubeMathType: 0},
+     inputs: {mat1: {shape: [17, 129], range: [0, 2]}, mat2: {shape: [129, 19], range: [0, 1]}, self: {shape: [19]}}}
   - {name: no_axes, op: Mm, shape: [], inputs: {self: {}, mat2: {}}, params: {cubeMathType: 0}, expect: {status: 161002}}

@@ -274,3 +274,13 @@ cases:
      weightOptional: {shape: [17]}, biasOptional: {shape: [17]}, gradOut: {shape: [0, 6, 17]}, mean: {shape: [0, 6, 1]},
      rstd: {shape: [0, 6, 1], range: [0.5, 2]}}, params: {normalizedShape: [17], outputMask: [true, true, true]}}
   - {name: no_input, op: RmsNorm, inputs: {x: {}, gamma: null}, params: {epsilon: 0.5}, expect: {status: 161001}}
+  # The mean of a row with one infinity is that infinity.
+  - {name: infinite_layer, op: LayerNorm, inputs: {input: &infinite {specials: [inf]}},
+     params: {normalizedShape: [17], eps: 1e-5}}
+  - {name: infinite_add_layer, op: AddLayerNorm, inputs: {<<: *summed, x1: *infinite, beta: *row},
+     params: {epsilon: 1e-5, additionalOutput: true}}
+  - {name: infinite_group, op: GroupNorm, inputs: {self: *infinite}, params: {N: 3, C: 6, HxW: 17, group: 6, eps: 1e-5}}
+  - name: infinite_batch
+    op: BatchNorm
+    inputs: {input: *infinite, runningMean: {shape: [6]}, runningVar: {shape: [6], range: [0.5, 2]}}
+    params: {training: true, momentum: 0.1, eps: 1e-5}

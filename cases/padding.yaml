@@ -38,17 +38,21 @@ cases:
 
   # Edges: long rows in views, integers beyond fp32, NaN and infinities, and the smallest shapes.
   - {name: long_reflection_pad1d, matrix: {op: [ReflectionPad1d, ReplicationPad1d]}, dtype: fp16, strided: true,
-     standard: equal, seed: edges, inputs: {self: {shape: [2, 3, 129]}}, params: {padding: [2, 5]}}
+     standard: equal, seed: edges, inputs: {self: {specials: [nan, inf, -inf], shape: [2, 3, 129]}},
+     params: {padding: [2, 5]}}
   - {name: long_reflection_pad2d, matrix: {op: [ReflectionPad2d, ReplicationPad2d, CircularPad2d]}, dtype: bf16,
-     strided: true, standard: equal, seed: edges, inputs: {self: {shape: [3, 5, 129]}}, params: {padding: [2, 5, 1, 3]}}
+     strided: true, standard: equal, seed: edges, inputs: {self: {specials: [nan, inf, -inf], shape: [3, 5, 129]}},
+     params: {padding: [2, 5, 1, 3]}}
   - {name: long_reflection_pad3d, matrix: {op: [ReflectionPad3d, ReplicationPad3d, CircularPad3d]}, strided: true,
-     standard: equal, seed: edges, inputs: {self: {shape: [2, 1, 3, 5, 129]}}, params: {padding: [2, 5, 1, 3, 0, 2]}}
+     standard: equal, seed: edges, inputs: {self: {specials: [nan, inf, -inf], shape: [2, 1, 3, 5, 129]}},
+     params: {padding: [2, 5, 1, 3, 0, 2]}}
   - {name: long_reflection_pad1d_backward, matrix: {op: [ReflectionPad1dBackward, ReplicationPad1dBackward]},
-     strided: true, seed: edges, inputs: {gradOutput: {shape: [2, 129, 23]}, self: {shape: [2, 129, 17]}},
-     params: {padding: [2, 4]}}
-  - {name: long_reflection_pad2d_backward,
-     matrix: {op: [ReflectionPad2dBackward, ReplicationPad2dBackward, CircularPad2dBackward]}, dtype: fp16, seed: edges,
-     inputs: {gradOutput: {shape: [129, 9, 15]}, self: {shape: [129, 5, 9]}}, params: {padding: [2, 4, 1, 3]}}
+     strided: true, seed: edges, inputs: {gradOutput: {specials: [nan, inf, -inf], shape: [2, 129, 23]},
+     self: {shape: [2, 129, 17]}}, params: {padding: [2, 4]}}
+  - {name: long_reflection_pad2d_backward, matrix: {op: [ReflectionPad2dBackward, ReplicationPad2dBackward,
+     CircularPad2dBackward]}, dtype: fp16, seed: edges,
+     inputs: {gradOutput: {specials: [nan, inf, -inf], shape: [129, 9, 15]}, self: {shape: [129, 5, 9]}},
+     params: {padding: [2, 4, 1, 3]}}
   - {name: views_reflection_pad2d_backward,
      matrix: {op: [ReflectionPad2dBackward, ReplicationPad2dBackward, CircularPad2dBackward]}, dtype: fp16,
      strided: true, seed: edges, inputs: {gradOutput: {shape: [3, 9, 15]}, self: {shape: [3, 5, 9]}},
@@ -86,3 +90,10 @@ cases:
     inputs: {gradOutput: {shape: [2, 5, 9, 134]}, self: {shape: [2, 3, 5, 129]}}
     params: {padding: [2, 3, 1, 3, 0, 2]}
   - {name: no_axes, op: ReflectionPad1d, inputs: {self: {shape: []}}, params: {padding: [0, 0]}, expect: {status: 161002}}
+  - name: cropped  # negative padding takes away, before the other side is padded
+    standard: equal
+    matrix: {op: [ReflectionPad2d, ReplicationPad2d, CircularPad2d]}
+    inputs: {self: {shape: [3, 5, 9]}}
+    params: {padding: [2, -3, -1, 2]}
+  - {name: cropped_gradient, op: CircularPad2dBackward, params: {padding: [2, -3, -1, 2]},
+     inputs: {gradOutput: {shape: [3, 6, 8]}, self: {shape: [3, 5, 9]}}}

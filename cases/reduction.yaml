@@ -184,3 +184,5 @@ cases:
      params: {dim: [-1], keepDim: true, dtype: *half}}
   - {name: many_rows_sum, op: ReduceSum, inputs: {self: {shape: [4099, 5], dtype: fp16, range: [0.5, 1.5]}},
      params: {dims: [0], keepDims: false, dtype: *half}}
+  - {name: large_mean_v2, op: MeanV2, inputs: {self: {dtype: int32, range: [16777217, 1073741824]}},
+     params: {dim: [0], keepDim: false, noopWithEmptyAxes: false}}

@@ -94,3 +94,5 @@ cases:
      inputs: {input: {shape: [2, 37], dtype: uint64, range: [16777217, 16777299]}}}
   - {name: many_terms, op: Cumsum, inputs: {self: {shape: [2, 4099], dtype: fp16, range: [0.5, 1.5]}},
      params: {dim: -1, dtype: {value: fp16, type: dtype}}}
+  - {name: zero_d_product_in_place, op: InplaceCumprod, matrix: {dtype: [fp32, uint16]}, tags: [degenerate],
+     inputs: {input: {shape: [], range: [1, 5]}}, params: {dim: 0}}

@@ -69,33 +69,38 @@ cases:
 
   # Edges: long rows in views, integers beyond fp32, NaN and infinities, and the smallest shapes.
   - {name: long_cat, op: Cat, dtype: fp16, strided: true, seed: edges,
-     inputs: {tensors: {shapes: [[2, 129], [3, 129], [1, 129]]}}, params: {dim: 0}}
+     inputs: {tensors: {specials: [nan, inf, -inf], shapes: [[2, 129], [3, 129], [1, 129]]}}, params: {dim: 0}}
   - {name: long_stack, op: Stack, strided: true, seed: edges,
-     inputs: {tensors: {shapes: [[3, 5, 129], [3, 5, 129], [3, 5, 129]]}}, params: {dim: 1}}
+     inputs: {tensors: {specials: [nan, inf, -inf], shapes: [[3, 5, 129], [3, 5, 129], [3, 5, 129]]}}, params: {dim: 1}}
   - {name: long_split_with_size, op: SplitWithSize, seed: edges,
-     inputs: {self: {shape: [3, 5, 129], strides: [1, 3, 15]}}, params: {splitSize: [2, 3], dim: 1}}
-  - {name: long_split_tensor, op: SplitTensor, seed: edges, inputs: {self: {shape: [3, 5, 129], strides: [1, 3, 15]}},
+     inputs: {self: {specials: [nan, inf, -inf], shape: [3, 5, 129], strides: [1, 3, 15]}},
+     params: {splitSize: [2, 3], dim: 1}}
+  - {name: long_split_tensor, op: SplitTensor, seed: edges,
+     inputs: {self: {specials: [nan, inf, -inf], shape: [3, 5, 129], strides: [1, 3, 15]}},
      params: {splitSections: 2, dim: 1}}
-  - {name: long_slice, op: Slice, dtype: bf16, strided: true, seed: edges, inputs: {self: {shape: [3, 5, 129]}},
-     params: {dim: 1, start: 1, end: 4, step: 1}}
-  - {name: long_slice_v2, op: SliceV2, strided: true, seed: edges, inputs: {self: {shape: [3, 5, 129]}},
+  - {name: long_slice, op: Slice, dtype: bf16, strided: true, seed: edges,
+     inputs: {self: {specials: [nan, inf, -inf], shape: [3, 5, 129]}}, params: {dim: 1, start: 1, end: 4, step: 1}}
+  - {name: long_slice_v2, op: SliceV2, strided: true, seed: edges,
+     inputs: {self: {specials: [nan, inf, -inf], shape: [3, 5, 129]}},
      params: {starts: [1], ends: [4], axes: [1], steps: [1]}}
   - {name: long_strided_slice_assign_v2, op: StridedSliceAssignV2, seed: edges,
-     inputs: {varRef: {shape: [3, 5, 129], strides: [1, 3, 15]}, inputValue: {shape: [3, 2, 4], strides: [16, 8, 2]}},
+     inputs: {varRef: {specials: [nan, inf, -inf], shape: [3, 5, 129], strides: [1, 3, 15]},
+     inputValue: {shape: [3, 2, 4], strides: [16, 8, 2]}},
      params: {begin: [0, 1, 2], end: [3, 4, 6], strides: [1, 2, 1]}}
-  - {name: long_permute, op: Permute, dtype: fp16, strided: true, seed: edges, inputs: {self: {shape: [3, 5, 129]}},
-     params: {dims: [2, 0, 1]}}
+  - {name: long_permute, op: Permute, dtype: fp16, strided: true, seed: edges,
+     inputs: {self: {specials: [nan, inf, -inf], shape: [3, 5, 129]}}, params: {dims: [2, 0, 1]}}
   - {name: long_flatten, op: Flatten, strided: true, seed: edges, tags: [degenerate],
      inputs: {self: {shape: [3, 5, 129]}}, params: {axis: 0}}
-  - {name: long_channel_shuffle, op: ChannelShuffle, strided: true, seed: edges, inputs: {self: {shape: [2, 12, 129]}},
-     params: {groups: 2}}
-  - {name: long_flip, op: Flip, strided: true, seed: edges, inputs: {self: {shape: [3, 5, 129]}}, params: {dims: [1]}}
+  - {name: long_channel_shuffle, op: ChannelShuffle, strided: true, seed: edges,
+     inputs: {self: {specials: [nan, inf, -inf], shape: [2, 12, 129]}}, params: {groups: 2}}
+  - {name: long_flip, op: Flip, strided: true, seed: edges,
+     inputs: {self: {specials: [nan, inf, -inf], shape: [3, 5, 129]}}, params: {dims: [1]}}
   - {name: long_tril, matrix: {op: [Tril, Triu, DiagFlat]}, strided: true, seed: edges,
-     inputs: {self: {shape: [5, 129]}}, params: {diagonal: -1}}
+     inputs: {self: {specials: [nan, inf, -inf], shape: [5, 129]}}, params: {diagonal: -1}}
   - {name: long_inplace_tril, matrix: {op: [InplaceTril, InplaceTriu]}, strided: true, seed: edges,
-     inputs: {selfRef: {shape: [3, 5, 129]}}, params: {diagonal: 0}}
+     inputs: {selfRef: {specials: [nan, inf, -inf], shape: [3, 5, 129]}}, params: {diagonal: 0}}
   - {name: long_inplace_copy, op: InplaceCopy, strided: true, seed: edges,
-     inputs: {selfRef: {shape: [3, 5, 129]}, src: {shape: [5, 1]}}}
+     inputs: {selfRef: {specials: [nan, inf, -inf], shape: [3, 5, 129]}, src: {shape: [5, 1]}}}
   - {name: long_inplace_fill_scalar, op: InplaceFillScalar, strided: true, seed: edges, tags: [degenerate],
      inputs: {selfRef: {shape: [3, 5, 129]}}, params: {value: 2.5}}
   - {name: long_inplace_fill_tensor, op: InplaceFillTensor, strided: true, seed: edges, tags: [degenerate],
@@ -105,9 +110,10 @@ cases:
   - {name: long_inplace_masked_fill_tensor, op: InplaceMaskedFillTensor, strided: true, seed: edges,
      inputs: {selfRef: {shape: [3, 5, 129]}, mask: {shape: [5, 129], dtype: bool}, value: {shape: []}}}
   - {name: long_inplace_fill_diagonal, op: InplaceFillDiagonal, strided: true, seed: edges,
-     inputs: {selfRef: {shape: [11, 129]}}, params: {fillValue: 9, wrap: false}}
+     inputs: {selfRef: {specials: [nan, inf, -inf], shape: [11, 129]}}, params: {fillValue: 9, wrap: false}}
   - {name: long_unfold_grad, op: UnfoldGrad, strided: true, seed: edges, standard: strict,
-     inputs: {gradOut: {shape: [129, 5, 4]}}, params: {inputSizes: [129, 13], dim: 1, size: 4, step: 2}}
+     inputs: {gradOut: {specials: [nan, inf, -inf], shape: [129, 5, 4]}},
+     params: {inputSizes: [129, 13], dim: 1, size: 4, step: 2}}
   - {name: large_cat, op: Cat, dtype: int32, seed: edges,
      inputs: {tensors: {shapes: [[2, 7], [3, 7], [1, 7]], range: [-33554432, 33554432]}}, params: {dim: 0}}
   - {name: large_stack, op: Stack, dtype: int32, seed: edges,

@@ -35,6 +35,7 @@ cases:
     inputs: {self: {}}
   - name: count
     op: Bincount
+    tags: ["fixed:magnitude"]  # its values are positions in the output
     matrix:
       of:
         plain: {inputs.self.dtype: int64, inputs.weights: null, params.minlength: 0}
@@ -69,8 +70,6 @@ cases:
      inputs: {self: {range: [-4, -1]}, target: {range: [0.1, 1]}}, params: {reduction: 0, logTarget: false}}
   - {name: large_histc, op: Histc, dtype: int32, seed: edges, inputs: {self: {range: [-33554432, 33554432]}},
      params: {bins: 11, min: 0, max: 0}}
-  - {name: large_bincount, op: Bincount, dtype: int64, seed: edges,
-     inputs: {self: {shape: [111], range: [16777217, 16777225]}, weights: null}, params: {minlength: 0}}
   - {name: not_finite_std, matrix: {op: [Std, StdMeanCorrection, VarCorrection]}, dtype: fp16, seed: edges,
      inputs: {self: {specials: [nan, inf, -inf]}}, params: {dim: [-1], correction: 1, keepdim: false}}
   - {name: zero_d_std, matrix: {op: [Std, StdMeanCorrection, VarCorrection]}, dtype: fp16, tags: [degenerate],
@@ -79,3 +78,6 @@ cases:
      inputs: {self: {shape: [1, 1, 1]}}, params: {dim: [-1], correction: 1, keepdim: false}}
   - {name: empty_std, matrix: {op: [Std, StdMeanCorrection, VarCorrection]}, dtype: fp16, tags: [degenerate],
      inputs: {self: {shape: [0, 5, 37]}}, params: {dim: [-1], correction: 1, keepdim: false}}
+  - {name: close_large_histc, op: Histc, inputs: {self: {dtype: int32, range: [16777217, 16777240]}},
+     params: {bins: 11, min: 0, max: 0}}
+  - {name: infinite_channels, op: BatchNormStats, inputs: {input: {specials: [inf]}}, params: {eps: 1e-5}}

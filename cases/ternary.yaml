@@ -78,46 +78,50 @@ cases:
 
   # Edges: long rows in views, integers beyond fp32, NaN and infinities, and the smallest shapes.
   - {name: long_addcmul, matrix: {op: [Addcmul, Addcdiv]}, dtype: fp16, strided: true, seed: edges,
-     inputs: {self: {shape: [3, 129]}, tensor1: {shape: [129]}, tensor2: {shape: [3, 1], range: [1, 4]}},
-     params: {value: 0.5}}
+     inputs: {self: {specials: [nan, inf, -inf], shape: [3, 129]}, tensor1: {shape: [129]},
+     tensor2: {shape: [3, 1], range: [1, 4]}}, params: {value: 0.5}}
   - {name: long_inplace_addcmul, matrix: {op: [InplaceAddcmul, InplaceAddcdiv]}, shape: [3, 129], strided: true,
-     seed: edges, inputs: {selfRef: {}, tensor1: {}, tensor2: {range: [1, 4]}}, params: {value: 0.5}}
+     seed: edges, inputs: {selfRef: {specials: [nan, inf, -inf]}, tensor1: {}, tensor2: {range: [1, 4]}},
+     params: {value: 0.5}}
   - {name: long_lerp, op: Lerp, dtype: fp16, strided: true, seed: edges,
-     inputs: {self: {shape: [3, 129]}, end: {shape: [3, 129]}, weight: {shape: [129], range: [-0.5, 1.5]}}}
+     inputs: {self: {specials: [nan, inf, -inf], shape: [3, 129]}, end: {shape: [3, 129]},
+     weight: {shape: [129], range: [-0.5, 1.5]}}}
   - {name: long_inplace_lerp, op: InplaceLerp, shape: [3, 129], strided: true, seed: edges,
-     inputs: {selfRef: {}, end: {}, weight: {range: [0, 1]}}}
-  - {name: long_lerps, op: Lerps, shape: [3, 129], strided: true, seed: edges, inputs: {self: {}, end: {}},
-     params: {weight: 0.25}}
+     inputs: {selfRef: {specials: [nan, inf, -inf]}, end: {}, weight: {range: [0, 1]}}}
+  - {name: long_lerps, op: Lerps, shape: [3, 129], strided: true, seed: edges,
+     inputs: {self: {specials: [nan, inf, -inf]}, end: {}}, params: {weight: 0.25}}
   - {name: long_inplace_lerps, op: InplaceLerps, shape: [3, 129], strided: true, seed: edges,
-     inputs: {selfRef: {}, end: {}}, params: {weight: 0.25}}
+     inputs: {selfRef: {specials: [nan, inf, -inf]}, end: {}}, params: {weight: 0.25}}
   - {name: long_fused_mul_add_n, op: FusedMulAddN, dtype: fp16, strided: true, seed: edges,
-     inputs: {x1: {shape: [3, 129]}, x2: {shape: [3, 129]}, x3: {shape: [1], range: [2, 5]}}}
+     inputs: {x1: {specials: [nan, inf, -inf], shape: [3, 129]}, x2: {shape: [3, 129]},
+     x3: {shape: [1], range: [2, 5]}}}
   - {name: long_add_mat_mat_elements_plus, op: AddMatMatElementsPlus, dtype: fp16, strided: true, seed: edges,
-     inputs: {c: {shape: [3, 129]}, a: {shape: [3, 1]}, b: {shape: [3, 129]}, beta: {shape: [1]}, alpha: {shape: [1]}}}
+     inputs: {c: {specials: [nan, inf, -inf], shape: [3, 129]}, a: {shape: [3, 1]}, b: {shape: [3, 129]},
+     beta: {shape: [1]}, alpha: {shape: [1]}}}
   - {name: long_clamp, matrix: {op: [Clamp, Hardtanh]}, dtype: fp16, strided: true, seed: edges,
-     inputs: {self: {shape: [3, 129]}}, params: {clipValueMin: -1.5, clipValueMax: 2}}
+     inputs: {self: {specials: [nan, inf, -inf], shape: [3, 129]}}, params: {clipValueMin: -1.5, clipValueMax: 2}}
   - {name: long_inplace_hardtanh, op: InplaceHardtanh, dtype: fp16, strided: true, seed: edges,
-     inputs: {selfRef: {shape: [3, 129]}}, params: {clipValueMin: -1.5, clipValueMax: 2}}
-  - {name: long_clamp_min, op: ClampMin, strided: true, seed: edges, inputs: {self: {shape: [3, 129]}},
-     params: {clipValueMin: -1}}
-  - {name: long_clamp_max, op: ClampMax, strided: true, seed: edges, inputs: {self: {shape: [3, 129]}},
-     params: {clipValueMax: -1}}
+     inputs: {selfRef: {specials: [nan, inf, -inf], shape: [3, 129]}}, params: {clipValueMin: -1.5, clipValueMax: 2}}
+  - {name: long_clamp_min, op: ClampMin, strided: true, seed: edges,
+     inputs: {self: {specials: [nan, inf, -inf], shape: [3, 129]}}, params: {clipValueMin: -1}}
+  - {name: long_clamp_max, op: ClampMax, strided: true, seed: edges,
+     inputs: {self: {specials: [nan, inf, -inf], shape: [3, 129]}}, params: {clipValueMax: -1}}
   - {name: long_inplace_clamp_max, op: InplaceClampMax, strided: true, seed: edges,
-     inputs: {selfRef: {shape: [3, 129]}}, params: {clipValueMax: -1}}
+     inputs: {selfRef: {specials: [nan, inf, -inf], shape: [3, 129]}}, params: {clipValueMax: -1}}
   - {name: long_clamp_tensor, op: ClampTensor, shape: [3, 129], strided: true, seed: edges,
-     inputs: {self: {}, clipValueMin: null, clipValueMax: {range: [-1, 4]}}}
+     inputs: {self: {specials: [nan, inf, -inf]}, clipValueMin: null, clipValueMax: {range: [-1, 4]}}}
   - {name: long_clamp_min_tensor, op: ClampMinTensor, shape: [3, 129], dtype: fp16, strided: true, seed: edges,
-     inputs: {self: {}, clipValueMin: {}}}
+     inputs: {self: {specials: [nan, inf, -inf]}, clipValueMin: {}}}
   - {name: long_clamp_max_tensor, op: ClampMaxTensor, shape: [3, 129], dtype: fp16, strided: true, seed: edges,
-     inputs: {self: {}, max: {}}}
+     inputs: {self: {specials: [nan, inf, -inf]}, max: {}}}
   - {name: long_inplace_clamp_min_tensor, op: InplaceClampMinTensor, shape: [3, 129], strided: true, seed: edges,
-     inputs: {selfRef: {}, clipValueMin: {}}}
+     inputs: {selfRef: {specials: [nan, inf, -inf]}, clipValueMin: {}}}
   - {name: long_inplace_clamp_max_tensor, op: InplaceClampMaxTensor, shape: [3, 129], strided: true, seed: edges,
-     inputs: {selfRef: {}, max: {}}}
+     inputs: {selfRef: {specials: [nan, inf, -inf]}, max: {}}}
   - {name: long_swhere, op: SWhere, dtype: bool, strided: true, seed: edges, inputs: {condition: {shape: [3, 129],
      range: [0, 1]}, self: {shape: [3, 129], dtype: fp16}, other: {shape: [129], dtype: fp16}}}
   - {name: long_add_n, matrix: {op: [AddN, Sum, MaxN, MinN]}, dtype: fp16, strided: true, seed: edges,
-     inputs: {tensors: {shapes: [[3, 129], [3, 129], [3, 129]]}}}
+     inputs: {tensors: {specials: [nan, inf, -inf], shapes: [[3, 129], [3, 129], [3, 129]]}}}
   - {name: large_addcmul, op: Addcmul, dtype: int64, seed: edges, inputs: {self: {shape: [3, 37],
      range: [-33554432, 33554432]}, tensor1: {shape: [37], range: [-33554432, 33554432]}, tensor2: {shape: [3, 1],
      range: [-33554432, 33554432]}}, params: {value: 4}}

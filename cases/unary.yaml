@@ -112,36 +112,43 @@ cases:
   - {name: long_acos, matrix: {op: [Acos, Asinh, Atan, Atanh, Cos]}, dtype: fp16, strided: true, seed: edges,
      inputs: {input: {shape: [3, 129], range: [-0.99, 0.99], specials: [nan]}}}
   - {name: long_asin, op: Asin, dtype: fp16, strided: true, seed: edges,
-     inputs: {self: {shape: [3, 129], range: [-1, 1]}}}
+     inputs: {self: {specials: [nan, inf, -inf], shape: [3, 129], range: [-1, 1]}}}
   - {name: long_digamma, matrix: {op: [Digamma, Lgamma]}, dtype: fp16, strided: true, seed: edges,
-     inputs: {self: {shape: [3, 129], range: [0.1, 9]}}}
+     inputs: {self: {specials: [nan, inf, -inf], shape: [3, 129], range: [0.1, 9]}}}
   - {name: long_inplace_acosh, matrix: {op: [InplaceAcosh, InplaceCosh, InplaceErf, InplaceErfc, InplaceExp,
      InplaceExp2, InplaceExpm1, InplaceLog, InplaceLog10, InplaceLog1p, InplaceLog2, InplaceNeg, InplaceReciprocal,
      InplaceRsqrt, InplaceSin, InplaceSinc, InplaceSinh, InplaceTan, InplaceTanh, InplaceCeil, InplaceFloor,
-     InplaceRound, InplaceTrunc]}, strided: true, seed: edges, inputs: {selfRef: {shape: [3, 129], range: [1, 4]}}}
+     InplaceRound, InplaceTrunc]}, strided: true, seed: edges,
+     inputs: {selfRef: {specials: [nan, inf, -inf], shape: [3, 129], range: [1, 4]}}}
   - {name: long_inplace_acos, matrix: {op: [InplaceAcos, InplaceAsinh, InplaceAtan, InplaceAtanh, InplaceCos]},
-     dtype: fp16, strided: true, seed: edges, inputs: {inputRef: {shape: [3, 129], range: [-0.99, 0.99]}}}
+     dtype: fp16, strided: true, seed: edges, inputs: {inputRef: {specials: [nan, inf, -inf], shape: [3, 129],
+     range: [-0.99, 0.99]}}}
   - {name: long_inplace_asin, op: InplaceAsin, strided: true, seed: edges,
-     inputs: {selfRef: {shape: [3, 129], range: [-1, 1]}}}
+     inputs: {selfRef: {specials: [nan, inf, -inf], shape: [3, 129], range: [-1, 1]}}}
   - {name: long_inplace_sqrt, op: InplaceSqrt, strided: true, seed: edges,
-     inputs: {self: {shape: [3, 129], range: [0, 9]}}}
-  - {name: long_inplace_frac, op: InplaceFrac, strided: true, seed: edges, inputs: {inputRef: {shape: [3, 129]}}}
+     inputs: {self: {specials: [nan, inf, -inf], shape: [3, 129], range: [0, 9]}}}
+  - {name: long_inplace_frac, op: InplaceFrac, strided: true, seed: edges,
+     inputs: {inputRef: {specials: [nan, inf, -inf], shape: [3, 129]}}}
   - {name: long_abs, matrix: {op: [Abs, Ceil, Floor, Neg, Round, Sign, Trunc]}, dtype: fp16, strided: true,
      standard: equal, seed: edges, inputs: {self: {shape: [3, 129], specials: [0.5, 1.5, 2.5, -2.5, 0, inf]}}}
-  - {name: long_square, op: Square, dtype: fp16, strided: true, seed: edges, inputs: {self: {shape: [3, 129]}}}
-  - {name: long_frac, op: Frac, dtype: fp16, strided: true, seed: edges, inputs: {input: {shape: [3, 129]}}}
+  - {name: long_square, op: Square, dtype: fp16, strided: true, seed: edges,
+     inputs: {self: {specials: [nan, inf, -inf], shape: [3, 129]}}}
+  - {name: long_frac, op: Frac, dtype: fp16, strided: true, seed: edges,
+     inputs: {input: {specials: [nan, inf, -inf], shape: [3, 129]}}}
   - {name: long_round_decimals, op: RoundDecimals, strided: true, seed: edges,
-     inputs: {self: {shape: [3, 129], range: [-90, 90]}}, params: {decimals: -1}}
+     inputs: {self: {specials: [nan, inf, -inf], shape: [3, 129], range: [-90, 90]}}, params: {decimals: -1}}
   - {name: long_inplace_round_decimals, op: InplaceRoundDecimals, strided: true, seed: edges,
-     inputs: {selfRef: {shape: [3, 129], range: [-90, 90]}}, params: {decimals: -1}}
+     inputs: {selfRef: {specials: [nan, inf, -inf], shape: [3, 129], range: [-90, 90]}}, params: {decimals: -1}}
   - {name: long_nan_to_num, op: NanToNum, dtype: fp16, strided: true, seed: edges,
      inputs: {self: {shape: [3, 129], specials: [nan, inf, -inf]}}, params: {"nan": 0, posinf: 100, neginf: -100}}
   - {name: long_inplace_nan_to_num, op: InplaceNanToNum, dtype: fp16, strided: true, seed: edges,
      inputs: {selfRef: {shape: [3, 129], specials: [nan, inf, -inf]}}, params: {"nan": 0, posinf: 100, neginf: -100}}
   - {name: long_real, op: Real, dtype: complex64, strided: true, seed: edges, inputs: {self: {shape: [3, 129]}}}
-  - {name: long_angle_v2, op: AngleV2, dtype: fp16, strided: true, seed: edges, inputs: {x: {shape: [3, 129]}}}
+  - {name: long_angle_v2, op: AngleV2, dtype: fp16, strided: true, seed: edges,
+     inputs: {x: {specials: [nan, inf, -inf], shape: [3, 129]}}}
   - {name: long_cast, op: Cast, strided: true, standard: equal, seed: edges,
-     inputs: {self: {shape: [3, 129], range: [-100, 100]}}, params: {dtype: {value: fp16, type: dtype}}}
+     inputs: {self: {specials: [nan, inf, -inf], shape: [3, 129], range: [-100, 100]}},
+     params: {dtype: {value: fp16, type: dtype}}}
   - {name: large_sin, matrix: {op: [Sin, Abs, Neg, Sign]}, dtype: int32, seed: edges,
      inputs: {self: {range: [-33554432, 33554432]}}}
   - {name: large_inplace_neg, matrix: {op: [InplaceNeg, InplaceFloor, InplaceRound]}, dtype: int32, seed: edges,
@@ -202,3 +209,8 @@ cases:
      inputs: {self: {shape: [1, 1], range: [-3, 3]}}}
   - {name: empty_cosh, matrix: {op: [Cosh, Erf, Erfc]}, dtype: fp16, tags: [degenerate],
      inputs: {self: {shape: [0, 37], range: [-3, 3]}}}
+  - name: beside_a_step  # the nearest fp32 values to whole numbers and halves
+    matrix: {op: [Ceil, Floor, Round, Trunc]}
+    inputs: {self: {shape: [3, 37], specials: [0.99999994, 1.0000001, -0.99999994, -1.0000001, 0.49999997, 8388609]}}
+  - {name: output_is_input, matrix: {op: [Abs, Neg, Exp, Sin, Tanh]}, inputs: {self: {shape: [64, 64], dtype: fp16}},
+     outputs: {out: {same_as: self}}}

@@ -15,8 +15,11 @@ def _grouped_bias_add_grad(gradient: Tensor, ends: Tensor | None) -> Tensor:
 
 def _exp_segsum(x: Tensor) -> Tensor:
     """Element (i, j) is exp(x[j + 1] + ... + x[i]), and 0 above the diagonal."""
-    totals = x.cumsum(-1)
-    return torch.tril(torch.exp(totals[..., :, None] - totals[..., None, :]))
+    result = x.new_zeros((*x.shape, x.shape[-1]))
+    for j in range(x.shape[-1]):  # a difference of running sums would take in an infinity from before j
+        result[..., j, j] = 1
+        result[..., j + 1 :, j] = x[..., j + 1 :].cumsum(-1).exp()
+    return result
 
 
 def _exp_segsum_backward(gradient: Tensor, forward: Tensor) -> Tensor:

@@ -10,6 +10,7 @@ from harness.operators.formula import formula, or_numpy
 
 
 def _sign_bits_pack(x: Tensor, size: int) -> Tensor:
+    """As on Atlas A2. The 950's kernel sets the bit of a negative value, and starts with the highest bit."""
     return torch.from_numpy(np.packbits((x >= 0).numpy(), bitorder="little")).reshape(size, -1)
 
 

@@ -8,7 +8,7 @@ from torch import Tensor
 
 from harness.operators.formula import formula, in_dtype, or_numpy
 
-_running_product = in_dtype(or_numpy(torch.cumprod, np.cumprod))
+_running_product = in_dtype(or_numpy(torch.cumprod, lambda x, dim: np.cumprod(x, dim).reshape(x.shape)))
 
 
 def _cumsum_v2(x: Tensor, dim: int, exclusive: bool, reverse: bool) -> Tensor:

@@ -21,8 +21,8 @@ def _with_mean(function: Function) -> Function:
 
 
 def _batch_norm_stats(x: Tensor, eps: float) -> tuple[Tensor, Tensor]:
-    variance, mean = torch.var_mean(x.double().transpose(0, 1).flatten(1), 1, correction=0)
-    return mean.float(), (1 / torch.sqrt(variance + eps)).float()
+    rows = x.double().transpose(0, 1).flatten(1)
+    return rows.mean(1).float(), (1 / torch.sqrt(rows.var(1, correction=0) + eps)).float()
 
 
 def _bincount(x: Tensor, weights: Tensor | None, least_length: int) -> Tensor:

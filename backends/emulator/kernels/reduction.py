@@ -17,7 +17,14 @@ from harness.backends.emulator.kernel import (
     require_same_dtype,
     widen,
 )
-from harness.backends.emulator.kernels.promotion import ANY, REAL_OR_BOOL, convert, ordered, require_castable
+from harness.backends.emulator.kernels.promotion import (
+    ANY,
+    REAL_OR_BOOL,
+    convert,
+    is_inexact,
+    ordered,
+    require_castable,
+)
 from harness.core import dtypes
 
 # Reduces the last axis.
@@ -72,7 +79,8 @@ def product_along(x: Tensor, dim: int, keep: bool, dtype: torch.dtype, *, out: T
 
 def _average(x: Tensor, dims: Sequence[int], keep: bool, out: Tensor) -> Tensor:
     rows = gather_axes(x, dims, keep)
-    return fit(rows.sum(-1) / rows.shape[-1], out)
+    sums = rows.sum(-1)
+    return fit((sums if is_inexact(sums.dtype) else sums.double()) / rows.shape[-1], out)
 
 
 @kernel("aclnnMean")

@@ -63,7 +63,7 @@ def histogram(x: Tensor, bins: int, low: float, high: float, *, out: Tensor) -> 
     require(bins > 0, f"bins is {bins} and must be positive")
     require(low <= high, f"min {low} is above max {high}")
     require_shape(out, "out", [bins])
-    values = x.float().flatten()
+    values = (x.float() if x.is_floating_point() else x.double()).flatten()
     if low == high and len(values):
         low, high = values.min().item(), values.max().item()
     if low == high:

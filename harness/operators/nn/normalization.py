@@ -17,8 +17,13 @@ _ALL = [True, True, True]
 Results = Sequence[Tensor | None]
 
 
+def _with_plain_mean(x: Tensor, y: Tensor, mean: Tensor, rstd: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    """torch's running mean turns an infinity into NaN, or not, by where in the row it stands."""
+    return y, x.reshape(mean.numel(), -1).mean(1).view(mean.shape) if x.numel() else mean, rstd
+
+
 def _layer_norm(x: Tensor, gamma: Tensor, beta: Tensor, eps: float) -> tuple[Tensor, Tensor, Tensor]:
-    return torch.native_layer_norm(x, gamma.shape, gamma, beta, eps)
+    return _with_plain_mean(x, *torch.native_layer_norm(x, gamma.shape, gamma, beta, eps))
 
 
 def _layer_gradients(
@@ -83,8 +88,8 @@ def _rms_norm_backward(dy: Tensor, x: Tensor, rstd: Tensor, gamma: Tensor) -> Re
 for _name in ("LayerNorm", "LayerNormWithImplMode"):
     several(
         _name,
-        lambda input, normalizedShape, eps, weightOptional=None, biasOptional=None, implMode=0: torch.native_layer_norm(
-            input, normalizedShape, weightOptional, biasOptional, eps
+        lambda input, normalizedShape, eps, weightOptional=None, biasOptional=None, implMode=0: _with_plain_mean(
+            input, *torch.native_layer_norm(input, normalizedShape, weightOptional, biasOptional, eps)
         ),
     )
 several(
@@ -120,7 +125,8 @@ def _batch_norm(
     mean = input.new_zeros(input.shape[1]) if runningMean is None else runningMean.clone()
     var = input.new_ones(input.shape[1]) if runningVar is None else runningVar.clone()
     output = torch.native_batch_norm(input, weight, bias, mean, var, training, momentum, eps)[0]
-    saved = torch.var_mean(input.movedim(1, 0).flatten(1), 1, correction=0)[::-1] if training else (None, None)
+    rows = input.movedim(1, 0).flatten(1)
+    saved = (rows.mean(1), rows.var(1, correction=0)) if training else (None, None)
     return (mean, var, output, *saved)
 
 
@@ -216,7 +222,8 @@ def _swish(x: Tensor, slope: float) -> Tensor:
 def _group_norm(
     x: Tensor, gamma: Tensor | None, beta: Tensor | None, groups: int, eps: float, slope: float | None
 ) -> Results:
-    y, mean, rstd = aten.native_group_norm(x.contiguous(), gamma, beta, *x.shape[:2], x[0, 0].numel(), groups, eps)
+    results = aten.native_group_norm(x.contiguous(), gamma, beta, *x.shape[:2], x[0, 0].numel(), groups, eps)
+    y, mean, rstd = _with_plain_mean(x, *results)
     return y if slope is None else _swish(y, slope), mean, rstd
 
 

@@ -67,7 +67,8 @@ def gelu_backward(grad: Tensor, x: Tensor, approximate: int | str | None) -> Ten
 
 
 def _elu(x: Tensor, alpha: float, scale: float, input_scale: float) -> Tensor:
-    return where(x > 0, scale * x, alpha * scale * torch.expm1(x * input_scale)).to(x.dtype)
+    real = x if x.is_floating_point() else x.double()
+    return where(x > 0, scale * real, alpha * scale * torch.expm1(real * input_scale)).to(x.dtype)
 
 
 def _elu_backward(grad: Tensor, alpha: float, scale: float, input_scale: float, is_result: bool, x: Tensor) -> Tensor:

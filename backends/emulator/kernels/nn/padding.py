@@ -25,8 +25,11 @@ def _replicate(positions: Tensor, size: int) -> Tensor:
 
 
 def _wrap(positions: Tensor, size: int) -> Tensor:
-    require(-size <= positions[0] and positions[-1] < 2 * size, f"padding must not exceed the size {size}")
-    return positions % size
+    """Negative padding crops first, and what is left wraps around."""
+    start, end = max(int(positions[0]), 0), min(int(positions[-1]) + 1, size)
+    kept = end - start
+    require(start - kept <= positions[0] and positions[-1] < end + kept, f"padding must not exceed the size {kept}")
+    return (positions - start) % kept + start
 
 
 def _sources(fold: Fold, axes: int, x: Tensor, padding: Sequence[int]) -> Iterator[tuple[int, Tensor]]:

@@ -14,6 +14,7 @@ from harness.debug.examination import Explanation, examine
 from harness.debug.shrinking import Shrinker, Symptom
 from harness.fuzz.attempt import Attempt, attempt
 from harness.registry.backend import Backend
+from harness.reports.groups import cause_of
 from harness.runner.planning import Planner
 from harness.runner.pool import Pool
 
@@ -22,7 +23,7 @@ _SHORTEST_TIMEOUT = 2.0
 
 
 @dataclass(frozen=True)
-class Cause:
+class Failure:
     case: Case
     result: Result
     count: int = 1  # of the failures that seem to have it
@@ -30,16 +31,20 @@ class Cause:
 
     @property
     def key(self) -> Hashable:
-        """A check names its line, and a crash has its words. Wrong values differ in views and in diagnosis."""
-        place = next(((f.kind, f.location) for f in self.result.findings if not f.warning and f.location), None)
+        """Its cause as a report sees it. Without a line of source, views and the diagnosis tell causes apart too."""
         layouts = (*(tensor.layout for tensor in self.case.tensors()), *(out.layout for out in self.case.outputs))
         has_views = bool(self.result.outputs) and any(layout.strides or layout.offset for layout in layouts)
-        return self.case.file, self.case.op, place or (Symptom.of(self.result), has_views, self.diagnosis)
+        more = None if self.has_line else (has_views, self.diagnosis)
+        return self.case.file, self.case.op, cause_of(self.result), more
+
+    @property
+    def has_line(self) -> bool:
+        return any(finding.location for finding in self.result.findings if not finding.warning)
 
 
-def grouped(failures: Iterable[Cause], apart: Callable[[Cause], Hashable] = lambda _: None) -> list[Cause]:
+def grouped(failures: Iterable[Failure], apart: Callable[[Failure], Hashable] = lambda _: None) -> list[Failure]:
     """The smallest of each cause."""
-    causes: dict[Hashable, Cause] = {}
+    causes: dict[Hashable, Failure] = {}
     for failure in failures:
         key = (failure.key, apart(failure))
         if earlier := causes.get(key):
@@ -49,20 +54,20 @@ def grouped(failures: Iterable[Cause], apart: Callable[[Cause], Hashable] = lamb
     return list(causes.values())
 
 
-def shrunk_causes(failures: Iterable[Cause], settings: Settings, backend: Backend, seconds: float) -> list[Cause]:
+def shrunk_causes(failures: Iterable[Failure], settings: Settings, backend: Backend, seconds: float) -> list[Failure]:
     """Shrinking drops what a failure does not need, after which more of them turn out to be one."""
     first = grouped(failures, _kind_of_data)
     shrunk = [_shrunk(cause, settings, backend, seconds) for cause in first[:MOST_SHRUNK]] if seconds else []
     return grouped([*shrunk, *first[len(shrunk) :]])
 
 
-def _kind_of_data(failure: Cause) -> Hashable:
-    if not failure.result.outputs or any(each.location for each in failure.result.findings if not each.warning):
+def _kind_of_data(failure: Failure) -> Hashable:
+    if not failure.result.outputs or failure.has_line:
         return None
     return failure.case.dtype and failure.case.dtype.is_integer, any(each.specials for each in failure.case.tensors())
 
 
-def _shrunk(cause: Cause, settings: Settings, backend: Backend, seconds: float) -> Cause:
+def _shrunk(cause: Failure, settings: Settings, backend: Backend, seconds: float) -> Failure:
     case = cause.case
     if not case.arguments or any(output.file for output in case.outputs):
         return cause

@@ -13,7 +13,7 @@ from harness.core.coverage import Coverage
 from harness.core.results import Result
 from harness.core.settings import Settings
 from harness.fuzz.attempt import Attempt, attempt
-from harness.fuzz.causes import Cause
+from harness.fuzz.causes import Failure
 from harness.fuzz.variants import Parent, Variants, can_vary
 from harness.registry.backend import Backend
 from harness.runner.planning import Planner
@@ -33,7 +33,7 @@ class Budget:
 class Outcome:
     own: list[tuple[Case, Result]] = field(default_factory=list)  # the suite's cases
     kept: list[tuple[Case, Result]] = field(default_factory=list)  # passing variants that reached something new
-    failures: list[Cause] = field(default_factory=list)
+    failures: list[Failure] = field(default_factory=list)
     counts: Counter[str] = field(default_factory=Counter)  # of the variants
     reasons: Counter[str] = field(default_factory=Counter)  # why variants were not compared, without their numbers
     interrupted: bool = False
@@ -75,7 +75,7 @@ class Search:
             self._outcome.own.append((case, result))
             self._reaches_more(result)
             if result.status == "failed":
-                self._outcome.failures.append(Cause(case, result))
+                self._outcome.failures.append(Failure(case, result))
             if result.outputs and can_vary(case):
                 self._variants.add(Parent(case, result, tried.outputs))
 
@@ -90,7 +90,7 @@ class Search:
             outcome.counts[word] += 1
             self._variants.note(variant, word in ("passed", "failed"))
             if word == "failed":
-                outcome.failures.append(Cause(case, result))
+                outcome.failures.append(Failure(case, result))
             elif word != "passed":
                 outcome.reasons[f"{word}: {re.sub(r'(?<![A-Za-z0-9_])-?[0-9]{1,5}(?![0-9])', 'N', result.reason)}"] += 1
             elif self._reaches_more(result):

@@ -19,7 +19,7 @@ from harness.core.errors import HarnessError
 from harness.core.results import Result
 from harness.core.settings import Settings
 from harness.fuzz.attempt import VARIANT_MARK
-from harness.fuzz.causes import Cause, shrunk_causes
+from harness.fuzz.causes import Failure, shrunk_causes
 from harness.fuzz.search import Budget, Outcome, Search
 from harness.registry.backend import Backend, backend_for, label_of
 from harness.reports import folder
@@ -114,7 +114,7 @@ def _summary(outcome: Outcome) -> Iterator[str]:
         yield f"{len(outcome.kept)} variants reached something new"
 
 
-def _named(cause: Cause, number: int) -> Cause:
+def _named(cause: Failure, number: int) -> Failure:
     """Under another name, with the same data."""
     case = cause.case
     name = f"found{number}_{case.name.partition(VARIANT_MARK)[0]}"
@@ -122,7 +122,7 @@ def _named(cause: Cause, number: int) -> Cause:
     return replace(cause, case=case, result=replace(cause.result, id=case.id))
 
 
-def _tell_found(causes: Sequence[Cause], settings: Settings, backend: Backend, say: Callable[[str], None]) -> None:
+def _tell_found(causes: Sequence[Failure], settings: Settings, backend: Backend, say: Callable[[str], None]) -> None:
     for cause in causes:
         shapes = ", ".join(f"{name} {spec.dtype} {list(spec.shape)}" for name, spec in cause.case.named_tensors())
         say(f"\n{cause.case.name}: {cause.count:,} like it; {shapes}")
@@ -143,7 +143,9 @@ def _write(path: Path, cases: Sequence[Case], comment: str) -> None:
         stream.write(f"# {' '.join(comment.splitlines())}\n{yaml_writer.dump(cases, path.parent)}")
 
 
-def _report(outcome: Outcome, causes: Sequence[Cause], settings: Settings, backend: Backend, seconds: float) -> Report:
+def _report(
+    outcome: Outcome, causes: Sequence[Failure], settings: Settings, backend: Backend, seconds: float
+) -> Report:
     """Of the suite's own cases, the variants that were kept, and one failure for each cause."""
     results: list[Result] = [result for _, result in (*outcome.own, *outcome.kept)] + [each.result for each in causes]
     if not settings.measures_coverage:

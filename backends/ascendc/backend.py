@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import shutil
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import nullcontext, suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import cached_property
 from pathlib import Path
 from types import MappingProxyType
@@ -18,8 +18,8 @@ from harness.core.opspec import OpSpec
 from harness.core.results import STAND_IN
 from harness.core.signature import Signature
 from harness.core.toolchain import INSTALL, NoCompiler, find_compiler, gcov_command
-from harness.registry.backend import Availability, DeviceRun, Job
-from harness.registry.names import Entry
+from harness.registry.backend import Availability, DeviceRun, Job, Slot
+from harness.registry.names import Entry, Registry
 
 if TYPE_CHECKING:
     from harness.backends.ascendc.op_api.function import HandWritten
@@ -92,7 +92,7 @@ class AscendCBackend(AclnnBackend):
     def run(self, job: Job) -> DeviceRun:
         self._shelf.workshop.clock = self.clock
         self.runtime.job = job
-        with self.runtime.meter.measuring() if self.settings.measures_coverage else nullcontext():
+        with self._measuring():
             run = super().run(job)
         is_sound = all(finding.warning for finding in run.findings)
         none_ran = all(kernel.file == STAND_IN for kernel in run.launched)
@@ -102,6 +102,17 @@ class AscendCBackend(AclnnBackend):
             only = f"only stand-ins ({names})" if names else "nothing"
             raise Unverified(f"{job.case.op} launched {only}, so no kernel ran from source")
         return run
+
+    def inferred_outputs(self, case: Case, registry: Registry) -> tuple[Slot | list[Slot], ...]:
+        from harness.backends.ascendc.inquiry import inferred_outputs
+
+        self._shelf.workshop.clock = self.clock
+        with suppress(*_OF_ONE_OPERATOR), self._measuring():  # which keeps the counts out of the build cache
+            return inferred_outputs(self._shelf, case, registry.spec(case.op))
+        return ()
+
+    def _measuring(self) -> AbstractContextManager[None]:
+        return self.runtime.meter.measuring() if self.settings.measures_coverage else nullcontext()
 
     def covered(self) -> Sequence[Mapping[str, Any]]:
         meter = self.runtime.meter

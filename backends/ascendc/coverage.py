@@ -11,11 +11,13 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 
 from harness.backends.ascendc.arguments import label
 from harness.backends.ascendc.kernel.build import Kinds, NoKernelForKey, Variant
 from harness.backends.ascendc.project import Project
+from harness.backends.ascendc.source.text import read
 from harness.core.build_cache import Built
 from harness.core.coverage import Coverage, Reach
 from harness.core.errors import CaseError, Unverified
@@ -23,7 +25,10 @@ from harness.core.toolchain import gcov_command
 
 _MOST_VARIANTS = 64  # built only to learn their lines
 _MOST_KEYS = 4096
-_ROW = re.compile(r"^ *([\d#]+)\*?: *(\d+):|^ *-: *0:Source:(.*)$", re.M)
+_MEMORY = "/dev/shm"
+_MOST_KEPT = 256  # readings of one object
+_DECLARATION = re.compile(r"^[ \t]*(?:ASCENDC_TPL_ARGS_DECL|BEGIN_TILING_DATA_DEF|TILING_DATA_FIELD_DEF\w*)\s*\(", re.M)
+_ROW = re.compile(r"^ *([\d#]+)\*?: *(\d+):", re.M)
 
 
 def columns_of(project: Project) -> list[Kinds]:
@@ -62,7 +67,7 @@ class Meter:
     @contextmanager
     def measuring(self) -> Iterator[None]:
         self.records, self._reached = [], {}
-        with tempfile.TemporaryDirectory(prefix="harness-counts-") as counts:
+        with _scratch() as counts:
             os.environ["GCOV_PREFIX"] = counts
             try:
                 yield
@@ -77,6 +82,11 @@ class Meter:
 
     def launched(self, project: Project, kinds: Kinds, key: int, variant: Variant) -> None:
         self._reached[project].append((kinds, key, variant))
+
+
+def _scratch() -> tempfile.TemporaryDirectory[str]:
+    """In memory where that can be. Each case's counts make a dozen folders, which a disk is slow to remove."""
+    return tempfile.TemporaryDirectory(prefix="harness-counts-", dir=_MEMORY if os.access(_MEMORY, os.W_OK) else None)
 
 
 def _measure(project: Project, launches: list[tuple[Kinds, int, Variant]], counts: Path) -> Coverage:
@@ -98,9 +108,14 @@ def _everything(project: Project) -> Coverage:
     built: list[tuple[Kinds, int, Built]] = []
     wanted = [(kinds, key) for kinds, its_keys in keys.items() for key in its_keys or [0]]
     attempts = 0
+
+    def text_of(kinds: Kinds) -> str:
+        """A kernel that takes its dtypes from the key is the same in every column."""
+        return project.kernels.survey(kinds).text
+
     for is_new in (
         lambda _, key: all(key != k for _, k, _ in built),
-        lambda kinds, _: all(kinds != c for c, _, _ in built),
+        lambda kinds, _: all(text_of(kinds) != text_of(c) for c, _, _ in built),
     ):
         for kinds, key in wanted:
             if attempts < _MOST_VARIANTS and is_new(kinds, key):
@@ -124,25 +139,44 @@ def _column_text(project: Project, kinds: Kinds) -> str:
 
 
 def _read(project: Project, libraries: Iterable[Built], counts: Path | None) -> dict[str, Reach]:
-    cache = project.workshop.cache
-    with tempfile.TemporaryDirectory(prefix="harness-gcov-") as scratch:
-        notes = []
-        for number, unit in enumerate({unit for library in libraries for unit in library.objects}):
-            if unit.with_suffix(".gcno").exists():
-                notes.append(Path(scratch, f"{number}.gcno"))
-                notes[-1].symlink_to(unit.with_suffix(".gcno"))
-                # An object writes its counts under the path at which it was compiled, inside its recipe's folder.
-                for data in Path(f"{counts}{unit.parents[1]}").glob("*/*/unit.gcda") if counts else ():
-                    notes[-1].with_suffix(".gcda").symlink_to(data)
-        command = [*gcov_command(cache.compiler), "-t", *map(str, notes)]
-        listing = subprocess.run(command, capture_output=True, cwd=scratch).stdout if notes else b""
-    known, reached = defaultdict(set), defaultdict(set)
-    own, path = {str(file) for file in project.own_files()}, ""
-    for count, line, source in _ROW.findall(os.fsdecode(listing)):
-        if source:
-            path = os.path.realpath(source)
-        elif path in own:
-            known[path].add(int(line))
-            if count.strip("#0"):
-                reached[path].add(int(line))
-    return {path: Reach(frozenset(lines), frozenset(reached[path])) for path, lines in known.items()}
+    files: defaultdict[str, Reach] = defaultdict(Reach)
+    for unit in {unit for library in libraries for unit in library.objects}:
+        # An object writes its counts under the path at which it was compiled, inside its recipe's folder.
+        data = next(Path(f"{counts}{unit.parents[1]}").glob("*/*/unit.gcda"), None) if counts else None
+        for path, lines in _lines_of(project, unit, data.read_bytes() if data else b"").items():
+            files[path] |= lines
+    return dict(files)
+
+
+@lru_cache(maxsize=_MOST_KEPT)  # most cases leave the same counts in most of the host's objects
+def _lines_of(project: Project, unit: Path, counts: bytes) -> dict[str, Reach]:
+    if not unit.with_suffix(".gcno").exists():
+        return {}
+    with _scratch() as scratch:
+        Path(scratch, "unit.gcno").symlink_to(unit.with_suffix(".gcno"))
+        if counts:
+            Path(scratch, "unit.gcda").write_bytes(counts)
+        command = [*gcov_command(project.workshop.cache.compiler), "-t", "unit.gcno"]
+        listing = os.fsdecode(subprocess.run(command, capture_output=True, cwd=scratch).stdout)
+    own, files = {str(file) for file in project.own_files()}, defaultdict[str, Reach](Reach)
+    for section in listing.split(" 0:Source:")[1:]:
+        if (path := os.path.realpath(section.partition("\n")[0])) in own:
+            declarations = _declarations(project, path)
+            rows = [(int(line), count) for count, line in _ROW.findall(section) if int(line) not in declarations]
+            reached = frozenset(line for line, count in rows if count.strip("#0"))
+            files[path] |= Reach(frozenset(line for line, _ in rows), reached)
+    return {path: lines for path, lines in files.items() if lines.known}
+
+
+def _declarations(project: Project, path: str) -> frozenset[int]:
+    """The lines of macros that only declare. The functions that the model makes of them are not the user's code."""
+
+    def find() -> frozenset[int]:
+        text, lines = read(Path(path)), set[int]()
+        for found in _DECLARATION.finditer(text):
+            depths = itertools.accumulate({"(": 1, ")": -1}.get(each, 0) for each in text[found.end() - 1 :])
+            end = found.end() + next((position for position, depth in enumerate(depths) if not depth), 0)
+            lines.update(range(text.count("\n", 0, found.end()) + 1, text.count("\n", 0, end) + 2))
+        return frozenset(lines)
+
+    return project.workshop.once((path, "declarations"), find)

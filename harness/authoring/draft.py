@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import json
+import math
 import textwrap
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -70,6 +71,9 @@ class Draft:
         dtypes = self.subject.columns[column].dtypes
         return dtypes.get(name) or dtypes[self._leader]
 
+    def main_dtype(self, column: int) -> DType:
+        return self.dtype(column, self.subject.main_tensor.name if self.subject.main_tensor else "")
+
     def label(self, column: int) -> str:
         """Its dtypes, each once unless that would name two columns alike."""
         words = [
@@ -80,6 +84,14 @@ class Draft:
         short = ["_".join(dict.fromkeys(each)) for each in words]
         alike = {repr(entry) for label, entry in zip(short, self._entries, strict=True) if label == short[column]}
         return short[column] if len(alike) == 1 else "_".join(words[column])
+
+    def without_twins(self, is_alike: Callable[[int, int], bool]) -> Draft:
+        """One column for those that differ only in formats and are alike to the operator: the plainest."""
+        columns, kept = self.subject.columns, list[int]()
+        for column in sorted(self.columns, key=lambda column: len(columns[column].formats)):
+            if not any(columns[column].dtypes == columns[other].dtypes and is_alike(column, other) for other in kept):
+                kept.append(column)
+        return replace(self, columns=tuple(sorted(kept)))
 
     @property
     def has_one_dtype(self) -> bool:
@@ -104,7 +116,8 @@ class Draft:
                     stated[index][name, "dtype"] = self.dtype(index, name).name
         for name in dict.fromkeys(name for column in columns for name in column.formats):
             for index, column in enumerate(columns):
-                stated[index][name, "format"] = column.formats.get(name, "ND")
+                if name in column.formats:
+                    stated[index][name, "format"] = column.formats[name]
         return stated
 
     @cached_property
@@ -147,6 +160,8 @@ def flow(value: Any) -> str:
         return "{" + ", ".join(f"{key}: {flow(item)}" for key, item in value.items()) + "}"
     if isinstance(value, list | tuple):
         return "[" + ", ".join(map(flow, value)) + "]"
+    if value == math.inf:
+        return ".inf"
     if isinstance(value, Text) or value is None or isinstance(value, bool):
         return json.dumps(value)
     return json.dumps(value) if isinstance(value, str) and any(mark in value for mark in ",:#") else str(value)

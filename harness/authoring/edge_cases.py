@@ -6,13 +6,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from itertools import islice, product
+from itertools import islice
 from typing import Any
 
 from harness.authoring import guesses
 from harness.authoring.draft import Draft, Fields, Item, flow
 from harness.authoring.examiner import Answer, Examiner
-from harness.authoring.first_call import TYPICAL, other_calls
+from harness.authoring.first_call import TYPICAL
+from harness.authoring.paths import PathSearch
 from harness.authoring.size_cases import SizeCases
 from harness.authoring.subject import Plan
 from harness.core import dtypes, statuses
@@ -20,7 +21,6 @@ from harness.core.case import TensorSpec
 from harness.core.signature import is_axis
 
 _MOST_REFUSALS = 6
-_MOST_KEY_TRIES = 400
 _DEGENERATE = {"tags": "degenerate"}
 _NAN, _INF = "nan", "inf"
 _PAIRS = ([0, 0, -0.0, 1, 2, -2, _INF, _INF, _NAN, 1, 3], [0, 1, 0, 0, 2, 2, _INF, "-inf", 1, _NAN, -1])
@@ -30,25 +30,26 @@ class EdgeCases:
     def __init__(self, draft: Draft, examiner: Examiner) -> None:
         self._draft, self._examiner, self._subject = draft, examiner, draft.subject
         self._axes = list(draft.dims)
-        self._main = guesses.main_tensor(draft.subject)
+        self._main = draft.subject.main_tensor
         self._sizes = SizeCases(draft, examiner)
         self._refusals: dict[str, Item] = {}
-        self._variations: list[Fields] = []  # that are valid, each as the changes of one entry of a matrix
+        self._does_broadcast = False
         self._column = min(draft.columns, key=lambda column: draft.dtype(column, "").kind != "float")
         self._typical = self._ask({})
         self.missed_keys: set[int] = set()
 
     def items(self) -> Iterator[Item]:
-        yield replace(
-            TYPICAL, comment="Every dtype column" + ", with the default parameters" * bool(self._subject.defaults) + "."
-        )
-        yield from self._optional_arguments()
-        yield from self._parameters()
+        comment = "Every dtype column" + ", with the default parameters" * bool(self._subject.defaults) + "."
+        items = [replace(TYPICAL, comment=comment), *self._optional_arguments(), *self._parameters()]
         if self._main:
-            yield from self._small_shapes()
-            yield from self._broadcasts()
-            yield from self._sizes.items()
-            yield from self._missed_keys()
+            items += [*self._small_shapes(), *self._broadcasts(), *self._sizes.items()]
+        yield from items
+        if self._subject.tiling:
+            search = PathSearch(self._draft, self._examiner, self._does_broadcast)
+            reached = set[int]().union(*self._sizes.keys.values())
+            yield from search.items(items, reached, is_flat=bool(self._main) and self._sizes.is_flat)
+            self.missed_keys = search.missed_keys
+        if self._main:
             yield from self._values()
             yield from self._strides()
         yield from self._refused_calls()
@@ -91,7 +92,6 @@ class EdgeCases:
         entries: dict[str, Fields] = {f"no_{name}": {f"inputs.{name}": None} for name in names}
         entries |= {"none": {f"inputs.{name}": None for name in names}} if names[1:] else {}
         entries = self._valid(entries)
-        self._variations += entries.values()
         yield from self._item("absent", "The optional inputs left out.", entries)
 
     def _parameters(self) -> Iterator[Item]:
@@ -102,7 +102,6 @@ class EdgeCases:
             entries = self._valid(
                 {f"{parameter.name}_{_word(value)}": {f"params.{parameter.name}": value} for value in values}
             )
-            self._variations += entries.values()
             # A value that suits only some dtypes, such as 0.5, goes apart from those that suit all.
             groups: defaultdict[tuple[tuple[int, ...], bool], dict[str, Fields]] = defaultdict(dict)
             for label, changes in entries.items():
@@ -116,7 +115,7 @@ class EdgeCases:
                 yield Item(name, "", _DEGENERATE if is_zero else {}, columns, _as_axis(own))
 
     def _has_floats(self, column: int) -> bool:
-        return self._draft.dtype(column, self._main.name if self._main else "").kind in ("float", "complex")
+        return self._draft.main_dtype(column).kind in ("float", "complex")
 
     def _small_shapes(self) -> Iterator[Item]:
         assert self._main is not None
@@ -174,7 +173,7 @@ class EdgeCases:
                 if len(entries[label]) == 1
             )
             entries = entries if does else {}
-        self._variations += entries.values()
+        self._does_broadcast = bool(entries)
         if self._examiner.has_golden or usual:
             comment = "Remove this if the operator does not broadcast." * (usual is None)
             yield from self._item("broadcast", comment, entries)
@@ -183,49 +182,9 @@ class EdgeCases:
             large = self._valid({label: changes | dims for label, changes in entries.items()})
             yield from self._item("broadcast_many_rows", "", large, (self._column,))
 
-    def _missed_keys(self) -> Iterator[Item]:
-        """Keys that need several things at once, such as a parameter and a size."""
-        tiling = self._subject.tiling
-        if tiling is None:
-            return
-        reached = set[int]().union(*self._sizes.keys.values())
-        missed = set[int]().union(*(tiling.keys(column) for column in self._draft.columns)) - reached
-        self.missed_keys = missed
-        typical, asked = None, 0
-        grid = [
-            dict(zip(self._axes[-2:], sizes[-len(self._axes) :], strict=True))
-            for sizes in product((1, 7, 4099), (1, 64, 1001, 70001))
-            if sizes[0] * sizes[1] < 2**22
-        ]
-        pairs = [
-            first | second for first, second in product(self._variations, repeat=2) if not first.keys() & second.keys()
-        ]
-        tries = (
-            (changes, column, dims)
-            for changes in ({}, *self._variations, *other_calls(self._draft), *pairs)
-            for column in self._draft.columns[:3]
-            for dims in grid
-        )
-        for changes, column, dims in tries:
-            if not missed or asked > _MOST_KEY_TRIES:
-                return
-            if dims is grid[0]:
-                answer = self._ask(changes, column)
-                typical = answer.case if answer.is_valid else None
-            plan = self._sizes.plan(column, dims, typical) if typical else None
-            asked += plan is not None or dims is grid[0]
-            entry = changes | {f"dims.{name}": size for name, size in dims.items()}
-            if plan and not plan.refusal and plan.key in missed and self._ask(entry, column).is_valid:
-                missed.discard(plan.key)
-                yield Item(f"key_{plan.key}", "", {}, (column,), _as_axis({"call": entry}))
-
     def _values(self) -> Iterator[Item]:
         case = self._typical.case
-        drawn = [
-            name
-            for name, fields in self._draft.inputs.items()
-            if "values" not in fields and not isinstance(fields.get("range", [0])[-1], str)
-        ]
+        drawn = [name for name, fields in self._draft.inputs.items() if not guesses.has_tied_data(fields)]
         large = [name for name in drawn if self._draft.inputs[name].get("shape") != [1]][:3]
         for kind, title, comment, data in (
             ("float", "not_finite", "NaN and infinities among the values.", {"specials": [_NAN, _INF, "-inf"]}),

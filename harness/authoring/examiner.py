@@ -14,7 +14,7 @@ from harness.authoring.subject import Plan
 from harness.core.case import Case, Inputs, Shape
 from harness.core.dtypes import DType
 from harness.core.errors import CaseError, DeviceFailure, HarnessError, InvalidFiles, Refusal, Skipped, Unverified
-from harness.core.results import Result
+from harness.core.results import Finding, Result
 from harness.core.statuses import PARAM_INVALID
 from harness.registry.executors import FunctionGolden
 from harness.registry.plugins import plugin_scope
@@ -24,7 +24,9 @@ from harness.trial.reference import Reference
 from harness.trial.trial import Trial
 from harness.trial.verdict import meaning
 
+STUB_FILE = "stub_for_new.py"  # the plugin that holds a stub while the suite is being written
 _MOST_CALLED = 2**12
+_OVERRUNS = ("out_of_bounds_read", "out_of_bounds_write", "unwritten_output")
 _OF_ARGUMENTS = (PARAM_INVALID, 561001, 561002, 561103)
 
 
@@ -37,10 +39,11 @@ class Computed:
     dtypes: tuple[DType, ...] = ()
     is_finite: bool = True
     refusal: Plan | None = None  # by a hand-written function, where the pool has a backend
+    overruns: bool = False  # whether the kernel ran, and went past a tensor or left an output unwritten
     parameters: tuple[str, ...] = ()  # its own names for the inputs, where it takes them by name
 
 
-def compute(case: Case, workbench: Workbench) -> Computed:
+def compute(case: Case, workbench: Workbench, is_generated: bool) -> Computed:
     """In a worker, since a golden may be a plugin's."""
     names: tuple[str, ...] = ()
     try:
@@ -48,8 +51,10 @@ def compute(case: Case, workbench: Workbench) -> Computed:
             trial = Trial(case, workbench.settings)
             golden = trial.golden.value if trial.golden else None
             names = golden.parameters if isinstance(golden, FunctionGolden) else ()
-            found = trial.reference(inputs := trial.inputs())
-            refusal = _refusal(trial, inputs, found, workbench)
+            found = _reference(trial, inputs := trial.inputs(), workbench)
+            # A hand-written function has checks of its own. Without a golden, the kernel may show a wrong guess.
+            is_called = not (is_generated and found.expected)
+            refusal, overruns = _called(trial, inputs, found, workbench) if is_called else (None, False)
     except HarnessError:
         raise
     except (Exception, SystemExit) as error:
@@ -60,24 +65,39 @@ def compute(case: Case, workbench: Workbench) -> Computed:
         dtypes=tuple(slot.dtype for slot in found.slots),
         is_finite=all(bool(torch.isfinite(each).all()) for each in values),
         refusal=refusal,
+        overruns=overruns,
         parameters=names,
     )
 
 
-def _refusal(trial: Trial, inputs: Inputs, found: Reference, workbench: Workbench) -> Plan | None:
-    """A hand-written function has checks of its own, which only calling it shows."""
+def _reference(trial: Trial, inputs: Inputs, workbench: Workbench) -> Reference:
+    try:
+        return trial.reference(inputs)
+    except CaseError as error:
+        is_stub = trial.golden is not None and trial.golden.source.file.endswith(STUB_FILE)
+        if not (is_stub and (room := trial.inferred_reference(error, workbench.backend))):
+            raise
+        return room
+
+
+def _called(trial: Trial, inputs: Inputs, found: Reference, workbench: Workbench) -> tuple[Plan | None, bool]:
+    """Its refusal, and whether it overruns."""
     if workbench.backend is None or trial.case.elements > _MOST_CALLED:
-        return None
+        return None, False
+    findings: Sequence[Finding] = ()
     try:
         with workbench.on_card():
-            trial.on_device(workbench.backend, inputs, found)
+            findings = trial.on_device(workbench.backend, inputs, found).findings
     except Refusal as refusal:
         if refusal.status in _OF_ARGUMENTS and not (refusal.malformed or refusal.misshapen):
-            return Plan(re.sub(r"^.*?\): | \(\S+:\d+\)$", "", str(refusal)), refusal.status)
-    except (CaseError, DeviceFailure, Skipped, Unverified) as error:  # the suite will show it
-        if isinstance(error, DeviceFailure) and error.fatal:
+            return Plan(re.sub(r"^.*?\): | \(\S+:\d+\)$", "", str(refusal)), refusal.status), False
+    except DeviceFailure as failure:  # the suite will show it
+        findings = failure.findings
+        if failure.fatal:
             workbench.retire()
-    return None
+    except (CaseError, Skipped, Unverified):
+        pass
+    return None, any(each.kind in _OVERRUNS and not each.warning for each in findings)
 
 
 @dataclass(frozen=True)
@@ -105,7 +125,7 @@ class Examiner:
         self._pool = pool
         self._plugins = tuple(plugins)
         self.has_golden = has_golden
-        self.reads_output_dtypes = bool(plugins)  # a plugin's golden may ask for them
+        self.reads_output_dtypes = any(each.name != STUB_FILE for each in plugins)  # a plugin's golden may ask for them
 
     def ask(self, draft: Draft, item: Item, column: int) -> Answer:
         """About the one case that an item gives in this column."""
@@ -116,12 +136,19 @@ class Examiner:
         return self.about(draft, case, column)
 
     def about(self, draft: Draft, case: Case, column: int) -> Answer:
-        computed = self.computed(case) if self.has_golden else None
+        computed = self.computed(case) if self.has_golden else self._refused(draft, case)
         shapes = computed.shapes if computed and not computed.error else None
         tiling = draft.subject.tiling
         if computed and computed.refusal:
             return Answer(case, computed, computed.refusal)
         return Answer(case, computed, tiling.plan(case, column, shapes) if tiling else None)
+
+    def _refused(self, draft: Draft, case: Case) -> Computed | None:
+        """Without a golden, all that counts is whether a hand-written function refuses the case."""
+        if draft.subject.is_generated or not draft.subject.tiling or case.elements > _MOST_CALLED:
+            return None
+        computed = self.computed(case)
+        return computed if computed.refusal else None
 
     def computed(self, case: Case) -> Computed:
         answer = self._pool.run_one(replace(case, plugins=self._plugins, id=case.name))

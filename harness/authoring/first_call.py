@@ -17,7 +17,9 @@ from harness.core import dtypes
 
 TYPICAL = Item("typical")
 _MOST_TRIES = 150
-_MOST_OTHER_CALLS = 30
+_MOST_TRIES_AT_A_RANK = 12
+_MOST_RUNS = 16
+_ROUND_SIZES = {"B": 1, "C": 2, "D": 1, "R": 8, "N": 32}
 
 
 def first_draft(subject: Subject, file: Path, golden: Fields) -> Draft:
@@ -26,23 +28,49 @@ def first_draft(subject: Subject, file: Path, golden: Fields) -> Draft:
 
 def find_call(subject: Subject, file: Path, golden: Fields, examiner: Examiner) -> tuple[Draft, str]:
     """With no objection where one was found, and else the likeliest call with what was said against it."""
-    objection = ""
+    objection, accepted = "", list[Draft]()
     for draft in islice(_drafts(subject, file, golden), _MOST_TRIES):
+        if any(replace(draft, dims=each.dims) == each for each in accepted):
+            continue
         answer = examiner.ask(draft, TYPICAL, draft.columns[0])
-        if answer.is_valid and not (answer.plan and answer.plan.broke) and _has_every_output(subject, answer):
-            return _with_columns(_in_domain(draft, examiner), examiner), ""
-        objection = objection or answer.objection or "the golden gives another number of outputs"
-    return first_draft(subject, file, golden), objection
+        if not _is_found(subject, answer):
+            objection = objection or answer.objection or "the golden gives another number of outputs"
+        elif examiner.has_golden or not subject.tensors[1:] or not _overruns(draft, examiner):
+            accepted = [draft]
+            break
+        elif len(accepted := [*accepted, draft]) == _MOST_RUNS:
+            break
+    if not accepted:
+        return first_draft(subject, file, golden), objection
+    return _with_columns(_in_domain(accepted[0], examiner), examiner), ""
 
 
-def other_calls(draft: Draft) -> Iterator[Fields]:
-    """The next guesses at its shapes, each as changes to the draft."""
-    seen: list[Fields] = []
-    for other in islice(_drafts(draft.subject, draft.file, draft.golden), _MOST_TRIES):
-        shapes = {name: other.inputs[fields.get("like", name)].get("shape") for name, fields in other.inputs.items()}
-        if shapes not in seen and None not in shapes.values() and len(seen) <= _MOST_OTHER_CALLS:
-            seen.append(shapes)
-            yield {"dims": dict(other.dims)} | {f"inputs.{name}.shape": shape for name, shape in shapes.items()}
+def _overruns(draft: Draft, examiner: Examiner) -> bool:
+    """Tiling seldom checks that shapes go together. At round sizes, a kernel overruns mostly where they do not."""
+    if draft.subject.tiling is None:
+        return False
+    rounded = replace(draft, dims={axis: _ROUND_SIZES[axis] for axis in draft.dims})
+    answer = examiner.ask(rounded, TYPICAL, draft.columns[0])
+    return bool(answer.case and answer.is_valid and examiner.computed(answer.case).overruns)
+
+
+def other_ranks(draft: Draft, examiner: Examiner) -> Iterator[Draft]:
+    """A call that is accepted at each other rank that has one. It keeps the draft's data, unless that names a dim."""
+    for rank in (each for each in guesses.AXES if each != len(draft.dims)):
+        for other in islice(_drafts(draft.subject, draft.file, draft.golden, [rank]), _MOST_TRIES_AT_A_RANK):
+            inputs = {name: _with_data_of(draft.inputs[name], fields) for name, fields in other.inputs.items()}
+            other = replace(draft, dims=other.dims, inputs=inputs, params=other.params)
+            if _is_found(draft.subject, examiner.ask(other, TYPICAL, draft.columns[0])):
+                yield other
+                break
+
+
+def _with_data_of(model: Fields, fields: Fields) -> Fields:
+    return fields | {"range": model["range"]} if "range" in model and not guesses.has_tied_data(model) else fields
+
+
+def _is_found(subject: Subject, answer: Answer) -> bool:
+    return answer.is_valid and not (answer.plan and answer.plan.broke) and _has_every_output(subject, answer)
 
 
 def _has_every_output(subject: Subject, answer: Answer) -> bool:
@@ -50,14 +78,14 @@ def _has_every_output(subject: Subject, answer: Answer) -> bool:
     return answer.computed is None or has_list or len(answer.computed.shapes) == len(subject.written)
 
 
-def _drafts(subject: Subject, file: Path, golden: Fields) -> Iterator[Draft]:
+def _drafts(subject: Subject, file: Path, golden: Fields, ranks: Sequence[int] = ()) -> Iterator[Draft]:
     """The fewest and smallest departures from the likeliest guesses first."""
     leading = [column.dtypes[subject.signature.first_tensor] for column in subject.columns]
     # The first column is the one that is searched in, so it is one that any golden can compute.
     columns = tuple(
         sorted(range(len(leading)), key=lambda index: (leading[index].kind != "float", leading[index] != dtypes.FP32))
     )
-    ranks = guesses.ranks(subject)
+    ranks = ranks or guesses.ranks(subject)
     tensors = subject.tensors
     own_dtypes = subject.columns[columns[0]].dtypes
 

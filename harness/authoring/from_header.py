@@ -4,15 +4,13 @@ from __future__ import annotations
 
 import re
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 from harness.authoring.subject import Column, Subject
 from harness.core import dtypes, headers
 from harness.core.dtypes import DType
 from harness.core.errors import HarnessError
-from harness.core.opspec import OpSpec
-from harness.core.signature import Signature
+from harness.core.opspec import OpSpec, with_roles
 from harness.core.text import read_text
 from harness.registry.names import Registry
 
@@ -34,15 +32,6 @@ def subjects_in(header: Path, registry: Registry) -> list[Subject]:
         )
         raise HarnessError(f"no suite can be written from {header}: {problem}")
     return [_subject(spec, header, text, registry.spec(spec.name)) for spec in specs]
-
-
-def with_roles(spec: OpSpec, declared: OpSpec) -> Signature:
-    """A header has no roles. A declaration of the same function has them, and else the names decide."""
-    own, known = spec.signature.parameters, declared.signature.parameters
-    if [each.type for each in own] == [each.type for each in known] and not declared.likely_outputs:
-        pairs = zip(own, known, strict=True)
-        return Signature(tuple(replace(other, aliases=(mine.name,)) for mine, other in pairs))
-    return Signature(tuple(replace(each, role="out") if each.name in spec.likely_outputs else each for each in own))
 
 
 def _subject(spec: OpSpec, header: Path, text: str, declared: OpSpec) -> Subject:

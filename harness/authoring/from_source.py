@@ -2,21 +2,16 @@
 
 from __future__ import annotations
 
-import copy
-import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-import torch
-
-from harness.authoring.from_header import with_roles
-from harness.authoring.subject import Column, Plan, Subject, Tiling, plain
+from harness.authoring.subject import Column, Plan, Subject, Tiling
 from harness.backends.ascendc.coverage import columns_of, keys_of
-from harness.backends.ascendc.host.definition import ND, Attribute, Port
+from harness.backends.ascendc.host.definition import ND, Attribute
 from harness.backends.ascendc.host.functions import functions
-from harness.backends.ascendc.host.program import HostTensor
+from harness.backends.ascendc.inquiry import BY_NUMBER, Inquiry, Meanings, meanings_of
 from harness.backends.ascendc.kernel.build import Kinds
 from harness.backends.ascendc.kernel_call import STATUSES
 from harness.backends.ascendc.project import Project
@@ -24,16 +19,13 @@ from harness.backends.ascendc.shelf import Shelf
 from harness.backends.ascendc.source.catalog import OperatorSource
 from harness.backends.ascendc.source.text import code_of, read
 from harness.core import dtypes
-from harness.core.case import Case, ListSpec, Shape, TensorSpec
+from harness.core.case import Case, Shape
 from harness.core.errors import CaseError, DeviceFailure, HarnessError, Unverified
-from harness.core.signature import INTEGER_TYPES, Signature
+from harness.core.opspec import with_roles
+from harness.core.signature import INTEGER_TYPES, Signature, plain
 from harness.registry.names import Registry
-from harness.tensors import data
-from harness.tensors.raw import bytes_of
 
-_BY_NUMBER = dtypes.BY_ACL | dtypes.CODED_BY_ACL
 _MOST_COLUMNS = 128
-_SECONDS = 2.0
 _NAMES_A_DTYPE = re.compile(r"(dst|out|output|y)d?type|dtype")
 _COMPARED_TEXT = re.compile(r'(?:cmp\s*\([^;"]*|[=!]=\s*|\{\s*|compare\s*\(\s*)"([A-Za-z][\w]{0,23})"\s*[,)&|?;]')
 
@@ -53,11 +45,11 @@ def _subject(project: Project, shelf: Shelf, registry: Registry) -> Subject:
         if not each.name.endswith("Tensor") or each.name == f"aclnn{definition.type}"
     ][-1]
     name, signature, notes = function.name, function.signature, []
-    stands_for = dict(zip(signature.names, function.declared, strict=True))
+    stands_for: Meanings = dict(zip(signature.names, function.declared, strict=True))
     hand_written = shelf.hand_written(name, source.definition_file)
     if hand_written:
         own = with_roles(hand_written.source.spec, registry.spec(name))
-        if matched := _matched(own, function.signature, function.declared):
+        if matched := meanings_of(own, function):
             signature, stands_for = own, matched
         else:
             notes.append(f"The hand-written {name} takes other tensors than the definition, so this calls the kernel.")
@@ -77,7 +69,7 @@ def _subject(project: Project, shelf: Shelf, registry: Registry) -> Subject:
     try:
         project.require_chip()
         _ = project.host
-        tiling = _SourceTiling(project, stands_for, [*columns.values()])
+        tiling = _SourceTiling(project, stands_for, [kinds for _, kinds in columns.values()])
     except (CaseError, Unverified) as error:
         notes.append(f"Its tiling function was not asked: {error}")
     attributes = {own: each for own, each in stands_for.items() if isinstance(each, Attribute)}
@@ -107,136 +99,44 @@ def _as_written(default: Any) -> Any:
 
 
 def _is_plain(dtype: int, layout: int) -> bool:
-    return dtype in _BY_NUMBER and dtypes.FORMAT_NAMES.get(layout) in dtypes.PLAIN_FORMATS
+    return dtype in BY_NUMBER and dtypes.FORMAT_NAMES.get(layout) in dtypes.PLAIN_FORMATS
 
 
-def _matched(own: Signature, generated: Signature, declared: Sequence[Port | Attribute]) -> dict[str, Port | Attribute]:
-    """What a hand-written function's parameters stand for: tensors by their order, and the rest by name or order."""
-    matched: dict[str, Port | Attribute] = {}
-    for kind in ("read", "written", "other"):
-        mine, theirs = (
-            [
-                (each.name, position)
-                for position, each in enumerate(signature.parameters)
-                if kind == ("other" if "tensor" not in each.type else "written" if each.is_pure_output else "read")
-            ]
-            for signature in (own, generated)
-        )
-        by_name = {plain(declared[position].name): declared[position] for _, position in theirs}
-        if all(plain(name) in by_name for name, _ in mine) and (kind == "other" or len(mine) == len(theirs)):
-            matched |= {name: by_name[plain(name)] for name, _ in mine}
-        elif len(mine) == len(theirs):
-            matched |= {name: declared[position] for (name, _), (_, position) in zip(mine, theirs, strict=True)}
-        elif kind != "other":
-            return {}
-        else:
-            matched |= {name: by_name[plain(name)] for name, _ in mine if plain(name) in by_name}
-    return matched
-
-
-def _column(
-    signature: Signature, stands_for: Mapping[str, Port | Attribute], kinds: Mapping[str, tuple[int, int]]
-) -> Column:
+def _column(signature: Signature, stands_for: Meanings, kinds: Mapping[str, tuple[int, int]]) -> Column:
     own = {each.name: kinds[stands_for[each.name].name] for each in signature.parameters if "tensor" in each.type}
     formats = {name: dtypes.FORMAT_NAMES[layout] for name, (_, layout) in own.items() if layout != ND}
-    result = _BY_NUMBER[own[signature.outputs[0]][0]] if signature.outputs else None
+    result = BY_NUMBER[own[signature.outputs[0]][0]] if signature.outputs else None
     params = {
         each.name: {"value": result.name, "type": "dtype"} if each.type == "dtype" else result.acl
         for each in signature.inputs
         if result and each.type in ("dtype", *INTEGER_TYPES) and _NAMES_A_DTYPE.fullmatch(plain(each.name))
     }
-    return Column({name: _BY_NUMBER[dtype] for name, (dtype, _) in own.items()}, formats, params)
+    return Column({name: BY_NUMBER[dtype] for name, (dtype, _) in own.items()}, formats, params)
 
 
 class _SourceTiling(Tiling):
-    def __init__(
-        self, project: Project, stands_for: Mapping[str, Port | Attribute], columns: list[tuple[Column, Kinds]]
-    ) -> None:
+    def __init__(self, project: Project, stands_for: Meanings, columns: list[Kinds]) -> None:
         self.cores = project.workshop.chip.cores
-        self._project = project
-        self._names = {declared.name: name for name, declared in stands_for.items()}
-        self._columns = columns
-        self._known: dict[str, Plan] = {}
+        self._project, self._stands_for, self._columns = project, stands_for, columns
+        self._inquiry = Inquiry(project, stands_for)
 
     def renamed(self, names: Mapping[str, str]) -> Tiling:
-        other = copy.copy(self)
-        other._names = {declared: names[name] for declared, name in self._names.items()}
-        return other
+        stands_for = {names[name]: declared for name, declared in self._stands_for.items()}
+        return _SourceTiling(self._project, stands_for, self._columns)
 
     def keys(self, column: int) -> set[int]:
         try:
-            return set(keys_of(self._project, self._columns[column][1]))
+            return set(keys_of(self._project, self._columns[column]))
         except (CaseError, Unverified):  # the run will tell what is wrong with the kernel
             return set()
 
     def plan(self, case: Case, column: int, shapes: Sequence[Shape] | None) -> Plan:
-        definition, kinds = self._project.definition, self._columns[column][1]
-        inputs = [self._given(case, index, kinds[index]) for index in range(len(definition.inputs))]
-        attributes = [(each, self._value(case, each.name, each.default)) for each in definition.attributes]
-        key = repr((inputs, attributes, shapes, column))
-        if key not in self._known:
-            self._known[key] = self._asked(inputs, attributes, kinds[len(inputs) :], shapes)
-        return self._known[key]
-
-    def _asked(
-        self,
-        inputs: list[list[HostTensor]],
-        attributes: list[tuple[Attribute, Any]],
-        kinds: Kinds,
-        shapes: Sequence[Shape] | None,
-    ) -> Plan:
-        definition = self._project.definition
-        first = max((members for members in inputs if members), key=lambda each: len(each[0].shape), default=[])
-        counts = [len(first) if port.presence == "list" else 1 for port in definition.outputs]
-        if shapes and "list" in (port.presence for port in definition.outputs):
-            counts = [len(shapes) - len(counts) + 1 if port.presence == "list" else 1 for port in definition.outputs]
-        is_known = shapes is not None and len(shapes) == sum(counts)
-        room = list(shapes) if shapes and is_known else [first[0].shape if first else (1,)] * sum(counts)
         try:
-            for _ in range(2):  # tiling must see the shapes that inference gives
-                starts = [sum(counts[:position]) for position in range(len(counts))]
-                outputs = [
-                    [HostTensor(*kind, shape, shape) for shape in room[start : start + count]]
-                    for kind, start, count in zip(kinds, starts, counts, strict=True)
-                ]
-                # CANN launches nothing where every output is empty.
-                launches = definition.launches_when_empty or not room or any(map(math.prod, room))
-                planned = self._project.host.plan(
-                    definition.type, (inputs, outputs), attributes, (True, launches), _SECONDS
-                )
-                inferred = [
-                    tuple(shape) for shape in planned.shapes if shape is not None and min(shape, default=0) >= 0
-                ]
-                if is_known or len(inferred) != len(room) or inferred == room:
-                    break
-                room = inferred
+            planned, by_port = self._inquiry.ask(case, self._columns[column], shapes)
         except (DeviceFailure, Unverified) as error:
             return Plan(str(error), broke=True)
         if planned.refused_by:
             words = planned.errors[0][0].strip() if planned.errors else f"{planned.refused_by} failed"
             return Plan(words, STATUSES[planned.refused_by])
-        if planned.tiling is None:
-            return Plan(shapes=tuple(room))
-        return Plan(
-            key=planned.tiling.key, cores=planned.tiling.block_dim, data=planned.tiling.data, shapes=tuple(room)
-        )
-
-    def _given(self, case: Case, index: int, kind: tuple[int, int]) -> list[HostTensor]:
-        definition = self._project.definition
-        port = definition.inputs[index]
-        spec = case.spec(self._names.get(port.name, ""))
-        items = spec.items if isinstance(spec, ListSpec) else (spec,)
-        if all(isinstance(item, TensorSpec) for item in items) and not (
-            port.value_needed or index in definition.inputs_read
-        ):
-            return [HostTensor(*kind, item.shape, item.shape) for item in items if isinstance(item, TensorSpec)]
-        if (value := self._value(case, port.name, None)) is None:
-            return []
-        tensor = torch.as_tensor(value).to(_BY_NUMBER[kind[0]].to_torch())
-        return [HostTensor(*kind, tuple(tensor.shape), tuple(tensor.shape), bytes_of(tensor).tobytes())]
-
-    def _value(self, case: Case, declared: str, default: Any) -> Any:
-        name = self._names.get(declared)
-        own = tuple(argument for argument in case.arguments if argument.name == name and argument.spec is not None)
-        value = next(iter(data.generate(replace(case, arguments=own), 0).values()), default)
-        return dtypes.from_torch(value).acl if isinstance(value, torch.dtype) else value
+        plan, tiling = Plan(shapes=tuple(shape for own in by_port for shape in own)), planned.tiling
+        return replace(plan, key=tiling.key, cores=tiling.block_dim, data=tiling.data) if tiling else plan

@@ -13,10 +13,10 @@ from pathlib import Path
 import torch
 
 from harness.authoring.draft import Fields
-from harness.authoring.subject import Subject, plain
+from harness.authoring.subject import Subject
 from harness.core import opspec
 from harness.core.errors import CaseError, HarnessError
-from harness.core.signature import Signature
+from harness.core.signature import Signature, plain
 from harness.registry import torch_names, ttk_plugins
 from harness.registry.names import Registry
 

@@ -2,27 +2,32 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Sequence
+from random import Random
 from typing import Any
 
 from harness.authoring.draft import Fields, Text
-from harness.authoring.subject import Subject, plain
+from harness.authoring.subject import ONE_NUMBER, Subject
 from harness.core.dtypes import DType
-from harness.core.signature import INTEGER_TYPES, Parameter, is_axis
+from harness.core.signature import INTEGER_TYPES, Parameter, is_axis, plain
 
 # The names of the axes at each rank, and sizes that no two share.
 AXES = {2: "RN", 1: "N", 3: "BRN", 4: "BCRN", 5: "BCDRN"}
 SIZES = ({"B": 2, "C": 3, "D": 4, "R": 5, "N": 37}, {"B": 2, "C": 16, "D": 4, "R": 32, "N": 64})
 RANGES: tuple[list[float] | None, ...] = (None, [0.1, 5], [-0.9, 0.9], [0.1, 0.9], [1, 5])
 
-_ONE_NUMBER = re.compile(
-    r"lr|learningrate|alpha|beta\d(power)?|epsilon|eps|rho|momentum|l[12]|lrpower|weightdecay|value|fillvalue|step"
-    r"|(clipvalue)?(min|max)|start|stop|end|limit|delta|num|threshold|depth|(on|off)value|maxgradnorm"
-)
 _PER_COLUMN = re.compile(r"gamma|beta|bias|weight|(smooth|quant)?scales?\d?|offsets?\d?|zeropoints?\d?")
 _PER_ROW = re.compile(r"mean|rstd|invstd|variance|labels?|targets?")
 _INDEX = re.compile(r".*(index|indices|idx|ids|labels?|targets?|argmax)")
+_ARRAY = re.compile(
+    r"perm(utation)?|multiples|repeats|pad(ding)?s|(out(put)?|input)?(shape|sizes?)|begins?|ends?|strides?|shifts"
+)
+_WINDOW = re.compile("k(ernel)?size|stride|pad|dilation")
+_CHOICE = re.compile("mode|type|reduction|format|approximate")
+_SMALL_NUMBERS = (0, 1, 1, 2, 2, 3, 3, 4, 5, 8, 16, 33, 100)
+_BELOW_ONE = re.compile(r"beta\d(power)?|rho|momentum")
 _POSITIVE = re.compile(r"rstd|invstd|var(iance)?|v|ms|accum.*|std|.*scales?\d?")
 
 
@@ -34,30 +39,26 @@ def ranks(subject: Subject) -> list[int]:
     return sorted(AXES, key=lambda rank: rank not in stated)
 
 
-def main_tensor(subject: Subject) -> Parameter | None:
-    """The input whose shape the others' are guessed from."""
-    likely = [each for each in subject.tensors if not _ONE_NUMBER.fullmatch(plain(each.name))]
-    return next(iter(likely or subject.tensors), None)
-
-
 def shapes(subject: Subject, tensor: Parameter, axes: Sequence[str], dtype: DType) -> list[Fields]:
-    main = main_tensor(subject)
+    main = subject.main_tensor
     assert main is not None
     name = plain(tensor.name)
     count = {"count": 3} if tensor.type == "tensors" else {}
     if tensor is main:
         whole: list[Fields] = [{"shape": list(axes)} | count, {"shape": [1]} | count]
-        return whole[::-1] if _ONE_NUMBER.fullmatch(name) else whole[:1]
+        return whole[::-1] if ONE_NUMBER.fullmatch(name) else whole[:1]
     same: Fields = {"like": main.name} if tensor.type == main.type else {"shape": list(axes)} | count
     one, column, row = ({"shape": shape} | count for shape in ([1], [axes[-1]], list(axes[:-1] or axes)))
     others = [[*axes[:-1], 1], [axes[min(1, len(axes) - 1)]], [axes[-1], 16], [16, axes[-1]], [axes[0]], [16]]
     if dtype.is_integer and is_axis(name):
         return [{"values": [len(axes) - 1]}, {"values": [0]}]
+    if dtype.is_integer and dtype.bits >= 32 and _ARRAY.fullmatch(name) and not count:
+        return [{"values": values} for values in _arrays(name, axes)] + [same]
     if dtype.is_integer and _INDEX.fullmatch(name):
         in_range = [(row, axes[-1]), (same, axes[-1]), (row, axes[0]), (same, axes[0]), (column, axes[0])]
         in_range = in_range if _PER_ROW.fullmatch(name) else [({"shape": [axes[0]]}, axes[0]), *in_range[1:]]
         return [shape | {"range": [0, f"{axis}-1"]} for shape, axis in in_range]
-    first = one if _ONE_NUMBER.fullmatch(name) else same
+    first = one if ONE_NUMBER.fullmatch(name) else same
     if re.search("Norm|Bias|Quant|Prelu|Bn", subject.name):
         first = column if _PER_COLUMN.fullmatch(name) else row if _PER_ROW.fullmatch(name) else first
     found = [first, same, column, one, row, *({"shape": shape} | count for shape in others)]
@@ -66,6 +67,7 @@ def shapes(subject: Subject, tensor: Parameter, axes: Sequence[str], dtype: DTyp
         if _POSITIVE.fullmatch(name) or (first is one and name not in ("value", "min", "clipvaluemin"))
         else {}
     )
+    data = {"range": [0.1, 0.9]} if _BELOW_ONE.fullmatch(name) else data
     data = {"range": [-2, -0.1]} if name.endswith("min") else data if dtype.kind == "float" else {}
     return [each | data for index, each in enumerate(found) if each not in found[:index]]
 
@@ -84,14 +86,8 @@ def first_values(subject: Subject, parameter: Parameter, axes: Sequence[str]) ->
         values = (
             [len(axes) - 1, 0] if is_axis(name) else [0, 1] if "type" in name or "mode" in name else [1, 2, 0, axes[-1]]
         )
-    elif kind == "ints" and is_axis(name):
-        values = [[len(axes) - 1], [0], list(reversed(range(len(axes))))]
-    elif kind == "ints" and re.search("shape|size$", name) and not re.search("k(ernel)?size", name):
-        values = [[axes[-1]], list(axes), [3, 3], [3]]
     elif kind == "ints":
-        number = 2 if re.search("k(ernel)?size|multiple|repeat", name) else 0 if "pad" in name else 1
-        usual = max(len(axes) - 2, 1) if re.search("k(ernel)?size|stride|pad|dilation", name) else len(axes)
-        values = [[number] * count for count in dict.fromkeys((usual, len(axes), 1, 2, 4, 2 * len(axes)))]
+        values = _arrays(name, axes)
     elif kind in ("floats", "scalars"):
         values = [[0.5, 1.5, 2.0], [0.5]]
     else:
@@ -111,6 +107,52 @@ def first_values(subject: Subject, parameter: Parameter, axes: Sequence[str]) ->
     ]
 
 
+def _arrays(name: str, axes: Sequence[str]) -> list[list[Any]]:
+    """For an array of whole numbers, be it a parameter or a tensor."""
+    rank = len(axes)
+    if is_axis(name) or name.startswith("perm"):
+        found: list[list[Any]] = [[rank - 1], [0], list(reversed(range(rank)))]
+        return found[::-1] if name.startswith("perm") else found
+    if re.fullmatch("ends?|stops?", name) or (re.search("shape|sizes?$", name) and not _WINDOW.search(name)):
+        return [list(axes), [axes[-1]], [3, 3], [3], [3] * rank]
+    is_start = re.search("pad|begin|start|offset", name)
+    number = 2 if re.search("k(ernel)?size|multiple|repeat", name) else 0 if is_start else 1
+    usual = max(rank - 2, 1) if _WINDOW.search(name) else rank
+    return [[number] * count for count in dict.fromkeys((usual, rank, 1, 2, 4, 2 * rank))]
+
+
+def has_tied_data(fields: Fields) -> bool:
+    """Whether a tensor's values are listed or follow from the dims, as indices do."""
+    return "values" in fields or isinstance(fields.get("range", [0])[-1], str)
+
+
+def any_value(subject: Subject, parameter: Parameter, value: Any, axes: Sequence[str], random: Random) -> Any:
+    """Further afield than a neighbour."""
+    name = plain(parameter.name)
+    if isinstance(value, list) and parameter.type in ("ints", "tensor"):
+        return _any_array(name, value if random.random() < 0.8 else random.choice(_arrays(name, axes)), axes, random)
+    if parameter.type in INTEGER_TYPES and not is_axis(name):
+        return random.randrange(4) if _CHOICE.search(name) else random.choice(_SMALL_NUMBERS)
+    return random.choice([value, *other_values(subject, parameter, value, axes)])
+
+
+def _any_array(name: str, value: list[Any], axes: Sequence[str], random: Random) -> list[Any]:
+    rank = len(axes)
+    if name.startswith("perm"):
+        return random.sample(range(rank), rank)
+    if is_axis(name):
+        return sorted(random.sample(range(rank), random.choice((1, random.randint(1, rank)))))
+    return [random.choice(_SMALL_NUMBERS) if random.random() < 0.6 else each for each in value]
+
+
+def any_size(random: Random) -> int:
+    """Small, on a log scale, or at or just past a multiple of a block."""
+    scaled = int(2 ** random.uniform(0, random.choice((7, 12, 18))))
+    block = random.choice((8, 32, 256))
+    aligned = math.ceil(scaled / block) * block
+    return random.choice((1, random.randint(2, 12), scaled, scaled, aligned, aligned + random.randrange(2)))
+
+
 def other_values(subject: Subject, parameter: Parameter, value: Any, axes: Sequence[str]) -> list[Any]:
     """The neighbours of the value that the suite gives it."""
     rank, values = len(axes), list[Any]()
@@ -121,6 +163,8 @@ def other_values(subject: Subject, parameter: Parameter, value: Any, axes: Seque
     elif is_axis(plain(parameter.name)) and parameter.type in ("ints", *INTEGER_TYPES):
         values = [*range(rank), -1, -rank]
         values = [*([axis] for axis in values), list(range(rank))] if parameter.type == "ints" else values
+    elif plain(parameter.name) in ("p", "ord") and parameter.type not in INTEGER_TYPES:  # each order has its formula
+        values = [0.0, 0.5, 1.0, 2.0, 3.0, math.inf]
     elif isinstance(value, int) and parameter.type != "scalar":
         values = [value - 1, value + 1, value + 2]
     elif isinstance(value, int | float):

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import shlex
+import tempfile
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -13,7 +15,7 @@ import torch
 from harness.authoring import from_header, goldens
 from harness.authoring.draft import Draft, Item
 from harness.authoring.edge_cases import EdgeCases
-from harness.authoring.examiner import Examiner, compute
+from harness.authoring.examiner import STUB_FILE, Examiner, compute
 from harness.authoring.first_call import TYPICAL, find_call, first_draft
 from harness.authoring.goldens import Choice
 from harness.authoring.subject import Subject
@@ -62,8 +64,10 @@ def write_suites(request: Request, settings: Settings, say: Callable[[str], None
         files: dict[Path, str] = {}
         needed = list(given)
         for subject in subjects:
-            with _pool_for(subject, settings) as pool:
-                writer = _Writer(subject, request, declared.registry, pool, loaded)
+            with _pool_for(subject, settings) as pool, tempfile.TemporaryDirectory(prefix="harness-new-") as scratch:
+                stub = Path(scratch, STUB_FILE)
+                stub.write_text(goldens.plugin_text(subject, with_stub=True, declares=False), "utf-8")
+                writer = _Writer(subject, request, declared.registry, pool, loaded, stub)
                 files |= writer.files(say)
             needed += writer.plugins
     _require_free(list(files))
@@ -89,12 +93,13 @@ def write_suites(request: Request, settings: Settings, say: Callable[[str], None
 
 
 def _pool_for(subject: Subject, settings: Settings) -> Pool:
-    """With a backend where the operator has a hand-written function, whose own checks are asked too."""
+    """With a backend where there is source to call."""
     settings = replace(settings, jobs=1, timeout=_GOLDEN_SECONDS, save_failures_mb=0)
-    if subject.is_generated or subject.folder is None or subject.tiling is None:
-        return Pool(settings, None, compute)
-    settings = replace(settings, backend="ascendc", sources=(subject.folder,), memory_checks=False)
-    return Pool(settings, choose_backend(settings), compute)
+    work = partial(compute, is_generated=subject.is_generated)
+    if subject.folder is None or subject.tiling is None:
+        return Pool(settings, None, work)
+    settings = replace(settings, backend="ascendc", sources=(subject.folder,))
+    return Pool(settings, choose_backend(settings), work)
 
 
 def _require_free(paths: Sequence[Path]) -> None:
@@ -142,7 +147,7 @@ def _subjects(
 
 class _Writer:
     def __init__(
-        self, subject: Subject, request: Request, registry: Registry, pool: Pool, loaded: Sequence[Path]
+        self, subject: Subject, request: Request, registry: Registry, pool: Pool, loaded: Sequence[Path], stub: Path
     ) -> None:
         self._subject, self._request, self._registry, self._pool, self._loaded = (
             subject,
@@ -152,14 +157,20 @@ class _Writer:
             loaded,
         )
         self._file = request.folder / f"{subject.stem}.yaml"
+        self._stub = stub
         self.plugins: Sequence[Path] = ()
 
     def files(self, say: Callable[[str], None]) -> dict[Path, str]:
         choice, examiner, draft, notes = self._first_call()
         subject, self.plugins = draft.subject, choice.plugins
+        lacking = tuple(column for column in range(len(subject.columns)) if column not in draft.columns)
+        plans = {column: examiner.ask(draft, TYPICAL, column).plan for column in draft.columns}
+        draft = draft.without_twins(lambda one, other: plans[one] == plans[other])
         cases = EdgeCases(draft, examiner)
         items = list(cases.items())
-        if lacking := tuple(column for column in range(len(subject.columns)) if column not in draft.columns):
+        if twins := tuple(column for column in plans if column not in draft.columns):
+            items.insert(1, Item("formats", "Tiling treats these like the same dtypes in the other cases.", {}, twins))
+        if lacking:
             reason = examiner.ask(draft, TYPICAL, lacking[0]).objection or "it has no values in the range of this suite"
             if all(examiner.ask(draft, TYPICAL, column).case for column in lacking):
                 items.append(
@@ -187,7 +198,8 @@ class _Writer:
 
     def _first_call(self) -> tuple[Choice, Examiner, Draft, list[str]]:
         for choice in goldens.choices(self._subject, self._request.golden, self._registry):
-            examiner = Examiner(self._pool, (*self._loaded, *choice.plugins), has_golden=not choice.is_stub)
+            own = (self._stub,) if choice.is_stub else choice.plugins
+            examiner = Examiner(self._pool, (*self._loaded, *own), has_golden=not choice.is_stub)
             subject = self._named_for(choice, examiner)
             draft, objection = find_call(subject, self._file, choice.fields, examiner)
             if not objection:

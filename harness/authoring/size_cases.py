@@ -9,16 +9,15 @@ from dataclasses import replace
 from functools import cached_property, partial
 from itertools import product
 
-from harness.authoring import guesses
 from harness.authoring.draft import Draft, Item
 from harness.authoring.examiner import Examiner
 from harness.authoring.first_call import TYPICAL
-from harness.authoring.sizes import MOST_ELEMENTS, Edge, Scan, around_blocks, assumed_edges
+from harness.authoring.sizes import LARGE, MOST_ELEMENTS, Edge, Scan, around_blocks, assumed_edges
 from harness.authoring.subject import Plan
 from harness.cases.relations import Unmet, with_dims
 from harness.core.case import Case, Shape
 
-_LARGE = 2**18
+_MOST_LARGE_COLUMNS = 2
 _MOST_COMPUTED = 2**14  # the golden is asked about smaller cases only
 
 
@@ -32,7 +31,10 @@ class SizeCases:
     def items(self) -> Iterator[Item]:
         *others, width = self._draft.dims
         yield from self._grouped(
-            "blocks", width, {}, {each: [around_blocks(self._element_bytes(each))] for each in self._typical}
+            "blocks",
+            width,
+            {},
+            {each: [around_blocks(self._draft.main_dtype(each).bits / 8)] for each in self._typical},
         )
         held = dict.fromkeys(others, 1) if self.is_flat else {}
         if self._draft.subject.tiling is None or not any(self.plan(column, {}) for column in self._typical):
@@ -80,10 +82,6 @@ class SizeCases:
         except Unmet:
             return None
 
-    def _element_bytes(self, column: int) -> float:
-        main = guesses.main_tensor(self._draft.subject)
-        return self._draft.dtype(column, main.name if main else "").bits / 8
-
     def _scanned(self, title: str, name: str, held: dict[str, int]) -> Iterator[Item]:
         tiling = self._draft.subject.tiling
         assert tiling is not None
@@ -110,7 +108,7 @@ class SizeCases:
         rest = math.prod(size for other, size in (dict(self._draft.dims) | held).items() if other != name)
         for (own, columns), is_large in product(groups.items(), (False, True)):
             parts = [
-                Edge(tuple(size for size in edge.sizes if (size * rest > _LARGE) == is_large), edge.reason)
+                Edge(tuple(size for size in edge.sizes if (size * rest > LARGE) == is_large), edge.reason)
                 for edge in own
             ]
             usable = (self._usable(columns[0], held, name, size) for edge in parts for size in edge.sizes)
@@ -119,7 +117,13 @@ class SizeCases:
                 reasons = "; ".join(edge.reason for edge in parts if edge.sizes)
                 comment = f"{reasons[0].upper()}{reasons[1:]}."
                 fields = {"dims": held | {name: sizes}} | ({"tags": "large"} if is_large else {})
-                yield Item(title + suffix, comment, fields, tuple(columns))
+                yield Item(title + suffix, comment, fields, self._few_of(columns) if is_large else tuple(columns))
+
+    def _few_of(self, columns: list[int]) -> tuple[int, ...]:
+        """Large cases are slow, and tiling treats these columns alike. Floats come first, each dtype once."""
+        by_dtype = {self._draft.main_dtype(column): column for column in reversed(columns)}
+        ordered = sorted(by_dtype, key=lambda dtype: (dtype.kind != "float", by_dtype[dtype]))
+        return tuple(sorted(by_dtype[dtype] for dtype in ordered[:_MOST_LARGE_COLUMNS]))
 
     def _usable(self, column: int, held: dict[str, int], name: str, size: int) -> int | None:
         """That size, or the next where the golden wants an even one."""

@@ -12,6 +12,7 @@ import numpy as np
 
 from harness.authoring.subject import Plan
 
+LARGE = 2**18  # elements, above which a case is tagged
 MOST_ELEMENTS = 5 * 2**20  # enough for three tiles on each core
 _BLOCK, _REPEAT = 32, 256  # bytes
 _ASSUMED_TILE, _ASSUMED_CORES = 4096, (40, 48)
@@ -99,7 +100,7 @@ class Scan:
         )
 
     def _tiles(self, plan: Plan) -> str | None:
-        if plan.refusal or self._counter is None or self._counter[0] >= len(fields := _fields(plan)):
+        if plan.refusal or self._counter is None or self._counter[0] >= len(fields := fields_of(plan)):
             return None
         return "one tile" if fields[self._counter[0]] <= self._counter[1] else "several tiles"
 
@@ -107,7 +108,7 @@ class Scan:
     def _counter(self) -> tuple[int, int] | None:
         """The field that counts tiles, and its first value. It is 0 or 1 for all small sizes, and only rises."""
         plans = [plan for plan in self._accepted().values() if not plan.broke]
-        for index, values in enumerate(map(list, zip(*map(_fields, plans), strict=False))):
+        for index, values in enumerate(map(list, zip(*map(fields_of, plans), strict=False))):
             is_flat_at_first = len(set(values[:_SMALL_RUNGS])) == 1 and values[0] < 2
             if (
                 is_flat_at_first
@@ -123,7 +124,7 @@ class Scan:
         if len(plans) < _SMALL_RUNGS:
             return ()
         (_, before), (most, last) = plans[-2:]
-        lengths = [a for a, b in zip(_fields(before), _fields(last), strict=False) if a == b and a in _TILE_LENGTHS]
+        lengths = [a for a, b in zip(fields_of(before), fields_of(last), strict=False) if a == b and a in _TILE_LENGTHS]
         # The cores may share this dim out, or each take all of it.
         cores = last.cores if last.cores > plans[0][1].cores else 1
         tile = max(lengths, default=_ASSUMED_TILE)
@@ -149,7 +150,7 @@ class Scan:
     def _with_other_fields(self, chosen: set[int]) -> tuple[int, ...]:
         """The fewest and smallest further sizes under which each field is 0, 1, 2 and more, where it can be."""
         traits = {
-            size: {(plan.key, min(plan.cores, 2), index, min(value, 3)) for index, value in enumerate(_fields(plan))}
+            size: {(plan.key, min(plan.cores, 2), index, min(value, 3)) for index, value in enumerate(fields_of(plan))}
             | {(plan.key,)}
             for size, plan in self._accepted().items()
         }
@@ -165,6 +166,6 @@ class Scan:
         return tuple(sorted(extras))
 
 
-def _fields(plan: Plan) -> list[int]:
+def fields_of(plan: Plan) -> list[int]:
     """The tiling data in words of 32 bits. The upper half of a wider field is one that never changes."""
     return np.frombuffer(plan.data[: min(len(plan.data) // 4, _MOST_FIELDS) * 4], np.uint32).tolist()

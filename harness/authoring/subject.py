@@ -11,7 +11,13 @@ from typing import Any
 
 from harness.core.case import Case, Shape
 from harness.core.dtypes import DType
-from harness.core.signature import Parameter, Signature
+from harness.core.signature import Parameter, Signature, plain
+
+# The names of tensors that usually hold one number.
+ONE_NUMBER = re.compile(
+    r"lr|learningrate|alpha|beta\d(power)?|epsilon|eps|rho|momentum|l[12]|lrpower|weightdecay|value|fillvalue|step"
+    r"|(clipvalue)?(min|max)|start|stop|end|limit|delta|num|threshold|depth|(on|off)value|maxgradnorm"
+)
 
 
 @dataclass(frozen=True)
@@ -71,6 +77,12 @@ class Subject:
         return [each for each in self.signature.inputs if each.type in ("tensor", "tensors")]
 
     @property
+    def main_tensor(self) -> Parameter | None:
+        """The input whose shape the others' are guessed from."""
+        likely = [each for each in self.tensors if not ONE_NUMBER.fullmatch(plain(each.name))]
+        return next(iter(likely or self.tensors), None)
+
+    @property
     def parameters(self) -> list[Parameter]:
         return [each for each in self.signature.inputs if each.type not in ("tensor", "tensors")]
 
@@ -99,8 +111,3 @@ class Subject:
     def stem(self) -> str:
         """`add_rms_norm` for aclnnAddRmsNorm."""
         return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", self.name.removeprefix("aclnn")).lower()
-
-
-def plain(name: str) -> str:
-    """What the spellings of a parameter have in common."""
-    return re.sub(r"(optional|ref)$", "", name.lower().replace("_", "")) or name.lower()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
@@ -71,6 +71,15 @@ class OpSpec:
 def leading_combination(signature: Signature, words: str) -> dict[str, tuple[Combination, ...]]:
     """`OpSpec.dtypes` for an operator of which only this is known: what its first tensor may be, on any chip."""
     return {ANY_CHIP: ({signature.first_tensor: dtypes.parse_set(words)},)} if words else {}
+
+
+def with_roles(spec: OpSpec, declared: OpSpec) -> Signature:
+    """A header has no roles. A declaration of the same function has them, and else the names decide."""
+    own, known = spec.signature.parameters, declared.signature.parameters
+    if [each.type for each in own] == [each.type for each in known] and not declared.likely_outputs:
+        pairs = zip(own, known, strict=True)
+        return Signature(tuple(replace(other, aliases=(mine.name,)) for mine, other in pairs))
+    return Signature(tuple(replace(each, role="out") if each.name in spec.likely_outputs else each for each in own))
 
 
 def short_name(op: str) -> str:

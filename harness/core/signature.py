@@ -140,3 +140,8 @@ def is_axis(name: str) -> bool:
     return (
         re.fullmatch(r"(start|end|begin|concat|split|reduce)?_?(dims?|ax[ie]s)\d?(optional)?", name.lower()) is not None
     )
+
+
+def plain(name: str) -> str:
+    """What the spellings of a parameter have in common."""
+    return re.sub(r"(optional|ref)$", "", name.lower().replace("_", "")) or name.lower()

@@ -208,6 +208,10 @@ class Backend(ABC):
         """After a case under `--coverage`: a record of each operator that it called."""
         return ()
 
+    def inferred_outputs(self, case: Case, registry: Registry) -> tuple[Slot | list[Slot], ...]:
+        """Room for a case's outputs, where the operator's own source can say what they are."""
+        return ()
+
     @abstractmethod
     def run(self, job: Job) -> DeviceRun:
         """Compute the outputs, or raise Refusal, DeviceFailure, Unverified, Skipped or CaseError."""

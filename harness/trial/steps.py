@@ -11,7 +11,7 @@ from typing import Any
 from harness.backends.aclnn.prefill import find_uncleared
 from harness.cases import formats
 from harness.core import chips
-from harness.core.case import Case, result_for
+from harness.core.case import Case, Inputs, result_for
 from harness.core.errors import CaseError, DeviceFailure, HarnessError, Refusal, Skipped, Unverified
 from harness.core.results import GOLDEN_ONLY, NO_BACKWARD, RED, Comparison, Finding, Observations, Result
 from harness.core.settings import Settings
@@ -88,6 +88,7 @@ def _steps(trial: Trial, workbench: Workbench, seen: Observations) -> None:
         seen.findings += reference.findings
     except CaseError as error:
         if case.expect is None:
+            seen.findings += _run_for_coverage(trial, inputs, error, workbench)
             raise
         golden_error, reference = error, trial.stand_in_reference(inputs)
     if workbench.backend is None:
@@ -121,6 +122,23 @@ def _steps(trial: Trial, workbench: Workbench, seen: Observations) -> None:
     if case.xfail is None and verdict(seen)[0] == "failed":
         facts["saved"] = saved.save_failure(trial, inputs, reference, run, workbench.backend, seen.outputs)
     require_own_standards(case, seen.outputs)
+
+
+def _run_for_coverage(trial: Trial, inputs: Inputs, error: CaseError, workbench: Workbench) -> tuple[Finding, ...]:
+    """Without its golden a case stays an error. Nothing vouches for its arguments, so findings are only warnings."""
+    backend = workbench.backend if workbench.settings.measures_coverage else None
+    if not (backend and (room := trial.inferred_reference(error, backend))):
+        return ()
+    try:
+        with workbench.on_card():
+            findings = trial.on_device(backend, inputs, room).findings
+    except DeviceFailure as failure:
+        findings = failure.findings or (Finding("not_run", str(failure)),)
+        if failure.fatal:
+            workbench.retire()
+    except (CaseError, Skipped, Unverified) as other:
+        findings = (Finding("not_run", str(other)),)
+    return tuple(replace(finding, warning=True) for finding in findings)
 
 
 def _uncleared(

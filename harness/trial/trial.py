@@ -163,6 +163,13 @@ class Trial:
         slot = Slot((1,), dtypes.FP32) if first is None else Slot(tuple(first.shape), dtypes.from_torch(first.dtype))
         return Reference((), slot)
 
+    def inferred_reference(self, error: CaseError, backend: Backend | None) -> Reference | None:
+        """Room for the outputs, with no values, where the golden failed only because it is not written yet."""
+        if not (backend and isinstance(error.__cause__, NotImplementedError)):
+            return None
+        outputs = backend.inferred_outputs(self.case, self.registry)
+        return Reference((), outputs) if outputs else None
+
     def dropped_inputs(self, inputs: Inputs, expected: Reference, run: DeviceRun) -> Iterator[Finding]:
         """Inputs that the golden uses and the operator never got, however little they add on this case's data."""
         for name in run.dropped:

@@ -1,5 +1,6 @@
 """`harness new` and `harness fuzz` on the Ascend C examples."""
 
+import json
 from pathlib import Path
 
 import yaml
@@ -18,6 +19,17 @@ def test_new_asks_the_tiling_function(cli, run):
     assert "residual must have the shape of x" in text
     results = run("suite", backend="ascendc", sources=[NORM], plugins=[NORM_GOLDEN], keyword="refuses")
     assert len(results) > 3 and {result.status for result in results.values()} == {"passed"}
+
+
+def test_a_stub_stays_an_error_and_its_cases_count_for_coverage(cli):
+    assert "is filled in" in cli("new", NORM, "-o", "suite").out
+    outcome = cli("run", "suite", "--source", NORM, "--coverage", "-k", "typical", "-j", "1")
+    assert outcome.status == 1 and {case["status"] for case in outcome.report()["cases"]} == {"error"}, outcome
+    (operator,) = json.loads(Path("harness-out/coverage.json").read_text())["operators"]
+    assert len(operator["tiling_keys"]["reached"]) == 3
+    kernel = [each for each in operator["files"] if "op_kernel" in each["path"]]
+    assert sum(each["lines"] - len(each["missed_lines"]) for each in kernel) > 20
+    assert not any(each["path"].endswith("_tiling.h") for each in kernel)  # it only declares
 
 
 def test_fuzz_keeps_what_reaches_new_lines(cli, write):

@@ -6,8 +6,13 @@ from pathlib import Path
 
 import pytest
 
+from harness.authoring.examiner import Examiner
+from harness.authoring.first_call import first_draft
+from harness.authoring.paths import PathSearch
 from harness.authoring.sizes import Scan
-from harness.authoring.subject import Plan
+from harness.authoring.subject import Column, Plan, Subject, Tiling
+from harness.core import dtypes
+from harness.core.signature import Signature
 
 HEADER = """
 /**
@@ -106,6 +111,35 @@ def test_the_scan_finds_where_tiling_changes():
     assert edges["another tiling key from 778"] == (777, 778) and edges["several cores from 1001"] == (1000, 1001)
     assert edges["all cores from 39001"] == (39000, 39001) and edges["several tiles from 200001"] == (200000, 200001)
     assert edges["refused from 3000001"] == (3_000_000,) and list(scan.refused) == [3_000_001]
+
+
+class Repeating(Tiling):
+    """Key 1 needs a rank, a size and an array together. It never sets key 2."""
+
+    cores = 40
+
+    def plan(self, case, column, shapes):
+        shape, repeats = case.spec("x").shape, [item.data.value for item in case.spec("repeats").items]
+        if len(repeats) != len(shape):
+            return Plan("one repeat for each axis", 561002)
+        return Plan(key=int(len(shape) == 3 and shape[-1] % 32 == 0 and repeats[0] > 3), cores=1)
+
+    def renamed(self, names):
+        return self
+
+    def keys(self, column):
+        return {0, 1, 2}
+
+
+def test_the_search_finds_a_key_that_needs_three_things_at_once(tmp_path):
+    signature = Signature.parse("tensor x, ints repeats, out y")
+    columns = (Column({"x": dtypes.FP32}),)
+    subject = Subject("aclnnAgain", tmp_path, signature, columns, True, tiling=Repeating(), is_generated=True)
+    draft = first_draft(subject, tmp_path / "again.yaml", {})
+    search = PathSearch(draft, Examiner(None, (), has_golden=False), does_broadcast=False)
+    (item,) = (each for each in search.items([], {0}, is_flat=False) if each.name.startswith("key"))
+    (case,) = draft.cases(item)
+    assert Repeating().plan(case, 0, None).key == 1 and search.missed_keys == {2}
 
 
 def test_an_operator_with_no_input_tensor(cli, write):

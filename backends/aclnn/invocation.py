@@ -14,7 +14,7 @@ import numpy as np
 from harness.backends.aclnn import abi
 from harness.backends.aclnn.buffers import FILLS, Buffer, View, differing
 from harness.backends.aclnn.descriptors import Descriptors, DeviceTensor
-from harness.backends.aclnn.prefill import Stale, find_stale, where
+from harness.backends.aclnn.prefill import Stale, find_hidden, find_stale, where
 from harness.backends.aclnn.runtime import Bytes, Operator, Plan, Runtime
 from harness.core import dtypes
 from harness.core.case import Shape
@@ -117,12 +117,14 @@ class Invocation:
             if tensor.dynamic:
                 tensor.shape = tensor.reported = self._shape_now(tensor)
         self._elements = self._fetch()
+        outputs = {tensor: tensor.dtype for tensor in self._tensors if tensor.buffer.content is None}
         if settings.memory_checks:
-            outputs = {tensor: tensor.dtype for tensor in self._tensors if tensor.buffer.content is None}
             self.stale = find_stale(self._elements, outputs, self._run_on)
         timed = settings.perf and self.device_time_us is not None
         for run in range(2, settings.repeat + 1):
             self._repeat(run)
+        if settings.repeat > 1 and settings.memory_checks and outputs and not (self.stale or self._unstable):
+            self.stale = find_hidden(self._elements, outputs, self._run_on)
         if timed:
             times = [self._rerun(FILLS[0], FILLS[0]) for _ in range(settings.perf_warmup + settings.perf_repeats)]
             measured = [time for time in times[settings.perf_warmup :] if time is not None]
@@ -217,7 +219,8 @@ class Invocation:
 
     def _run_on(self, fill: int) -> dict[DeviceTensor, Bytes]:
         self._rerun(fill, FILLS[1])
-        return self._fetch()
+        # Copies, since the next run may write to the memory that these come from.
+        return {tensor: data.copy() for tensor, data in self._fetch().items() if tensor.buffer.content is None}
 
     def _repeat(self, run: int) -> None:
         # The workspace's junk alternates, so a kernel that reads it before writing it shows.

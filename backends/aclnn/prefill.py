@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -17,19 +17,21 @@ from harness.core import dtypes
 from harness.core.case import Shape
 from harness.core.dtypes import DType
 from harness.core.results import Finding
-from harness.tensors.raw import bytes_of
+from harness.tensors.raw import bytes_of, same_bytes
 
 Key = TypeVar("Key", bound=Hashable)
 Indexes = NDArray[np.intp]
 KINDS = ("unwritten_output", "uncleared_output")
+# The first fill is hugely negative, which a maximum or a product with 0 hides. These are hugely positive, and NaN.
+_OTHER_FILLS = (FILLS[1], 0xFF)
 
 
 @dataclass(frozen=True)
 class Stale:
-    """The elements of one output that kept whichever junk they started with."""
+    """The elements of one output that depend on the junk that they started with."""
 
     indexes: Indexes
-    added_to: Indexes  # those that change when they start at zero: the junk was so large that it swallowed the sum
+    added_to: Indexes  # those among them that the kernel did write
 
     def finding(self, name: str, shape: Shape) -> Finding:
         if self.added_to.size:
@@ -49,11 +51,28 @@ def find_stale(
     if not any(indexes.size for indexes in both.values()):
         return {}
     cleared = rerun(0)
-    return {
-        key: Stale(indexes, np.setdiff1d(indexes, still_filled(cleared[key], types[key], 0)))
-        for key, indexes in both.items()
-        if indexes.size
-    }
+    # Junk may be so large that it swallows a sum, and then only a start from zero shows that there was one.
+    untouched = {key: np.intersect1d(both[key], still_filled(cleared[key], types[key], 0)) for key in types}
+    added_to = {key: np.setdiff1d(differing(again[key], cleared[key], types[key]), untouched[key]) for key in types}
+    if any(np.setdiff1d(added_to[key], both[key]).size for key in types) and not _same(cleared, rerun(0), types):
+        added_to = {key: np.setdiff1d(both[key], untouched[key]) for key in types}  # the rest may differ by chance
+    return {key: Stale(np.union1d(both[key], added_to[key]), added_to[key]) for key in types if both[key].size}
+
+
+def find_hidden(
+    first: Mapping[Key, Bytes], types: Mapping[Key, DType], rerun: Callable[[int], Mapping[Key, Bytes]]
+) -> dict[Key, Stale]:
+    """For a kernel that repeats itself bit for bit, and leaves nothing stale on the first fill."""
+    for fill in _OTHER_FILLS:
+        again = rerun(fill)
+        if not _same(first, again, types) and _same(again, rerun(fill), types):
+            changed = {key: differing(first[key], again[key], dtype) for key, dtype in types.items()}
+            return {key: Stale(indexes, indexes) for key, indexes in changed.items() if indexes.size}
+    return {}
+
+
+def _same(first: Mapping[Key, Bytes], second: Mapping[Key, Bytes], keys: Iterable[Key]) -> bool:
+    return all(same_bytes(first[key], second[key]) for key in keys)
 
 
 def find_uncleared(

@@ -10,7 +10,7 @@ import numpy as np
 import torch
 
 from harness.backends.aclnn.buffers import FILLS
-from harness.backends.aclnn.prefill import find_stale
+from harness.backends.aclnn.prefill import Stale, find_hidden, find_stale
 from harness.backends.aclnn.runtime import Bytes
 from harness.core.results import Finding, no_effect
 from harness.core.settings import Settings, flags_of
@@ -42,6 +42,8 @@ def run_checked(
     after = run(FILLS[0])
     outputs = after[count:]
     findings = [no_effect(flags_of(name)[0], why) for name, why in _IDLE.items() if getattr(settings, name)]
+    types = {name: slot.dtype for name, slot in slots.items()}
+    stale: dict[str, Stale] = {}
     if settings.memory_checks:
         # A TestBuilder test cannot declare an input as written in place, so this may be meant.
         findings += [
@@ -49,14 +51,16 @@ def run_checked(
             for position, tensor in enumerate(inputs)
             if not same_bytes(bytes_of(tensor), bytes_of(after[position]))
         ]
-        types = {name: slot.dtype for name, slot in slots.items()}
         stale = find_stale(by_name(after), types, lambda fill: by_name(run(fill)))
-        findings += [elements.finding(name, slots[name].shape) for name, elements in stale.items()]
     for number in range(2, settings.repeat + 1):
         repeated = run(FILLS[0])[count:]
         if not all(map(same_bytes, map(bytes_of, outputs), map(bytes_of, repeated))):
             findings.append(Finding("nondeterministic", f"the outputs differ between run 1 and run {number}"))
             break
+    else:
+        if settings.repeat > 1 and settings.memory_checks and not stale:
+            stale = find_hidden(by_name(after), types, lambda fill: by_name(run(fill)))
+    findings += [elements.finding(name, slots[name].shape) for name, elements in stale.items()]
     return DeviceRun(tuple(outputs), names, findings=tuple(findings))
 
 

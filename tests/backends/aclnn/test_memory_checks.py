@@ -49,6 +49,14 @@ PLUGIN = """
     harness.kernel("aclnnAccumulates", "tensor x, out out")(lambda x, *, out: out.add_(x.sum()))
     harness.kernel("aclnnRandom", "tensor x, out out")(lambda x: x.sum() + 1 + next(runs))
 
+    harness.kernel("aclnnAddsEach", "tensor x, out out")(lambda x, *, out: out.add_(x))
+    harness.kernel("aclnnKeepsLarger", "tensor x, out out")(lambda x, *, out: torch.maximum(out, x))
+    harness.kernel("aclnnTimesZero", "tensor x, out out")(lambda x, *, out: 0 * out + x)
+
+    @harness.kernel("aclnnSkipsAndVaries", "tensor x, out out")
+    def skips_and_varies(x, *, out):
+        out[1:].copy_(x[1:] + next(runs))
+
     harness.kernel("aclnnGreedy", "tensor x, out out")(lambda x: torch.empty(2**45))
     harness.kernel("aclnnGreedyNumpy", "tensor x, out out")(lambda x: numpy.empty(2**44))
     harness.kernel("aclnnGreedyPython", "tensor x, out out")(lambda x: bytearray(2**47))
@@ -148,6 +156,20 @@ def test_an_output_that_nobody_cleared_is_called_so(run_cases):
         "Random": [],
     }
     assert all(results[name].reason.startswith("nobody cleared out before the call") for name in cases)
+
+
+def test_adding_to_junk_is_called_so_where_some_elements_add_nothing(run_cases):
+    sparse = {"dtype": "int32", "inputs": {"x": {"values": [3, 0, 4]}}}
+    results = run_cases({"AddsEach": sparse, "SkipsAndVaries": sparse})
+    assert [result.findings[0].kind for result in results.values()] == ["uncleared_output", "unwritten_output"]
+    assert "in 2 of 3 elements" in results["AddsEach"].reason
+
+
+def test_repeat_shows_a_kernel_that_reads_its_output_and_survives_the_first_fill(run_cases):
+    kernels = {"KeepsLarger": ("fp32", "bf16", "int32"), "TimesZero": ("fp32", "bf16")}
+    cases = {f"{op}_{dtype}": {"op": f"aclnn{op}", "dtype": dtype} for op in kernels for dtype in kernels[op]}
+    results = run_cases(cases, repeat=2)
+    assert [[finding.kind for finding in result.findings] for result in results.values()] == [["uncleared_output"]] * 5
 
 
 def test_a_kernel_that_asks_for_128_tib_on_8_elements_fails(run_cases):

@@ -111,6 +111,8 @@ def unknown(what: str, word: str, known: Iterable[str]) -> str:
 
 def describe(error: BaseException) -> str:
     """An exception in one line."""
+    if isinstance(error, ImportError) and (error.name or "").startswith("atk."):
+        return f"the harness does not supply this part of ATK: {str(error).removesuffix(' (unknown location)')}"
     if isinstance(error, ModuleNotFoundError) and error.name:
         return f"the module '{error.name}' is not installed"
     if isinstance(error, SystemExit):

@@ -6,7 +6,7 @@ import json
 import math
 from typing import Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, PrivateAttr
 
 from harness.compat.atk.entries import Written
 from harness.compat.atk.ranges import keyword_of
@@ -75,6 +75,12 @@ class CaseConfig(BaseModel):
     uuid: Any = None
     downloaded: Any = None
     acl_json: Any = None
+    _others: dict[str, Any] = PrivateAttr(default_factory=dict)  # keys of the file that a newer ATK may know
+
+    def __getattr__(self, name: str) -> Any:
+        if not name.startswith("_") and name in self._others:
+            return self._others[name]
+        return super().__getattr__(name)  # type: ignore[misc]
 
     def get_input_data_config(self, index: int | None = None, name: str | None = None) -> InputCaseConfig | None:
         """The entry of that name, or else at that position; of a list, its first."""
@@ -87,7 +93,7 @@ class CaseConfig(BaseModel):
 def case_config_of(case: Case) -> CaseConfig:
     """An ATK case in its file's own words; a case of another format as ATK would have written it."""
     fields = json.loads(dict(case.extra).get(FIELDS, "{}")) or {"standard": {"acc": case.standard.name}}
-    fields = {key: value for key, value in fields.items() if key in CaseConfig.model_fields}
+    others = {key: fields.pop(key) for key in fields.keys() - CaseConfig.model_fields.keys()}
     fields.setdefault("aclnn_name", case.op.removeprefix("aclnn"))
     fields.setdefault("outputs", case.result_from)
     fields["standard"] = StandardConfig.model_validate(fields.get("standard") or {})
@@ -96,7 +102,9 @@ def case_config_of(case: Case) -> CaseConfig:
     for key, use in INPUT_KEYS.items():
         if parameters := [_parameter(a, words_of(case, i)) for i, a in enumerate(case.arguments) if a.use == use]:
             fields[key] = parameters[0] if use == "receiver" else parameters
-    return CaseConfig.model_construct(**fields)
+    config = CaseConfig.model_construct(**fields)
+    config._others = others
+    return config
 
 
 def _parameter(argument: Argument, written: tuple[Written, ...]) -> Parameter:

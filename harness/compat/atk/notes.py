@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import difflib
 from collections.abc import Callable, Collection
 from typing import Any
 
 from harness.cases import yaml_values as read
+from harness.compat.atk.spelling import meant_by
 from harness.core.errors import Problem
 from harness.core.yaml_nodes import Node, Problems
 
@@ -30,12 +30,12 @@ class Notes(Problems):
         absent = [key for key in known if key not in fields]
         slips = {}
         for key in (key for key in fields if key not in known):
-            meant = difflib.get_close_matches(key.lower(), absent, n=1, cutoff=0.8)
+            meant = meant_by(key, absent)
             message = f"unknown key '{key}' is ignored"
-            if meant and meant[0] in _DECISIVE:
+            if meant in _DECISIVE:
                 slips[key] = fields[key]
             elif all(warning.message != message for warning in self.warnings):
-                self.warn(fields[key], message, f"did you mean '{meant[0]}'?" if meant else "")
+                self.warn(fields[key], message, f"did you mean '{meant}'?" if meant else "")
         return super().check_keys(slips, known)
 
     def fields(self, node: Node, known: Collection[str], example: str) -> dict[str, Node]:

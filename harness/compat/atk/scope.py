@@ -11,6 +11,8 @@ from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
 
+from harness.compat.atk.unused_imports import is_unused
+
 # ATK's module -> the module of this package that supplies it, and the names that it exports (`*`: its `__all__`).
 # Parent packages need no entry. A supplier is imported only when a plugin asks for it.
 MODULES = {
@@ -85,6 +87,9 @@ class _StandIns(MetaPathFinder, Loader):
             ours = name in npu.MODULES and not npu.real_one_in_use()
         else:
             ours = name in _PACKAGES and not _is_installed(name)
+            # `from module import name` also comes here, as a search for a submodule, where the module lacks the name.
+            if not ours and root == "atk" and is_unused(name):
+                return ModuleSpec(name, self, is_package=True)
         return ModuleSpec(name, self, is_package=True) if ours else None
 
     def create_module(self, spec: ModuleSpec) -> ModuleType:
@@ -102,6 +107,9 @@ class _StandIns(MetaPathFinder, Loader):
     def _take_back(self, name: str) -> None:
         self._served.discard(name)
         sys.modules.pop(name, None)
+        if name not in _PACKAGES and name.startswith("atk."):  # another plugin may want to use it
+            parent, _, child = name.rpartition(".")
+            vars(_atk_module(parent)).pop(child, None)
 
 
 _finder = _StandIns()

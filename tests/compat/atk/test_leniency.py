@@ -6,6 +6,7 @@ import pytest
 from compat.atk.suites import IMPORTS, assert_ended, assert_passed, case, entry, tensor, write_suite
 
 import harness
+from harness.compat.atk.spelling import meant_by
 from harness.core.settings import Settings
 from harness.registry.plugins import plugin_scope
 from harness.tensors import data
@@ -122,3 +123,51 @@ def test_outliers_change_a_seeds_data_only_where_the_entry_asks(run_atk, tmp_pat
     assert (result.status, [finding.kind for finding in result.findings]) == ("passed", ["no_effect"] * (not is_drawn))
     (read,) = harness.load(write_suite(tmp_path / "again", [case(x)], ""))
     assert (data.generate(read, 0)["x"].abs().max() > 5) == is_drawn
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        *[("aclnn_nmae", "aclnn_name"), ("AclnnName", "aclnn_name"), ("dtype", "dtypes"), ("--taks", "--task")],
+        *[("op_type", None), ("atb_api_type", None), ("--task_id", None)],
+    ],
+)
+def test_a_misspelling_is_told_from_another_name(written, meant):
+    assert meant_by(written, ["aclnn_name", "api_type", "aclnn_api_type", "dtypes", "--task"]) == meant
+
+
+UNUSED = """
+    import atk.tasks.backends.npu_backend as unused
+    from atk.common.utils import (
+        safe_equal,
+        seed_everything,
+    )
+    from atk.configs.nodes_config import Node
+    try:
+        from atk.moved.log import Logger
+    except ImportError:
+        from atk.common.log import Logger
+
+    Logger().get_logger(), safe_equal
+"""
+
+
+def test_a_part_of_atk_that_we_lack_matters_only_where_it_is_used(run, tmp_path):
+    plugins = {"a": UNUSED, "b": UNUSED + "    seed_everything()", "c": UNUSED + "    Node"}
+    for name, plugin in plugins.items():
+        write_suite(tmp_path / "suites" / name, [case(id=ord(name))], plugin)
+    unused, name, module = run(tmp_path / "suites", jobs=1).values()
+    assert_passed(unused)
+    assert_ended(name, "error", "does not supply this part of ATK: cannot import name 'seed_everything'")
+    assert_ended(module, "error", "does not supply this part of ATK: No module named 'atk.configs.nodes_config'")
+
+
+def test_a_plugin_can_read_a_key_of_its_case_that_we_do_not_know(run_atk):
+    plugin = """
+        @register("scaled")
+        class Scaled(BaseApi):
+            def __call__(self, input_data, with_output=False):
+                assert not hasattr(self.task_result.case_config, "absent")
+                return self.task_result.case_config.factor * input_data.kwargs["x"]
+    """
+    assert_passed(*run_atk([case(api_type="scaled", factor=2)], plugin))

@@ -9,6 +9,7 @@ class Flag(NamedTuple):
     spellings: str  # the last one names the value
     metavar: str  # empty for a switch
     help: str
+    is_always_on: bool = False
 
     @property
     def key(self) -> str:
@@ -60,10 +61,10 @@ _RUNNING = (
     Flag("-to --timeout", "SECONDS", "limit per case (default 650)"),
     Flag("-mt --concurrency --max_task", "N", "at most N workers"),
     Flag("-sp --single_process", "", "one worker"),
-    Flag("-cp --cpp_func_signature_type_path", "", "always on: calls are checked against the signature"),
-    Flag("-sd --syc_dataset", "", "always on: all nodes get the same data"),
-    Flag("--gm_init_flag", "", "always on: outputs and workspace are prefilled"),
-    Flag("-ms --mssanitizer", "", "always on: the harness's own memory checks, which see the most with --source"),
+    Flag("-cp --cpp_func_signature_type_path", "", "calls are checked against the signature", True),
+    Flag("-sd --syc_dataset", "", "all nodes get the same data", True),
+    Flag("--gm_init_flag", "", "outputs and workspace are prefilled", True),
+    Flag("-ms --mssanitizer", "", "the harness's own memory checks, which see the most with --source", True),
     Flag("--disable_id_seed", "", "shown to executors; the harness still seeds each case"),
     Flag("--source", "DIR", "run this Ascend C source on the model of the chip; repeatable (not a flag of ATK)"),
     Flag("--soc", "NAME", "the chip for --source (not a flag of ATK)"),

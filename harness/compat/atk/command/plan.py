@@ -65,7 +65,8 @@ def make_plan(nodes: list[Node], flags: Subcommand) -> Plan:
     parent = next((node.output_path for node in nodes if node.output_path and node not in stored), Path())
     root = parent / "atk_output" / f"{file.stem}_{now():%Y-%m-%d-%H-%M-%S-%f}"
     common = _settings(flags, tasks, root, is_alone)
-    settings = {tested: _for_node(tested, common, flags)}
+    # With no rival, times decide nothing, so the accuracy task need not be refused for want of them.
+    settings = {tested: _for_node(tested, common, flags, may_go_untimed=wants_verdict and not rivals)}
     settings |= {node: _for_node(node, replace(common, out=root / node.label), flags) for node in rivals}
     compares = wants_verdict and golden.is_compare and not is_alone
     stored_inputs = flags.last("input_data", lambda text: _input_folder(Path(text).expanduser(), file))
@@ -93,7 +94,7 @@ def _settings(flags: Subcommand, tasks: set[str], root: Path, is_alone: bool) ->
     )
 
 
-def _for_node(node: Node, common: Settings, flags: Subcommand) -> Settings:
+def _for_node(node: Node, common: Settings, flags: Subcommand, may_go_untimed: bool = False) -> Settings:
     settings = replace(common, backend=BACKENDS[node.backend], devices=node.devices)
     if settings.sources and not settings.golden_only:
         if node.backend not in ("pyaclnn", "aclnn", "npu"):
@@ -103,7 +104,9 @@ def _for_node(node: Node, common: Settings, flags: Subcommand) -> Settings:
     if settings.perf and backend and (backend.emulated or node.backend == "cpu"):
         model = "a model of the chip" if settings.sources else "the emulator, since CANN is not installed"
         where = model if backend.emulated else "the CPU"
-        raise HarnessError(f"the task {_TIMED} needs a device, and {node.label} would run on {where}")
+        if not may_go_untimed:
+            raise HarnessError(f"the task {_TIMED} needs a device, and {node.label} would run on {where}")
+        settings = replace(settings, perf=False, perf_warmup=Settings.perf_warmup, perf_repeats=Settings.perf_repeats)
     most = flags.last("max_task", positive)
     jobs = 1 if "single_process" in flags else default_jobs(settings, backend)
     return replace(settings, jobs=min(jobs, most or jobs))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import re
 from collections import deque
 from collections.abc import Callable, Collection
@@ -10,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from harness.compat.atk.command.flags import DECISIVE_WORDS, FLAGS, IGNORED, REFUSED, Flag
+from harness.compat.atk.spelling import meant_by
 from harness.core.errors import HarnessError, unknown
 
 T = TypeVar("T")
@@ -69,6 +69,10 @@ def _take_flag(word: str, remaining: deque[str], subcommand: Subcommand) -> None
         while value is None and remaining and _is_a_value(remaining[0], subcommand):
             remaining.popleft()
         return
+    if flag.is_always_on:  # whatever it is given, since builds of ATK differ on whether it takes a value
+        if value is None and remaining and remaining[0].lower() in ("true", "false", "0", "1"):
+            remaining.popleft()
+        return
     if value is not None and not flag.metavar:
         raise HarnessError(f"{written} takes no value")
     if value is None and flag.metavar:
@@ -95,8 +99,8 @@ def _find(written: str, subcommand: str) -> Flag | str:
     if advice := next((advice for spellings, advice in IGNORED.items() if spelling in spellings.split()), ""):
         return advice
     problem = f"{written} is not supported by 'atk {subcommand}'"
-    if meant := difflib.get_close_matches(spelling.lower(), flags, n=1, cutoff=0.8):
-        raise HarnessError(f"{problem}; did you mean '{meant[0]}'?")
+    if meant := meant_by(spelling, flags):
+        raise HarnessError(f"{problem}; did you mean '{meant}'?")
     if owners := [name for name, own in FLAGS.items() if any(spelling in flag.spellings.split() for flag in own)]:
         raise HarnessError(f"{problem}; it belongs after '{owners[0]}'")
     if DECISIVE_WORDS & set(spelling.lower().lstrip("-").split("_")):
@@ -105,7 +109,10 @@ def _find(written: str, subcommand: str) -> Flag | str:
 
 
 def describe(subcommand: str) -> str:
-    rows = [(f"{', '.join(flag.spellings.split())} {flag.metavar}", flag.help) for flag in FLAGS[subcommand]]
+    rows = [
+        (f"{', '.join(flag.spellings.split())} {flag.metavar}", "always on: " * flag.is_always_on + flag.help)
+        for flag in FLAGS[subcommand]
+    ]
     width = max(len(left) for left, _ in rows)
     return "\n".join([f"flags of {subcommand}:", *(f"  {left:{width}}  {right}" for left, right in rows)])
 

@@ -66,6 +66,8 @@ def _warnings(plan: Plan, links: list[Subcommand], flags: Subcommand, limits: li
         warnings.append(f"where standard.perf gives no ratios, {list(performance.ASSUMED)} are assumed")
     if plan.is_timed and not plan.rivals:
         warnings.append("device times are only reported: standard.perf needs a second device node to compare with")
+    elif not plan.is_timed and any("performance_device" in node.task for node in (plan.tested, plan.golden)):
+        warnings.append(f"the task performance_device is ignored: {plan.tested.label} has no device to time")
     elif "performance_data" in flags and not plan.is_timed:
         warnings.append("--performance_data has no effect without the task performance_device")
     return warnings

@@ -121,7 +121,9 @@ def read_input(node: Node, notes: Notes) -> InputDesignConfig:
 
 def _check_placement(design: InputDesignConfig, fields: dict[str, Node], notes: Notes) -> None:
     if design.kind and not design.is_list and "tuple_numbers" in fields:
-        notes.warn(fields["tuple_numbers"], f"has no effect on a {design.type}", f"a list has type: {design.type}s")
+        notes.warn(
+            fields["tuple_numbers"], f"has no effect on the type {design.type}", f"a list has type: {design.type}s"
+        )
     if design.kind in ("scalar", "attr"):
         for key in ("shapes", "align_32B", "boundary"):
             if key in fields:

@@ -340,3 +340,9 @@ def test_executors_see_what_was_asked_for(atk, flags, seen):
 def test_refusals_name_their_cause_and_write_nothing(atk, line, words):
     outcome = atk(line)
     assert (outcome.status, outcome.root) == (2, None) and words in outcome.err
+
+
+def test_what_gives_no_verdict_does_not_stop_the_accuracy_task(atk):
+    outcome = atk(f"{NODES} task -c FILE --gm_init_flag True -ms=1 -tk accuracy,performance_device")
+    assert (outcome.status, "acc_pass_result:Pass" in outcome.out) == (0, True)
+    assert "the task performance_device is ignored" in outcome.out + outcome.err

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
@@ -17,6 +18,7 @@ _ROUNDING_ULP = 1.0
 # Launch overhead alone varies by about this much.
 _TIMING_NOISE_US = 20.0
 _FAILING = (*RED, "xfailed")
+_ACLNN_STATUS = re.compile(r"\b[135]61\d{3}\b")
 
 
 class Baseline:
@@ -141,6 +143,9 @@ def _worsenings(before: Result, now: Result, factor: float) -> Iterator[str]:
     for finding in sorted(now.findings, key=lambda finding: finding.message in messages):
         if not finding.warning and found[finding.kind] > known[finding.kind]:
             yield f"a new finding, {finding.kind}: {finding.message}"
+    was, is_now = (set(_ACLNN_STATUS.findall(result.reason)) for result in (before, now))
+    if was and was != is_now and not (before.outputs or now.outputs):
+        yield f"it is no longer refused as it was: {now.reason}"
     if len(now.outputs) < len(before.outputs):
         yield f"{before.outputs[len(now.outputs)].name} is no longer compared: {now.reason}"
     for old, new in zip(before.outputs, now.outputs, strict=False):

@@ -135,3 +135,7 @@ def test_bad_input_gets_a_message(compare, words, message):
     outcome = compare(*words.split())
     assert outcome.status == 2
     assert message in outcome.err
+
+
+def test_a_file_that_is_compared_with_itself_gives_a_warning(compare):
+    assert "compared with itself" in compare("golden.npy", "./golden.npy").out

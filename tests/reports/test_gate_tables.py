@@ -348,3 +348,16 @@ def test_how_many_more_mismatches_are_worse(old, new, kind):
     before, now = (result("failed", "a", replace(output(), passed=False, mismatches=count)) for count in (old, new))
     now = replace(now, outputs=(*now.outputs, output("gained")))
     assert [(change.id, change.kind) for change in changes(report(before), [now], 4)] == [("a", kind)]
+
+
+@pytest.mark.parametrize(
+    ("reason", "kind"),
+    [
+        ("aclnnX refused the call with 161002 (ACLNN_ERR_PARAM_INVALID): other words", "known_failure"),
+        ("aclnnX refused the call with 561002: tiling failed", "got_worse"),
+        ("the emulator's aclnnX kernel raised IndexError", "got_worse"),
+    ],
+)
+def test_a_known_refusal_does_not_cover_another_ending(reason, kind):
+    before = Result("a", "f", "aclnnX", "failed", "aclnnX refused the call with 161002: no")
+    assert kinds(diff(report(before), report(replace(before, reason=reason)))) == [kind]

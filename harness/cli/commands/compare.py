@@ -47,6 +47,8 @@ def execute(arguments: Namespace) -> int:
     else:
         comparison, lines = compare_files(*files, standard)
         passed = comparison.passed
+    if arguments.actual.samefile(arguments.expected):
+        lines.insert(0, f"warning: {arguments.actual} was compared with itself, which shows nothing")
     print(printable("\n".join(lines)))
     return 0 if passed else 1
 

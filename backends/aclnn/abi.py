@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from harness.core import dtypes
-from harness.core.errors import CaseError
+from harness.core.errors import CaseError, briefly
 from harness.core.signature import C_NAMES, DESCRIPTOR_TYPES, INTEGER_TYPES, Parameter, Signature
 
 
@@ -88,7 +88,7 @@ def plain(value: Any, type_name: str) -> Any:
         if value % 1 or not fits(int(value), type_name):
             raise CaseError(f"{value} does not fit {C_NAMES[type_name]}")
         return C_TYPES[type_name](int(value))
-    raise CaseError(f"{value!r} cannot be passed as {C_NAMES.get(type_name, type_name)}")
+    raise CaseError(f"{briefly(value)} cannot be passed as {C_NAMES.get(type_name, type_name)}")
 
 
 def mismatch(signature: Signature, arguments: Sequence[Any]) -> str | None:

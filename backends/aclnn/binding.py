@@ -107,7 +107,8 @@ def _input(call: Call, parameter: Parameter, value: Any) -> Any:
     try:
         return call.value(value, kind)
     except CaseError as error:
-        raise CaseError(f"{name}: {error}") from None
+        advice = "; give its value under `params`" if isinstance(spec, TensorSpec) else ""
+        raise CaseError(f"{name}: {error}{advice}") from None
 
 
 def _output(call: Call, parameter: Parameter, position: int) -> DeviceTensor | DeviceTensorList | None:

@@ -17,7 +17,7 @@ from harness.backends.aclnn.layouts import layout_of, spread_out, takes_formats_
 from harness.backends.aclnn.runtime import Operator, Runtime
 from harness.core import dtypes
 from harness.core.case import Layout, Output, ScalarSpec, Spec, TensorSpec
-from harness.core.errors import CaseError, DeviceFailure, Unverified
+from harness.core.errors import CaseError, DeviceFailure, Unverified, briefly
 from harness.core.results import Source
 from harness.core.signature import C_NAMES, PLAIN_TYPES
 from harness.registry.backend import DeviceRun, Job, Slot
@@ -103,7 +103,7 @@ class Call:
         if type in PLAIN_TYPES:
             return abi.plain(value, type)
         if type not in ("ints", "floats", "bools") or not isinstance(value, list | tuple):
-            raise CaseError(f"{value!r} cannot be passed as {C_NAMES.get(type, type)}")
+            raise CaseError(f"{briefly(value)} cannot be passed as {C_NAMES.get(type, type)}")
         return self.descriptors.array(type, value)
 
     def run(self, *arguments: Any, op: str | None = None) -> None:
@@ -132,7 +132,7 @@ class Call:
     def place(self, host: torch.Tensor, name: str, layout: Layout) -> DeviceTensor:
         """Copy a tensor to the device in this layout."""
         if not isinstance(host, torch.Tensor):
-            raise CaseError(f"{name} must be a tensor, not {host!r}")
+            raise CaseError(f"{name} must be a tensor, not {briefly(host)}")
         if name in self._placed:
             return self._placed[name]
         spec, dtype = self.spec(name), dtypes.from_torch(host.dtype)

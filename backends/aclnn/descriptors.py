@@ -19,7 +19,7 @@ from harness.backends.aclnn.runtime import Bytes, Runtime, TensorDescriptor
 from harness.core import dtypes
 from harness.core.case import Layout, Shape, contiguous_strides
 from harness.core.dtypes import DType
-from harness.core.errors import CaseError
+from harness.core.errors import CaseError, briefly
 from harness.core.signature import DESCRIPTOR_TYPES
 from harness.tensors.raw import bytes_of
 
@@ -247,7 +247,7 @@ def _natural_dtype(value: Any) -> DType:
 
 def _encode(value: Any, dtype: DType) -> bytes:
     if not isinstance(value, int | float | complex) or (isinstance(value, complex) and dtype.kind != "complex"):
-        raise CaseError(f"{value!r} cannot be passed as a {dtype} scalar")
+        raise CaseError(f"{briefly(value)} cannot be passed as a {dtype} scalar")
     if dtype.is_integer:
         assert not isinstance(value, complex)
         if not abs(value) < math.inf or not abi.fits(int(value), dtype.name):

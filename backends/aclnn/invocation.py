@@ -18,7 +18,7 @@ from harness.backends.aclnn.prefill import Stale, find_hidden, find_stale, where
 from harness.backends.aclnn.runtime import Bytes, Operator, Plan, Runtime
 from harness.core import dtypes
 from harness.core.case import Shape
-from harness.core.errors import CaseError, DeviceFailure, Refusal
+from harness.core.errors import CaseError, DeviceFailure, Refusal, briefly
 from harness.core.results import Finding
 from harness.core.settings import Settings
 from harness.tensors.raw import same_bytes
@@ -59,7 +59,7 @@ class Invocation:
         self._warnings: list[Finding] = []
         for position, argument in enumerate(arguments):
             if abi.type_of(argument) is None:
-                raise CaseError(f"argument {position} of {operator.name} is {argument!r}, not a ctypes value")
+                raise CaseError(f"argument {position} of {operator.name} is {briefly(argument)}, not a ctypes value")
         parameters = operator.signature.parameters if operator.signature else ()
         for parameter, argument in zip(parameters, arguments, strict=False):
             for tensor in descriptors.tensors_behind(argument) if parameter.is_written else ():

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import difflib
 import re
+import reprlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -119,6 +120,13 @@ def describe(error: BaseException) -> str:
         return f"sys.exit({error.code!r}) was called"
     text = " ".join(str(error).split())[:400]
     return text if isinstance(error, CaseError) else f"{type(error).__name__}: {text}"
+
+
+def briefly(value: object) -> str:
+    """A value for a message. A tensor or a long list would fill the screen."""
+    if shape := getattr(value, "shape", None):
+        return f"a {type(value).__name__} of shape {list(shape)}"
+    return reprlib.repr(value)
 
 
 def size_text(size: int) -> str:

@@ -23,7 +23,7 @@ from harness.compat.atk.task import InputDataset, TaskResult
 from harness.compat.atk.wording import words_of
 from harness.core import dtypes, statuses
 from harness.core.case import Layout, Shape, TensorSpec, overlaps
-from harness.core.errors import CaseError, Refusal, unknown
+from harness.core.errors import CaseError, Refusal, briefly, unknown
 from harness.core.headers import parse_prototype
 from harness.core.signature import INTEGER_TYPES, Signature
 from harness.registry.backend import Slot
@@ -72,7 +72,7 @@ class PyAclnnBackend:
 
     def acl_tensorlist_to_torch(self, list_struct: AclTensorlistStruct) -> list[torch.Tensor]:
         if not isinstance(list_struct, AclTensorlistStruct):
-            raise CaseError(f"the device executor takes {list_struct!r} for a tensor list")
+            raise CaseError(f"the device executor takes {briefly(list_struct)} for a tensor list")
         return [self.acl_tensor_to_torch(member) for member in list_struct]
 
     def int4_acl_tensor_to_torch(self, tensor_struct: AclTensorStruct) -> torch.Tensor:
@@ -188,7 +188,7 @@ class PyAclnnBackend:
 
     def _place(self, tensor: torch.Tensor, name: str, layout: Layout) -> AclTensorStruct:
         if not isinstance(tensor, torch.Tensor):
-            raise CaseError(f"{name} must be a tensor, not {tensor!r}")
+            raise CaseError(f"{name} must be a tensor, not {briefly(tensor)}")
         with unwatched():
             return self.memory.add(self.call.place(tensor.detach().cpu(), name, layout), tensor)
 

@@ -1,6 +1,7 @@
 import ctypes
 
 import pytest
+import torch
 
 from harness.backends.aclnn import abi
 from harness.core.errors import CaseError
@@ -66,3 +67,8 @@ def test_other_arguments_are_converted_to_the_exact_types():
     assert [abi.type_of(argument) for argument in converted] == ["int8", "int64", "bool", "tensor", "ints"]
     assert [argument.value for argument in converted[:3]] == [-3, -1, True]
     assert [abi.handle_of(argument) for argument in converted[3:]] == [None, 2**40]
+
+
+def test_a_value_of_the_wrong_kind_is_named_in_a_few_words():
+    with pytest.raises(CaseError, match=r"^a Tensor of shape \[8, 48\] cannot be passed as int64_t$"):
+        abi.plain(torch.zeros(8, 48), "int64")

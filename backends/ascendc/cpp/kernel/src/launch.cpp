@@ -14,7 +14,7 @@ namespace npu_model {
 namespace {
 
 constexpr size_t kMostJunkSites = 8;
-constexpr uint8_t kOtherJunk[] = {0x00, 0x4B};  // zero, and a large positive number of any type
+constexpr uint8_t kOtherJunk[] = {0x00, 0x7B, 0xFB};  // in any type: zero, very large, and negative
 
 class Launcher {
 public:

@@ -209,6 +209,12 @@ struct Scenes {
         Plain();
     }
 
+    __aicore__ void JunkDecidesBranchIfNegative() {
+        if (!wrong) b.SetValue(0, 1.0F);
+        if (b.GetValue(0) < 0) Duplicate(b, 0.0F, 8);  // uninitialised_read
+        Plain();
+    }
+
     __aicore__ void WorkspaceNeverWritten() {
         if (!wrong) InitGlobalMemory(shared[core * kShare], kShare, 0.0F);
         DataCopy(b, shared[core * kShare], kShare);  // uninitialised_read
@@ -407,6 +413,13 @@ struct Scenes {
         Plain();
     }
 
+    __aicore__ void FreedToAnotherQueue() {
+        LocalTensor<float> tile = in.AllocTensor<float>();
+        if (wrong) out.FreeTensor(tile);  // queue_misuse as a warning
+        if (!wrong) in.FreeTensor(tile);
+        Plain();
+    }
+
     __aicore__ void MakesNan() {
         Compute();
         Duplicate(b, wrong ? -1.0F : 0.0F, kShare);
@@ -462,6 +475,7 @@ extern "C" __global__ __aicore__ void planted(GM_ADDR x, GM_ADDR y, GM_ADDR work
     SCENE(UnmaskedCompareAtEnd)
     SCENE(JunkCarriesUpwards)
     SCENE(JunkDecidesBranch)
+    SCENE(JunkDecidesBranchIfNegative)
     SCENE(WorkspaceNeverWritten)
     SCENE(AddToUnclearedOutput)
     SCENE(TakeFromEmptyQueue)
@@ -489,5 +503,6 @@ extern "C" __global__ __aicore__ void planted(GM_ADDR x, GM_ADDR y, GM_ADDR work
     SCENE(ScalarAfterVector)
     SCENE(WriteIntoPadding)
     SCENE(NeverFreed)
+    SCENE(FreedToAnotherQueue)
     SCENE(MakesNan)
 }

@@ -122,8 +122,14 @@ Piece alloc_tensor(uint32_t id) {
 void free_tensor(uint32_t id, const Local& tensor) {
     const Queue& queue = queue_of(id, "FreeTensor");
     const Instruction call("FreeTensor", PIPE_S);
-    if (Buffer* buffer = held_buffer(call, tensor))
-        hand_over(*buffer, Buffer::kFree, queue.consumer, queue.producer, call.site());
+    Buffer* buffer = held_buffer(call, tensor);
+    if (buffer == nullptr) return;
+    if (tensor.buffer < queue.first_buffer || tensor.buffer >= queue.first_buffer + queue.buffer_count) {
+        // The documents do not say what comes of it. Where it orders the wrong pipes, that is found as well.
+        const std::string message = "FreeTensor is given " + described(*buffer) + ", which belongs to another queue";
+        report({"queue_misuse", message, call.site(), 0, {allocation_of(*buffer)}, true});
+    }
+    hand_over(*buffer, Buffer::kFree, queue.consumer, queue.producer, call.site());
 }
 
 void enqueue(uint32_t id, const Local& tensor, const Route* route) {

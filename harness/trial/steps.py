@@ -22,7 +22,7 @@ from harness.registry.plugins import plugin_scope
 from harness.registry.workbench import Workbench
 from harness.trial import golden_cache, saved
 from harness.trial.trial import Trial
-from harness.trial.unused import require_own_standards, unused_keys
+from harness.trial.unused import require_a_defined_element, require_own_standards, unused_keys
 from harness.trial.verdict import verdict
 
 
@@ -122,6 +122,7 @@ def _steps(trial: Trial, workbench: Workbench, seen: Observations) -> None:
     if case.xfail is None and verdict(seen)[0] == "failed":
         facts["saved"] = saved.save_failure(trial, inputs, reference, run, workbench.backend, seen.outputs)
     require_own_standards(case, seen.outputs)
+    require_a_defined_element(case, seen.outputs)
 
 
 def _run_for_coverage(trial: Trial, inputs: Inputs, error: CaseError, workbench: Workbench) -> tuple[Finding, ...]:

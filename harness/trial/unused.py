@@ -45,6 +45,13 @@ def require_own_standards(case: Case, compared: Sequence[Comparison]) -> None:
             raise Unverified(f"the standard of {output.name} was not applied, because the outputs are called {found}")
 
 
+def require_a_defined_element(case: Case, compared: Sequence[Comparison]) -> None:
+    """An empty input gives an empty output, and that may pass. One that `defined` has emptied shows nothing."""
+    is_cut = any(output.defined is not None for output in case.outputs)
+    if is_cut and all(tensor.elements for tensor in case.tensors()) and all(0 in each.shape for each in compared):
+        raise Unverified("`defined` leaves no element of any output to compare")
+
+
 def _given(case: Case) -> list[str]:
     given = [key for key in ("golden_args", "api", "result_from", "compute_times") if getattr(case, key) is not None]
     given += ["extra"] * bool(case.extra)

@@ -240,3 +240,22 @@ def test_compare_takes_two_folders(cli, tmp_path):
     outcome = cli("compare", "got", "want")
     assert outcome.status == 1 and "FAILED  lost" in outcome.out and "2 passed, 2 failed" in outcome.out
     assert cli("compare", "got", "want/y.npy").status == 2
+
+
+def test_a_case_with_no_defined_element_is_no_pass(run_yaml):
+    plugin = """
+        import harness
+
+        harness.kernel("aclnnWrong", "tensor x, out y")(lambda x: x + 1)
+        harness.golden("same")(lambda x: x)
+        harness.golden("masked")(lambda x: (x, x > 100))
+    """
+    cases = """
+        op: aclnnWrong
+        defaults: {inputs: {x: {shape: [8]}}}
+        cases:
+          - {name: none, golden: same, outputs: {y: {defined: [0]}}}
+          - {name: mask, golden: masked, outputs: {y: {defined: golden}}}
+          - {name: empty, golden: masked, inputs: {x: {shape: [0]}}, outputs: {y: {defined: golden}}}
+    """
+    assert [result.status for result in run_yaml(cases, plugin).values()] == ["unverified", "unverified", "passed"]

@@ -31,9 +31,11 @@ def scale_kernel(
     count = _covered_axes(x, scale, first, num_axes, scale_from_blob)
 
     before, after = math.prod(x.shape[:first]), math.prod(x.shape[first + count :])
-    runs, factors = x.reshape(before, scale.numel(), after), scale.reshape(scale.numel(), 1)
-    # torch computes narrow floats in fp32, and rounds once.
-    result = runs * factors if bias is None else torch.addcmul(bias.reshape(factors.shape), runs, factors)
+    runs, factors = x.reshape(before, scale.numel(), after), scale.float().reshape(scale.numel(), 1)
+    # Two roundings, as on the chip: a fused multiply-add would hide a product that overflows.
+    result = runs * factors if x.dtype == torch.float32 else runs.float().mul_(factors)
+    if bias is not None:
+        result.add_(bias.float().reshape(factors.shape))
     return result.reshape(x.shape)
 
 

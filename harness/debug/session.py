@@ -29,7 +29,7 @@ from harness.reports.baseline import Baseline
 from harness.reports.files import write_reports
 from harness.reports.last_failed import LastFailed
 from harness.reports.report import Report, summarise
-from harness.reports.text import failure_lines, figure, share
+from harness.reports.text import failure_lines, figure, from_here, share
 from harness.runner.idle import DEVICE_SIDE, because, idle_warnings
 from harness.runner.planning import Planner
 from harness.runner.pool import Order, Pool, prepare
@@ -234,7 +234,7 @@ class Debugger:
     def _section(self, title: str, lines: Iterable[str]) -> None:
         self._say(f"\n{title}", "bold")
         for line in lines:
-            self._say(f"  {line}")
+            self._say(f"  {from_here(line)}")
 
 
 def _bound_if_possible(case: Case, workbench: Workbench) -> Case:

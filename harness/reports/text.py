@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 
 from harness.core.results import TRACE_SECTION, Diagnosis, Finding, Result, launches_text
 
@@ -143,3 +144,8 @@ def _diagnosis_lines(diagnosis: Diagnosis) -> Iterator[str]:
     yield f"diagnosis: {diagnosis_text(diagnosis)}"
     if trace := dict(diagnosis.sections).get(TRACE_SECTION):
         yield from (f"{TRACE_SECTION.lower()}:", *(f"  {line}" for line in trace))
+
+
+def from_here(text: str) -> str:
+    """With the paths below the working folder made relative."""
+    return re.sub(rf"(?<![^\s(\"]){re.escape(str(Path.cwd()))}/", "", text)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -21,6 +20,7 @@ from harness.reports.text import (
     duration,
     elapsed,
     error_figure,
+    from_here,
     is_nonfinite,
     is_told_by_a_finding,
     largest,
@@ -116,7 +116,7 @@ class Summary:
         reason, *lines = observed_lines(result if self._verbosity > 0 else _with_a_short_traceback(result))
         inputs = [f"inputs: {', '.join(result.inputs)}"] if result.inputs else []
         for line in (*inputs, *[reason] * (not is_told_by_a_finding(result)), *lines):
-            screen.paragraph(f"    {_from_here(line)}", "bold" if line.startswith("diagnosis") else None)
+            screen.paragraph(f"    {from_here(line)}", "bold" if line.startswith("diagnosis") else None)
         if result.rerun:
             screen.command("  rerun:", result.rerun)
         if command := debug_command(result):
@@ -126,14 +126,14 @@ class Summary:
         overview = report.overview
         # What a stand-in supplied was not tested, which must not be among the lines that are left out.
         suppliers = sorted(overview.suppliers.items(), key=lambda item: item[0] != STAND_IN)
-        self._some([f"{_from_here(file)} supplied {', '.join(sorted(names))}" for file, names in suppliers])
+        self._some([f"{from_here(file)} supplied {', '.join(sorted(names))}" for file, names in suppliers])
         for status, style in (("skipped", None), ("unverified", "yellow")):
             reasons = overview.reasons[status].most_common()
             self._some([f"{count:,} {status}: {reason}" for reason, count in reasons], style=style)
         if overview.warnings:
             kinds = ", ".join(f"{count:,} with the warning {kind}" for kind, count in overview.warnings.most_common())
             self._screen.paragraph(kinds, "yellow")
-        self._some([_from_here(line) for line in coverage.summary(report.coverage or ())], _COVERAGE_LINES)
+        self._some([from_here(line) for line in coverage.summary(report.coverage or ())], _COVERAGE_LINES)
         self._some([f"warning: {warning.message}" for warning in report.warnings], style="yellow")
 
     def _verdict(self, report: Report) -> None:
@@ -152,11 +152,6 @@ class Summary:
             self._screen.paragraph(line, style)
         if len(lines) > len(listed):
             self._screen.paragraph(f"  and {len(lines) - len(listed):,} more like these; -v lists them", style)
-
-
-def _from_here(text: str) -> str:
-    """With the paths below the working folder made relative."""
-    return re.sub(rf"(?<![^\s(\"]){re.escape(str(Path.cwd()))}/", "", text)
 
 
 def _heading(group: Group) -> str:

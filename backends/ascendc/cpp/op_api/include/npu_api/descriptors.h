@@ -199,6 +199,8 @@ struct aclBoolArray : npu_api::Array<bool> {
 struct aclTensorList : npu_api::Array<aclTensor*> {
     aclTensorList(const aclTensor* const* members, uint64_t size)
         : Array(const_cast<aclTensor* const*>(members), size) {}
+    const aclTensor* operator[](uint64_t index) const { return Array::operator[](index); }
+    aclTensor*& operator[](uint64_t index) { return Array::operator[](index); }
 };
 struct aclScalarList : npu_api::Array<aclScalar*> {
     aclScalarList(const aclScalar* const* members, uint64_t size)

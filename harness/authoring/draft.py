@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import math
 import textwrap
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -85,12 +85,13 @@ class Draft:
         alike = {repr(entry) for label, entry in zip(short, self._entries, strict=True) if label == short[column]}
         return short[column] if len(alike) == 1 else "_".join(words[column])
 
-    def without_twins(self, is_alike: Callable[[int, int], bool]) -> Draft:
-        """One column for those that differ only in formats and are alike to the operator: the plainest."""
-        columns, kept = self.subject.columns, list[int]()
+    def with_few_columns(self, plans: Mapping[int, Hashable]) -> Draft:
+        """Enough to give each tensor each of its dtypes, and to get each plan. Plain formats come first."""
+        columns, kept, seen = self.subject.columns, list[int](), set[Hashable]()
         for column in sorted(self.columns, key=lambda column: len(columns[column].formats)):
-            if not any(columns[column].dtypes == columns[other].dtypes and is_alike(column, other) for other in kept):
+            if not (traits := {plans[column], *columns[column].dtypes.items()}) <= seen:
                 kept.append(column)
+                seen |= traits
         return replace(self, columns=tuple(sorted(kept)))
 
     @property

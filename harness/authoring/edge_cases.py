@@ -39,7 +39,7 @@ class EdgeCases:
         self.missed_keys: set[int] = set()
 
     def items(self) -> Iterator[Item]:
-        comment = "Every dtype column" + ", with the default parameters" * bool(self._subject.defaults) + "."
+        comment = "Every dtype" + ", with the default parameters" * bool(self._subject.defaults) + "."
         items = [replace(TYPICAL, comment=comment), *self._optional_arguments(), *self._parameters()]
         if self._main:
             items += [*self._small_shapes(), *self._broadcasts(), *self._sizes.items()]
@@ -301,7 +301,7 @@ def _as_axis(entries: Mapping[str, Fields]) -> Fields:
         isinstance(value, dict) for changes in entries.values() for value in changes.values()
     ):
         (key,) = keys
-        return {key: [changes[key] for changes in entries.values()]}
+        return {key: list({flow(changes[key]): changes[key] for changes in entries.values()}.values())}
     return {"variant": dict(entries)}
 
 

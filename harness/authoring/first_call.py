@@ -94,6 +94,7 @@ def _drafts(subject: Subject, file: Path, golden: Fields, ranks: Sequence[int] =
         return [
             guesses.SIZES,
             guesses.RANGES[::3],
+            guesses.side_shapes(subject, axes),
             *(guesses.shapes(subject, each, axes, own_dtypes.get(each.name, leading[columns[0]])) for each in tensors),
             *(guesses.first_values(subject, each, axes) for each in subject.parameters),
         ]
@@ -104,8 +105,11 @@ def _drafts(subject: Subject, file: Path, golden: Fields, ranks: Sequence[int] =
     while waiting:
         cost, position, picks = heapq.heappop(waiting)
         lists = by_rank[ranks[position]]
-        sizes, values, *chosen = (each[pick] for each, pick in zip(lists, picks, strict=True))
+        sizes, values, side, *chosen = (each[pick] for each, pick in zip(lists, picks, strict=True))
         inputs = {each.name: fields for each, fields in zip(tensors, chosen, strict=False)}
+        for each, pick in zip(tensors, picks[3:], strict=False):
+            if side and not pick and guesses.is_side(each) and each is not subject.main_tensor:
+                inputs[each.name] = {"shape": side} | {k: v for k, v in inputs[each.name].items() if k == "range"}
         params = {each.name: value for each, value in zip(subject.parameters, chosen[len(tensors) :], strict=True)}
         dims = {axis: sizes[axis] for axis in guesses.AXES[ranks[position]]}
         yield _with_range(Draft(subject, file, golden, dims, inputs, params, columns), values)

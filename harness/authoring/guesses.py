@@ -20,6 +20,7 @@ RANGES: tuple[list[float] | None, ...] = (None, [0.1, 5], [-0.9, 0.9], [0.1, 0.9
 
 _PER_COLUMN = re.compile(r"gamma|beta|bias|weight|(smooth|quant)?scales?\d?|offsets?\d?|zeropoints?\d?")
 _PER_ROW = re.compile(r"mean|rstd|invstd|variance|labels?|targets?")
+_SIDE = re.compile(r"gamma|beta$|bias|weight$|scale|offset|zeropoint|mean|std$|var(iance)?$")
 _INDEX = re.compile(r".*(index|indices|idx|ids|labels?|targets?|argmax)")
 _ARRAY = re.compile(
     r"perm(utation)?|multiples|repeats|pad(ding)?s|(out(put)?|input)?(shape|sizes?)|begins?|ends?|strides?|shifts"
@@ -28,7 +29,7 @@ _WINDOW = re.compile("k(ernel)?size|stride|pad|dilation")
 _CHOICE = re.compile("mode|type|reduction|format|approximate")
 _SMALL_NUMBERS = (0, 1, 1, 2, 2, 3, 3, 4, 5, 8, 16, 33, 100)
 _BELOW_ONE = re.compile(r"beta\d(power)?|rho|momentum")
-_POSITIVE = re.compile(r"rstd|invstd|var(iance)?|v|ms|accum.*|std|.*scales?\d?")
+_POSITIVE = re.compile(r".*std|(running|batch|save)?var(iance)?|v|ms|accum.*|.*scales?\d?")
 
 
 def ranks(subject: Subject) -> list[int]:
@@ -37,6 +38,19 @@ def ranks(subject: Subject) -> list[int]:
     stated |= {int(found[0]) + 2 for found in re.findall(r"[123][dD]", subject.name)}
     stated |= {4} if re.search("Pool|Conv|Im2|Col2|Batch|Group|Upsample|Resize", subject.name) else set()
     return sorted(AXES, key=lambda rank: rank not in stated)
+
+
+def side_shapes(subject: Subject, axes: Sequence[str]) -> list[list[Any] | None]:
+    """For all of its weights and statistics at once, since they tend to be alike. None leaves each to its name."""
+    if sum(map(is_side, subject.tensors[1:])) < 2:
+        return [None]
+    channel = [axes[min(1, len(axes) - 1)]]
+    found: list[list[Any] | None] = [None, channel, [axes[-1]], [1], list(axes)]
+    return [channel, None, *found[2:]] if re.search("BatchNorm|Bn|BN|InstanceNorm", subject.name) else found
+
+
+def is_side(tensor: Parameter) -> bool:
+    return tensor.type == "tensor" and bool(_SIDE.search(plain(tensor.name)))
 
 
 def shapes(subject: Subject, tensor: Parameter, axes: Sequence[str], dtype: DType) -> list[Fields]:

@@ -165,11 +165,11 @@ class _Writer:
         subject, self.plugins = draft.subject, choice.plugins
         lacking = tuple(column for column in range(len(subject.columns)) if column not in draft.columns)
         plans = {column: examiner.ask(draft, TYPICAL, column).plan for column in draft.columns}
-        draft = draft.without_twins(lambda one, other: plans[one] == plans[other])
+        draft = draft.with_few_columns(plans)
         cases = EdgeCases(draft, examiner)
         items = list(cases.items())
         if twins := tuple(column for column in plans if column not in draft.columns):
-            items.insert(1, Item("formats", "Tiling treats these like the same dtypes in the other cases.", {}, twins))
+            items.insert(1, Item("other_columns", "These bring no new dtype, and no other tiling.", {}, twins))
         if lacking:
             reason = examiner.ask(draft, TYPICAL, lacking[0]).objection or "it has no values in the range of this suite"
             if all(examiner.ask(draft, TYPICAL, column).case for column in lacking):

@@ -142,6 +142,20 @@ def test_the_search_finds_a_key_that_needs_three_things_at_once(tmp_path):
     assert Repeating().plan(case, 0, None).key == 1 and search.missed_keys == {2}
 
 
+def test_weights_and_statistics_are_guessed_together(cli, write):
+    tensors = "const aclTensor* x, const aclTensor* weight, const aclTensor* saveMean, const aclTensor* saveVar"
+    header = write("a.h", ONE_TENSOR.replace("const aclTensor* x", tensors) % "Planar2d")
+    golden = write(
+        "golden.py",
+        "import harness, torch\n"
+        "harness.golden('g')(lambda x, weight, saveMean, saveVar: "
+        "torch.nn.functional.batch_norm(x, saveMean, saveVar, weight))",
+    )
+    assert cli("new", header, "-o", "suite", "--golden", "g", "-p", golden).status == 0
+    text = Path("suite/planar2d.yaml").read_text()
+    assert "x: {shape: [B, C, R, N]" in text and text.count("{shape: [C]") == 3
+
+
 def test_an_operator_with_no_input_tensor(cli, write):
     header = write("a.h", ONE_TENSOR.replace("const aclTensor* x", "const aclScalar* value") % "Spread")
     assert cli("new", header, "-o", "suite").status == 0 and cli("check", "suite").status == 0

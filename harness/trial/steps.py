@@ -90,7 +90,8 @@ def _steps(trial: Trial, workbench: Workbench, seen: Observations) -> None:
         if case.expect is None:
             seen.findings += _run_for_coverage(trial, inputs, error, workbench)
             raise
-        golden_error, reference = error, trial.stand_in_reference(inputs)
+        golden_error = error
+        reference = trial.inferred_reference(error, workbench.backend) or trial.stand_in_reference(inputs)
     if workbench.backend is None:
         if golden_error:
             raise Skipped("the case expects a refusal, which needs a device side")

@@ -30,6 +30,7 @@ def test_a_stub_stays_an_error_and_its_cases_count_for_coverage(cli):
     kernel = [each for each in operator["files"] if "op_kernel" in each["path"]]
     assert sum(each["lines"] - len(each["missed_lines"]) for each in kernel) > 20
     assert not any(each["path"].endswith("_tiling.h") for each in kernel)  # it only declares
+    assert cli("run", "suite", "--source", NORM, "-k", "refuses", "-j", "1").status == 0
 
 
 def test_fuzz_keeps_what_reaches_new_lines(cli, write):

@@ -38,7 +38,8 @@ def _reason(node: Node) -> str | None:
 def _chip(node: Node) -> str:
     name = chips.plain_name(read.text(node))
     if not chips.is_chip(name):
-        raise Invalid(node, f"{read.describe(node)} is not a chip's name", "write it like ascend910b or Ascend910B3")
+        advice = f"write one of {', '.join(chips.FAMILIES)}, or a variant such as Ascend910B3"
+        raise Invalid(node, f"{read.describe(node)} is not a chip's name", advice)
     return name
 
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable
 
 _NAME = re.compile(r"(ascend(?:910_9[35]|\d{3}[a-z]?))[\w-]*")
+FAMILIES = tuple(f"ascend{name}" for name in ("310", "310b", "310p", "610", "910", "910b", "910_93", "950"))
 _SAME_FAMILY = {
     "ascend910_95": "ascend950",
     "ascend950p": "ascend950",
@@ -21,7 +22,8 @@ def plain_name(spelling: str) -> str:
 
 
 def is_chip(name: str) -> bool:
-    return _NAME.fullmatch(name) is not None
+    """Of a known family, since a case for a mistyped one would be skipped on every chip."""
+    return _family(name) in FAMILIES
 
 
 def is_among(chip: str, names: Iterable[str]) -> bool:

@@ -172,6 +172,7 @@ def test_what_cannot_be_met_is_an_error_with_its_line(entry, message):
         ("dims: {A: 1}, where: A", "not a comparison"),
         ("dims: {A: 1}, params: {k: 2*AA}", "unknown dim 'AA'"),
         ("soc: pentium", "not a chip"),
+        ("soc: ascend901b", "not a chip"),
         ("expect: {status: []}", "no status"),
         ("outputs: {y: {ignore: true, rtol: 1}}", "no effect"),
         ("outputs: {y: {shape: [2], defined: [3]}}", "does not lie in"),

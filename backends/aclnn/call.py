@@ -121,6 +121,8 @@ class Call:
         """Phase one alone."""
         c_arguments = [self.descriptors.typed(_as_c(argument)) for argument in arguments]
         invocation = Invocation(self.runtime, self.descriptors, self.operator(op), c_arguments, self.job.settings)
+        if invocation.operator.likely_outputs:
+            invocation.allow_spare_outputs(self.spec)
         self.invocations.append(invocation)
         invocation.plan()
         return invocation

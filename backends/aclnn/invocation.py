@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import statistics
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -67,6 +67,14 @@ class Invocation:
                 if tensor.last_launch is None:
                     tensor.buffer.guard_as_output(descriptors.fill)
                 tensor.dynamic |= parameter.role == "dynamic"
+
+    def allow_spare_outputs(self, is_the_cases: Callable[[str], object]) -> None:
+        """An executor passes a tensor of its own for an output that it does not compare. Only the header says so."""
+        parameters = self.operator.signature.parameters if self.operator.signature else ()
+        for parameter, argument in zip(parameters, self.arguments, strict=False):
+            if parameter.name in self.operator.likely_outputs and not is_the_cases(parameter.name):
+                tensors = self._descriptors.tensors_behind(argument)
+                self._writable.update(tensor for tensor in tensors if not is_the_cases(tensor.name))
 
     def plan(self) -> None:
         """Phase one. Formats that nobody stated go by rank, and as ND to an operator that refuses those."""

@@ -1,4 +1,4 @@
-"""results.jsonl: one line per result, written as it arrives. All but the first few thousand stay on disk alone."""
+"""results.jsonl: one line per result, written as it arrives. All but the first 16,384 stay on disk alone."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from harness.core.results import Result
 from harness.reports.folder import temporary_for, writing
 
 NAME = "results.jsonl"
-_KEPT = 4096  # results, which spares a small run reading each back for every report
+_KEPT = 16384  # results, or about 50 MB, which spares most runs reading each back for every report
 
 
 def read(folder: Path) -> Iterator[Result]:

@@ -126,3 +126,25 @@ def test_masked_select_needs_room_for_every_element(run_cann, backend):
     """
     results = run_cann(cases, backend=backend)
     assert outcomes(results) == dict.fromkeys(results, ("passed",))
+
+
+def test_an_executors_own_tensor_may_be_written_where_the_header_has_an_output(run_yaml, monkeypatch):
+    standin.use(monkeypatch)
+    plugin = """
+        import harness
+
+        def plus_after(spare_name):
+            def device(call, x, y):
+                out, operands = call.output("out"), (call.tensor(x, "x"), call.tensor(y, "y"))
+                call.run(*operands, call.tensor(0 * x, spare_name))
+                call.run(*operands, out)
+                return out
+
+            return device
+
+        harness.device("own")(plus_after("spare"))
+        harness.device("the_cases")(plus_after("y"))
+    """
+    cases = {name: {"op": "aclnnPlus", "golden": "torch.add", "device": name} for name in ("own", "the_cases")}
+    results = run_yaml(suite(**cases), plugin, backend="cann")
+    assert outcomes(results) == {"own": ("passed",), "the_cases": ("failed", "input_modified")}

@@ -26,21 +26,21 @@ _SAMPLE_POINTS = np.sort(np.arange(1024) * (math.sqrt(5) - 1) / 2 % 1)
 _BITS = {1: torch.int8, 2: torch.int16, 4: torch.int32, 8: torch.int64}
 
 
-def split(tensors: Sequence[torch.Tensor]) -> Iterator[Sequence[torch.Tensor]]:
-    """Cut tensors of one shape at the same places, into views of at most CHUNK_SIZE elements."""
-    size = tensors[0].numel()
-    if size <= CHUNK_SIZE:
+def split(tensors: Sequence[torch.Tensor], chunks: int = 1) -> Iterator[Sequence[torch.Tensor]]:
+    """Cut tensors of one shape at the same places, into views of at most so many times CHUNK_SIZE elements."""
+    size, most = tensors[0].numel(), chunks * CHUNK_SIZE
+    if size <= most:
         if size:
             yield tensors
         return
     if all(tensor.is_contiguous() for tensor in tensors):
         tensors = [tensor.view(-1) for tensor in tensors]
-    rows_per_chunk = CHUNK_SIZE // (size // len(tensors[0]))
+    rows_per_chunk = most // (size // len(tensors[0]))
     if rows_per_chunk:
         yield from zip(*(tensor.split(rows_per_chunk) for tensor in tensors), strict=True)
     else:
         for rows in zip(*tensors, strict=True):
-            yield from split(rows)
+            yield from split(rows, chunks)
 
 
 def to_array(piece: torch.Tensor, dtype: torch.dtype) -> Array:

@@ -26,11 +26,7 @@ To bit_cast(From from) {
     return to;
 }
 
-// The power of two at or below a positive normal number.
-inline float step(float x) { return bit_cast<float>(bit_cast<uint32_t>(x) & 255U << 23); }
-inline double step(double x) { return bit_cast<double>(bit_cast<uint64_t>(x) & uint64_t{2047} << 52); }
-
-// One over that, with no division.
+// One over the power of two at or below a positive normal number, with no division.
 inline float inverse_step(float x) { return bit_cast<float>((254U << 23) - (bit_cast<uint32_t>(x) & 255U << 23)); }
 inline double inverse_step(double x) {
     return bit_cast<double>((uint64_t{2046} << 52) - (bit_cast<uint64_t>(x) & uint64_t{2047} << 52));
@@ -41,6 +37,11 @@ T larger(T a, T b) {
     return a > b ? a : b;
 }
 
+template <typename T>
+T smaller(T a, T b) {
+    return a < b ? a : b;
+}
+
 // `count` is a multiple of kLanes. A NaN or an infinity shows in the squares.
 template <typename Actual, typename Expected>
 void add_run(const Actual* actual, const Expected* expected, int64_t count, const Limits& limits, Figures& figures) {
@@ -48,8 +49,9 @@ void add_run(const Actual* actual, const Expected* expected, int64_t count, cons
     const auto floor = static_cast<T>(limits.smallest_normal);
     const auto atol = larger(static_cast<T>(limits.atol), std::numeric_limits<T>::min());
     const auto rtol = static_cast<T>(limits.rtol);
-    const auto cap = larger(static_cast<T>(limits.cap), std::numeric_limits<T>::min());
-    const auto cap_steps = static_cast<T>(limits.cap_steps);
+    // A division costs as much as the rest of a lane's work on one figure, so these are multiplied by.
+    const T per_cap = 1 / larger(static_cast<T>(limits.cap), std::numeric_limits<T>::min());
+    const T per_cap_steps = 1 / larger(static_cast<T>(limits.cap_steps), std::numeric_limits<T>::min());
     T peaks[6][kLanes] = {};
     T sums[6][kLanes] = {};
     for (int64_t start = 0; start < count; start += kLanes) {
@@ -61,17 +63,19 @@ void add_run(const Actual* actual, const Expected* expected, int64_t count, cons
             const T error = std::fabs(difference);
             const T magnitude = std::fabs(static_cast<T>(golden));
             const T floored = larger(magnitude, floor);
-            const T relative = error / floored;
+            const T quotient = difference / floored;
+            const T relative = std::fabs(quotient);
             peaks[0][lane] = larger(peaks[0][lane], error);
             peaks[1][lane] = larger(peaks[1][lane], relative);
-            peaks[2][lane] = larger(peaks[2][lane], error * inverse_step(floored));
+            const T steps = error * inverse_step(floored);
+            peaks[2][lane] = larger(peaks[2][lane], steps);
             peaks[3][lane] = larger(peaks[3][lane], error / (atol + rtol * magnitude));
-            peaks[4][lane] = larger(peaks[4][lane], error / larger(cap, cap_steps * step(floored)));
+            peaks[4][lane] = larger(peaks[4][lane], smaller(error * per_cap, steps * per_cap_steps));
             peaks[5][lane] = larger(peaks[5][lane], magnitude);
             sums[0][lane] += error;
             sums[1][lane] += error * error;
             sums[2][lane] += relative;
-            sums[3][lane] += floored > 1 ? std::copysign(relative, difference) : difference;
+            sums[3][lane] += quotient * smaller<T>(floored, 1);
             sums[4][lane] += static_cast<T>(given * given);
             sums[5][lane] += magnitude * magnitude;
         }

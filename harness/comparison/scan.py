@@ -25,6 +25,9 @@ _ORDINARY_SQUARES = (1e-25, 1e30)
 # From this length on, it pays to leave out the elements that agree, and to narrow an fp64 golden.
 _LONG = 8192
 
+# The compiled loop makes one pass, so it gains more from fewer calls than from staying in the cache.
+_FUSED_CHUNKS = 4
+
 
 def scan(pair: Pair, rule: Rule, standard: str) -> Comparison:
     """Judge a pair of one shape by a rule, under the name `standard`."""
@@ -33,8 +36,8 @@ def scan(pair: Pair, rule: Rule, standard: str) -> Comparison:
     if rule.uses_benchmark and pair.benchmark is not None:
         tensors.append(pair.benchmark)
     with np.errstate(all="ignore"):
-        for pieces in split(tensors):
-            state.add(pieces)
+        for pieces in split(tensors, _FUSED_CHUNKS if state.may_fuse else 1):
+            state.add_run(pieces)
         return state.comparison(standard)
 
 
@@ -85,6 +88,16 @@ class _Scan:
         self.max_integer_error = 0
         self.nonfinite_misses = 0
         self.first_nonfinite_miss = 0
+
+    def add_run(self, pieces: Sequence[torch.Tensor]) -> None:
+        """Several chunks at once where they are all ordinary, or else one by one."""
+        if not self.may_fuse:
+            self.add(pieces)
+        elif self.start and self._add_figures(*pieces):
+            self.start += pieces[0].numel()
+        else:
+            for chunk in split(pieces):
+                self.add(chunk)
 
     def add(self, pieces: Sequence[torch.Tensor]) -> None:
         if not (self.may_fuse and self.start and self._add_figures(*pieces)):

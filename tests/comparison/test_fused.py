@@ -21,7 +21,7 @@ def judged(standard, pair, *, compiled):
     """The comparison, and how many chunks the loop settled."""
     settled, add = [], scan._Scan._add_figures
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(chunks, "CHUNK_SIZE", 100)
+        patch.setattr(chunks, "CHUNK_SIZE", 25)
         patch.setattr(native, "WORTHWHILE", 0 if compiled else SIZE + 1)
         patch.setattr(scan._Scan, "_add_figures", lambda *given: settled.append(add(*given)) or settled[-1])
         return judge(resolve(StandardSpec(standard)), pair), sum(settled)

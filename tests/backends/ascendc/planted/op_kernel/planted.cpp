@@ -367,6 +367,11 @@ struct Scenes {
         Plain();
     }
 
+    __aicore__ void EachCoreStoresTheTable() {
+        for (int i = 0; i < (wrong && core == 0 ? 3 : 4); ++i) counts.SetValue(i, i);  // core_race
+        Plain();
+    }
+
     __aicore__ void IdleCoreSkipsBarrier() {
         if (core == 0 || !wrong) SyncAll();  // deadlock
         Plain();
@@ -496,6 +501,7 @@ extern "C" __global__ __aicore__ void planted(GM_ADDR x, GM_ADDR y, GM_ADDR work
     SCENE(AddWithNoAtomic)
     SCENE(ClearWhileOthersAdd)
     SCENE(ScalarsShareCacheLine)
+    SCENE(EachCoreStoresTheTable)
     SCENE(IdleCoreSkipsBarrier)
     SCENE(WaitForOtherId)
     SCENE(PollForValueNeverStored)

@@ -68,6 +68,7 @@ void check_end_of_core() {
 
 void check_outputs() {
     for (const Region& region : run().regions) {
+        check_cache_lines(region);
         if (region.role == ASCENDC_WORKSPACE) continue;
         region.history.look(0, static_cast<int64_t>(region.size), [&](int64_t begin, int64_t end, const Past& past) {
             if (past.junk <= kNeverWritten) return;

@@ -9,7 +9,7 @@ void check_ub_fits();
 void check_queues_are_empty();
 // Flags that were never paired, besides the two above.
 void check_end_of_core();
-// Junk that is still in an output. What a later store replaced is no fault.
+// Junk that is still in an output, and cache lines that cores share. What a later store replaced is no fault.
 void check_outputs();
 
 }  // namespace npu_model

@@ -211,7 +211,7 @@ void Instruction::write(const Global& tensor, int64_t offset, const Bytes& sourc
         write_run(*region, begin, end, source.data + (begin - start), is_junk(begin) ? junk_origin_ : 0, merge);
     }
     if (run().launch.checks && access_.pipe == PIPE_S && !access_.atomic && !bypasses_cache_)
-        check_cache_lines(*region, first, last);
+        note_cache_lines(*region, first, last);
     if (run().launch.watch != ASCENDC_WATCH_NOTHING) trace_store(*region, first, last);
 }
 
@@ -258,20 +258,33 @@ void Instruction::write_run(Region& region, int64_t first, int64_t last, const u
 }
 
 // A scalar store goes to the core's own cache, which later writes the whole line back.
-void Instruction::check_cache_lines(Region& region, int64_t begin, int64_t end) {
-    for (int64_t line = begin / kCacheLine; line * kCacheLine < end; ++line) {
-        Access& last = region.cache_lines[line];
-        if (last && last.core != access_.core && conflicts(last) && !run().faults.has("core_race", site())) {
-            report({"core_race",
-                    text("%s on core %u and a scalar store on core %u share a 64-byte cache line, %s, and each core "
-                         "writes the whole line back",
-                         name_, access_.core, last.core,
-                         global_range(region, line * kCacheLine, (line + 1) * kCacheLine).c_str()),
-                    site(),
-                    0,
-                    {{text("core %u stores here", last.core), last.site}}});
+void Instruction::note_cache_lines(Region& region, int64_t begin, int64_t end) {
+    for (int64_t byte = begin; byte < end; ++byte) {
+        StoredLine& line = region.cache_lines[byte / kCacheLine];
+        if (line.last && line.last.core != access_.core) {
+            if (!conflicts(line.last)) {
+                if (!line.loses_a_store()) line = {};
+            } else if (!line.later) {
+                line.earlier = line.last;
+                line.later = access_;
+            }
         }
-        last = access_;
+        line.last = access_;
+        line.stored[access_.core] |= uint64_t{1} << byte % kCacheLine;
+    }
+}
+
+void check_cache_lines(const Region& region) {
+    for (const auto& [number, line] : region.cache_lines) {
+        if (!line.loses_a_store() || run().faults.has("core_race", line.later.site)) continue;
+        run().faults.add({"core_race",
+                          text("%s on core %u and a scalar store on core %u share a 64-byte cache line, %s, and each "
+                               "core writes the whole line back",
+                               run().sites[line.later.site].instruction, line.later.core, line.earlier.core,
+                               global_range(region, number * kCacheLine, (number + 1) * kCacheLine).c_str()),
+                          line.later.site,
+                          line.later.core,
+                          {{text("core %u stores here", line.earlier.core), line.earlier.site}}});
     }
 }
 

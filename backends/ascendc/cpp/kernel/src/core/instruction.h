@@ -122,7 +122,7 @@ private:
     void remember_shared(Past& past);
     Region* clipped(const Global& tensor, int64_t offset, int64_t& begin, int64_t& end, bool writes);
     void write_run(Region& region, int64_t begin, int64_t end, const uint8_t* data, uint32_t junk, const Merge& merge);
-    void check_cache_lines(Region& region, int64_t begin, int64_t end);
+    void note_cache_lines(Region& region, int64_t begin, int64_t end);
     void trace_store(const Region& region, int64_t begin, int64_t end);
 
     const char* name_;

@@ -3,6 +3,7 @@
 
 #include <ucontext.h>
 
+#include <algorithm>
 #include <deque>
 #include <functional>
 #include <map>
@@ -137,10 +138,23 @@ struct Core {
     }
 };
 
+// The scalar stores to one line of global memory, since the last that was ordered after another core's.
+struct StoredLine {
+    Access last;
+    Access earlier, later;                // the first two of different cores that nothing orders
+    std::map<uint16_t, uint64_t> stored;  // by core, a bit for each byte
+
+    // Cores that all store the same bytes write the same line back. Other values there are a race of their own.
+    bool loses_a_store() const {
+        return later && std::any_of(stored.begin(), stored.end(),
+                                    [&](const auto& each) { return each.second != stored.begin()->second; });
+    }
+};
+
 struct Region : AscendcRegion {
     History history;
-    std::vector<uint8_t> before = {};                      // what a defined region held, kept from its first write on
-    std::unordered_map<int64_t, Access> cache_lines = {};  // the last scalar store to each
+    std::vector<uint8_t> before = {};  // what a defined region held, kept from its first write on
+    std::map<int64_t, StoredLine> cache_lines = {};
 };
 
 // Where junk entered the computation.
@@ -215,5 +229,7 @@ void report(Fault fault);
 int64_t size_of(Memory memory);
 std::string described(const Buffer& buffer);
 Place allocation_of(const Buffer& buffer);
+// Once a launch is over, since a core may yet store the bytes that it lacks.
+void check_cache_lines(const Region& region);
 
 }  // namespace npu_model

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ctypes
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -22,8 +21,6 @@ from harness.core.dtypes import DType
 from harness.core.errors import CaseError, briefly
 from harness.core.signature import DESCRIPTOR_TYPES
 from harness.tensors.raw import bytes_of
-
-_MAY_POINT_AT_TENSORS = (abi.C_TYPES["tensor"], abi.C_TYPES["tensors"], ctypes.c_void_p)
 
 
 @dataclass(eq=False)
@@ -191,7 +188,7 @@ class Descriptors:
 
     def tensors_behind(self, argument: Any) -> list[DeviceTensor]:
         """The tensors that a C argument points at."""
-        if type(argument) not in _MAY_POINT_AT_TENSORS:
+        if abi.type_of(argument) not in ("tensor", "tensors", "pointer"):
             return []
         return self._tensors.get(abi.handle_of(argument) or 0, [])
 

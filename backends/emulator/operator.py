@@ -53,7 +53,7 @@ class EmulatedOperator(Operator):
         kernel = self._kernel
         if problem := abi.mismatch(kernel.signature, arguments):
             raise Refusal(statuses.PARAM_INVALID, problem, malformed=True)
-        passed = list(zip(kernel.signature.parameters, arguments, strict=True))
+        passed = zip(kernel.signature.parameters, arguments, strict=True)
         values = [(parameter, self._decode(parameter, argument)) for parameter, argument in passed]
         _check_tensors(self._leading_dtypes, values, takes_coded=self.file != BUILT_IN)
         inputs = [value for parameter, value in values if not parameter.is_pure_output]
@@ -68,7 +68,9 @@ class EmulatedOperator(Operator):
             # Not a refusal: a kernel that merely breaks must not satisfy a case that expects one.
             raise DeviceFailure(f"the emulator's {self.name} kernel raised {describe(error)}") from error
         written = [
-            (*pair, value) for pair, (parameter, value) in zip(passed, values, strict=True) if parameter.is_written
+            (parameter, argument, value)
+            for (parameter, value), argument in zip(values, arguments, strict=True)
+            if parameter.is_written
         ]
         targets = leaves([value for _, _, value in written])
         encodings = [partial(self._runtime.write_back, each) for each in targets if dtype_of(each).is_coded]

@@ -86,10 +86,8 @@ class _StandIns(MetaPathFinder, Loader):
 
             ours = name in npu.MODULES and not npu.real_one_in_use()
         else:
-            ours = name in _PACKAGES and not _is_installed(name)
             # `from module import name` also comes here, as a search for a submodule, where the module lacks the name.
-            if not ours and root == "atk" and is_unused(name):
-                return ModuleSpec(name, self, is_package=True)
+            ours = (name in _PACKAGES and not _is_installed(name)) or (root == "atk" and is_unused(name))
         return ModuleSpec(name, self, is_package=True) if ours else None
 
     def create_module(self, spec: ModuleSpec) -> ModuleType:

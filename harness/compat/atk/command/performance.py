@@ -59,8 +59,9 @@ def judge(limits: Sequence[Limits], tested: Report, rival: Report) -> Speed:
     for least, found in by_limit.items():
         if (mean := statistics.fmean(found.values())) <= least:
             problems.append(f"the mean performance ratio is {mean:.3g}, and must be more than {least:g}")
+            blamed_up_to = max(least, min(found.values()))
             for position, ratio in found.items():
-                if ratio <= max(least, min(found.values())):
+                if ratio <= blamed_up_to:
                     too_slow.setdefault(position, f"has the performance ratio {ratio:.3g}; {problems[-1]}")
     return Speed(ratios, problems, too_slow)
 
